@@ -1,0 +1,10 @@
+"""Card Arena: fair, fast tournaments for card-playing bots.
+
+The public modules are `arena`, `arena.cards` and `arena.games.<game>`, and their public names are those in
+`__all__`. Everything else is internal.
+"""
+
+from arena.player import Player
+
+__version__ = "0.1.0"
+__all__ = ["Player"]

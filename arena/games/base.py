@@ -1,0 +1,121 @@
+"""The seam between a game's rules and the rest of the arena."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, Literal, TypeVar
+
+from arena.cards import Card
+from arena.games.scene import Scene
+from arena.games.values import Action, Event, Observation, Options, RoundEnded, RoundStarted
+from arena.text import listed
+
+Shuffle = Callable[[tuple[Card, ...]], tuple[Card, ...]]
+"""A round's only source of chance: it returns the given cards in a new order."""
+
+RatedUnit = Literal["round", "match", "set"]
+
+
+class IllegalAction(Exception):
+    """The rules refuse an action. The message says what was legal, and the round is unchanged."""
+
+
+class Round(ABC):
+    """One deal being played out."""
+
+    def __init__(self, seats: int, number: int) -> None:
+        self.seats = seats
+        self.number = number
+        self.turn: int | None = None
+        """The seat that must act; None once the round is over."""
+        self.payoffs: tuple[int, ...] = ()
+        started = RoundStarted(number)
+        self.seen: list[list[Event]] = [[started] for _ in range(seats)]
+        """The events that each seat has been told. Nothing else ever reaches a bot but `observe()`."""
+        self.events: list[Event] = [started]
+        """Every event, as someone who sees all the cards would be told it."""
+
+    @abstractmethod
+    def observe(self) -> Observation:
+        """What the seat to act knows. Build it up from that; never copy the state and blank parts."""
+
+    @abstractmethod
+    def apply(self, action: Action) -> None:
+        """Play the action of the seat to act, or raise IllegalAction."""
+
+    @abstractmethod
+    def scene(self, viewer: int | None) -> Scene:
+        """The table as one seat sees it, or with every hand face up."""
+
+    def default_action(self) -> Action:
+        """What the referee plays for a seat that has faulted."""
+        return self.observe().legal[0]
+
+    def legal_text(self) -> str:
+        """The legal actions, in words for a bot's author."""
+        return listed(self.observe().legal, "or")
+
+    def refusal(self, action: Action, why: str) -> IllegalAction:
+        return IllegalAction(f"{action!r} is not legal: {why}. Legal: {self.legal_text()}")
+
+    def tell_all(self, event: Event) -> None:
+        self.events.append(event)
+        for seen in self.seen:
+            seen.append(event)
+
+    def tell_one(self, seat: int, event: Event, others: Event | None = None) -> None:
+        """Tell `event` to one seat. The other seats are told `others`, or nothing."""
+        self.events.append(event)
+        self.seen[seat].append(event)
+        if others is not None:
+            for other, seen in enumerate(self.seen):
+                if other != seat:
+                    seen.append(others)
+
+    def end(self, payoffs: Sequence[int]) -> None:
+        self.turn = None
+        self.payoffs = tuple(payoffs)
+        self.tell_all(RoundEnded(self.payoffs))
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+RoundT = TypeVar("RoundT", bound=Round)
+
+
+class Game(ABC, Generic[OptionsT, RoundT]):
+    """A game: its vocabulary, and a way to start a round."""
+
+    name: str
+    title: str
+    rules_version: int
+    """Raised whenever the same deck and actions could give another result."""
+    seats: range
+    options_type: type[OptionsT]
+    observation_type: type[Observation]
+    action_types: tuple[type[Action], ...]
+    event_types: tuple[type[Event], ...]
+
+    @abstractmethod
+    def start(self, options: OptionsT, seats: int, shuffle: Shuffle, previous: RoundT | None) -> RoundT | None:
+        """Deal the round after `previous`, or return None if the match cannot go on."""
+
+    @abstractmethod
+    def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
+        """A line of commentary on the event that follows `earlier`, or None if it needs none."""
+
+    def variant(self, options: OptionsT) -> str:
+        """The options in a few words, for a heading."""
+        return ""
+
+    def payoff_unit(self, options: OptionsT) -> str:
+        return "points"
+
+    def rated_unit(self, options: OptionsT) -> RatedUnit:
+        """What counts as one result for the ratings."""
+        return "round"
+
+    def finishing_order(self, options: OptionsT, payoffs: Sequence[Sequence[int]]) -> Sequence[Any]:
+        """Where matches are rated: from each round's payoffs, a value for each seat. Greater is better."""
+        return [sum(column) for column in zip(*payoffs, strict=True)]
+
+
+AnyGame = Game[Any, Any]

@@ -1,0 +1,48 @@
+"""Go Fish as the arena sees it."""
+
+from collections.abc import Sequence
+
+from arena.cards import ALL_CARDS, Card
+from arena.games.base import Game, Shuffle
+from arena.games.gofish.rules import GoFishRound
+from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
+from arena.games.scene import spell
+from arena.games.values import Dealt, Event, RoundEnded, RoundStarted
+
+
+class GoFish(Game[Options, GoFishRound]):
+    name = "gofish"
+    title = "Go Fish"
+    rules_version = 1
+    seats = range(2, 7)
+    options_type = Options
+    observation_type = Observation
+    action_types = (Ask,)
+    event_types = (RoundStarted, Dealt, Asked, Drew, Laid, RoundEnded)
+
+    def start(self, options: Options, seats: int, shuffle: Shuffle, previous: GoFishRound | None) -> GoFishRound:
+        return GoFishRound(options, seats, previous.number + 1 if previous else 0, shuffle(ALL_CARDS))
+
+    def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
+        match event:
+            case Dealt(seat, cards):
+                return f"{names[seat]} is dealt {spell(cards)}"
+            case Asked(seat, target, rank, cards):
+                answer = f" and gets {spell(cards)}" if cards else ": go fish"
+                return f"{names[seat]} asks {names[target]} for {rank.plural}{answer}"
+            case Drew(seat, Card() as card):
+                return f"{names[seat]} draws {card.symbol}"
+            case Drew(seat):
+                return f"{names[seat]} draws a card"
+            case Laid(seat, rank):
+                return f"{names[seat]} lays down {rank.plural}"
+        return None
+
+    def variant(self, options: Options) -> str:
+        return options.rules
+
+    def payoff_unit(self, options: Options) -> str:
+        return options.rules
+
+
+GAME = GoFish()

@@ -1,0 +1,43 @@
+"""Texas Hold'em: what a bot sees, what it may do, and how to judge a hand."""
+
+from arena.games.holdem.evaluator import Category, Evaluation, evaluate
+from arena.games.holdem.types import (
+    Acted,
+    BoardDealt,
+    Call,
+    Check,
+    Fold,
+    Observation,
+    Options,
+    Posted,
+    RaiseTo,
+    Returned,
+    Shown,
+    Street,
+    Won,
+)
+from arena.games.values import Action, Dealt, Event, RoundEnded, RoundStarted
+
+__all__ = [
+    "Acted",
+    "Action",
+    "BoardDealt",
+    "Call",
+    "Category",
+    "Check",
+    "Dealt",
+    "Evaluation",
+    "Event",
+    "Fold",
+    "Observation",
+    "Options",
+    "Posted",
+    "RaiseTo",
+    "Returned",
+    "RoundEnded",
+    "RoundStarted",
+    "Shown",
+    "Street",
+    "Won",
+    "evaluate",
+]

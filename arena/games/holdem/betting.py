@@ -1,0 +1,95 @@
+"""The chips of one hand: who has bet what, who acts next, and what raise is open."""
+
+from arena.games.holdem.types import Street
+
+LIMIT_CAP = 4
+"""Bets on one street of a limit game, the big blind being the first."""
+
+
+class Betting:
+    def __init__(self, stacks: tuple[int, ...], limit: bool, bet_sizes: tuple[int, int]) -> None:
+        """`bet_sizes` are the smallest bet before the turn, and from the turn on."""
+        self.limit = limit
+        self.bet_sizes = bet_sizes
+        self.stacks = list(stacks)
+        self.folded = [not stack for stack in stacks]
+        self.live = self.folded.count(False)
+        """How many seats have not folded."""
+        self.able = self.live
+        """How many of those still have chips."""
+        self.pot = 0
+        self.open_street(Street.PREFLOP)
+
+    def open_street(self, street: Street) -> None:
+        seats = len(self.stacks)
+        self.bets = [0] * seats
+        self.acted = [False] * seats
+        self.current = 0
+        """The bet to match."""
+        self.step = self.bet_sizes[street > 1]
+        """The size of a full raise."""
+        self.full_bets = 0
+
+    def pay(self, seat: int, chips: int) -> int:
+        """Move chips to the pot, or as many as the seat has, and say how many that was."""
+        stack = self.stacks[seat]
+        if chips >= stack:
+            chips = stack
+            self.able -= stack > 0
+        self.stacks[seat] = stack - chips
+        self.pot += chips
+        return chips
+
+    def post_blind(self, seat: int, blind: int) -> int:
+        paid = self.bets[seat] = self.pay(seat, blind)
+        if blind > self.current:  # the others owe the full blind even if this seat could not pay it
+            self.current, self.full_bets = blind, 1
+        return paid
+
+    def fold(self, seat: int) -> None:
+        self.folded[seat] = True
+        self.live -= 1
+        self.able -= 1
+
+    def call(self, seat: int) -> int:
+        paid = self.pay(seat, self.current - self.bets[seat])
+        self.bets[seat] += paid
+        return paid
+
+    def raise_to(self, seat: int, amount: int) -> int:
+        size = amount - self.current
+        if self.limit:
+            self.full_bets += 2 * size >= self.step
+        elif size > self.step:
+            self.step = size
+        self.current = amount
+        return self.call(seat)
+
+    def raise_bounds(self, seat: int) -> tuple[int, int] | None:
+        """The smallest and largest total that the seat may raise to, or None if no raise is open."""
+        bets, stacks, current = self.bets, self.stacks, self.current
+        all_in = bets[seat] + stacks[seat]
+        if all_in <= current or self.full_bets >= LIMIT_CAP:
+            return None
+        if self.acted[seat] and (current - bets[seat]) * (2 if self.limit else 1) < self.step:
+            return None  # short all-ins do not reopen the betting until they add up to a full raise
+        for other, folded in enumerate(self.folded):
+            if other != seat and not folded and bets[other] + stacks[other] > current:
+                least = current + self.step
+                if least > all_in:
+                    return all_in, all_in
+                return least, least if self.limit else all_in
+        return None  # nobody could call more
+
+    def next_to_act(self, order: tuple[int, ...]) -> int | None:
+        """The first seat in `order` that must act, or None if the street's betting is over."""
+        for seat in order:
+            if (
+                (not self.acted[seat] or self.bets[seat] < self.current)
+                and self.stacks[seat]
+                and not self.folded[seat]
+            ):
+                if self.able == 1 and self.bets[seat] >= max(self.bets):
+                    return None  # the only seat with chips already covers every bet made
+                return seat
+        return None

@@ -1,0 +1,78 @@
+"""Hold'em as the arena sees it: how one hand leads to the next, and what is rated."""
+
+from collections.abc import Sequence
+
+from arena.cards import ALL_CARDS
+from arena.games.base import Game, RatedUnit, Shuffle
+from arena.games.holdem import commentary, types
+from arena.games.holdem.rules import HoldemRound, Setup
+from arena.games.holdem.types import Options
+from arena.games.values import Dealt, Event, RoundEnded, RoundStarted
+
+
+class Holdem(Game[Options, HoldemRound]):
+    name = "holdem"
+    title = "Texas Hold'em"
+    rules_version = 1
+    seats = range(2, 10)
+    options_type = Options
+    observation_type = types.Observation
+    action_types = (types.Fold, types.Check, types.Call, types.RaiseTo)
+    event_types = (
+        RoundStarted,
+        types.Posted,
+        Dealt,
+        types.Acted,
+        types.BoardDealt,
+        types.Returned,
+        types.Shown,
+        types.Won,
+        RoundEnded,
+    )
+
+    def start(
+        self, options: Options, seats: int, shuffle: Shuffle, previous: HoldemRound | None
+    ) -> HoldemRound | None:
+        stacks, number, button = (options.stack,) * seats, 0, 0
+        if previous:
+            if options.format == "freezeout":
+                stacks = tuple(previous.betting.stacks)
+                if stacks.count(0) == seats - 1:
+                    return None
+            number, button = previous.number + 1, (previous.setup.button + 1) % seats
+            while not stacks[button]:
+                button = (button + 1) % seats
+        bet = options.blinds[1]
+        bet_sizes = (bet, 2 * bet if options.betting == "limit" else bet)
+        setup = Setup(stacks, button, (options.ante,) * seats, options.blinds, bet_sizes)
+        return HoldemRound(options, setup, number, shuffle(ALL_CARDS))
+
+    def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
+        return commentary.describe(event, earlier, names)
+
+    def variant(self, options: Options) -> str:
+        ante = f", ante {options.ante:,}" if options.ante else ""
+        small, big = options.blinds
+        return f"{options.betting} {options.format}, blinds {small:,}/{big:,}{ante}, stack {options.stack:,}"
+
+    def payoff_unit(self, options: Options) -> str:
+        return "chips"
+
+    def rated_unit(self, options: Options) -> RatedUnit:
+        # Never the hand: a bot that always raises wins most hands while losing most chips.
+        return "match" if options.format == "freezeout" else "set"
+
+    def finishing_order(self, options: Options, payoffs: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
+        """Survivors place by their chips. The rest place by how long they lasted, then by their last stack."""
+        places = []
+        for results in zip(*payoffs, strict=True):
+            stack, lasted = options.stack, 0
+            for result in results:
+                if stack + result == 0:
+                    break
+                stack, lasted = stack + result, lasted + 1
+            places.append((lasted, stack))
+        return places
+
+
+GAME = Holdem()

@@ -1,0 +1,77 @@
+"""What every game's options, observations, events and actions are made of."""
+
+import zlib
+from typing import Any
+
+import msgspec
+from msgspec.structs import astuple
+
+from arena.cards import Card
+
+
+class Value(msgspec.Struct, frozen=True):
+    """An immutable record that hashes alike in every process."""
+
+    def __hash__(self) -> int:
+        return hash((_integers(type(self).__name__), _integers(astuple(self))))
+
+
+def _integers(value: object) -> object:
+    """Python hashes strings with a salt and None by its address, so put integers in their place."""
+    if isinstance(value, tuple):
+        return tuple(map(_integers, value))
+    if isinstance(value, str):
+        return zlib.crc32(value.encode(errors="replace"))
+    return -1 if value is None else value
+
+
+class Options(Value, frozen=True, forbid_unknown_fields=True):
+    """A game's options. Every field has a default; `__post_init__` raises ValueError for a bad mix."""
+
+
+class Action(Value, frozen=True, array_like=True, tag=True, forbid_unknown_fields=True):
+    """What a bot answers on its turn."""
+
+
+class Event(Value, frozen=True, array_like=True, tag=True):
+    """Something that happened, as one seat saw it."""
+
+
+class RoundStarted(Event, frozen=True):
+    """A round begins. Rounds count from 0."""
+
+    round: int
+
+
+class Dealt(Event, frozen=True):
+    """This seat was dealt its hand. No other seat is told."""
+
+    seat: int
+    cards: tuple[Card, ...]
+
+
+class RoundEnded(Event, frozen=True):
+    """The round is over, with these payoffs by seat."""
+
+    payoffs: tuple[int, ...]
+
+
+class Observation(Value, frozen=True):
+    """All that a seat knows when it is its turn."""
+
+    # These two come first because the wire leaves them out: a bot's process already has them.
+    history: tuple[Event, ...]
+    """This round's events, as this seat saw them."""
+    options: Any
+    """The game's options, as attributes."""
+
+    seat: int
+    round: int
+    """The round's number, from 0."""
+    hand: tuple[Card, ...]
+    legal: tuple[Action, ...]
+    """Legal actions; never empty."""
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={getattr(self, name)!r}" for name in self.__struct_fields__[2:])
+        return f"{type(self).__name__}({shown}, options={self.options!r}, history=<{len(self.history)} events>)"

@@ -1,0 +1,33 @@
+"""The class that every bot extends."""
+
+import random
+from typing import Any
+
+
+class Player:
+    """A bot. Set `game`, write `act`, and write `observe` too if the bot should remember things.
+
+    One instance lives for one match, so attributes carry over from round to round and no further. The
+    attributes below are in place before `__init__` runs; it takes no arguments and need not call this class's.
+    """
+
+    game: str = "any"
+    """The game that this bot plays: `"gofish"`, `"holdem"` or `"any"`."""
+
+    seat: int
+    """This bot's seat, from 0."""
+    seats: int
+    """The number of seats."""
+    rounds: int
+    """The number of rounds in the match."""
+    options: Any
+    """The game's options, as attributes."""
+    rng: random.Random
+    """This bot's own generator. It repeats when a match is played again, and says nothing about the deck."""
+
+    def act(self, obs: Any) -> Any:
+        """Return one action. `obs.legal` lists legal ones."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method act(self, obs)")
+
+    def observe(self, event: Any) -> None:
+        """Receive, in order, every event that this seat may see."""

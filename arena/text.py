@@ -1,0 +1,59 @@
+"""Small helpers for wording messages, and for reading and showing other people's text."""
+
+import codecs
+import re
+from collections.abc import Iterable
+
+# Controls (but for tab and newline), line separators, lone surrogates, and marks that reorder text.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """`text` with anything that could steer a terminal spelt out as an escape."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    """Like `printable`, for a place where a line break could forge a row."""
+    return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 set`, `1,200 sets`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """`a, b and c`."""
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def suggestion(wrong: str, choices: Iterable[str]) -> str:
+    """The end of a message about a wrong word: the nearest right one, or else the choices."""
+    import difflib
+
+    known = list(choices)
+    if nearest := difflib.get_close_matches(wrong[:100], known, n=1):
+        return f"did you mean {nearest[0]!r}?"
+    if len(known) > 20:
+        return f"the choices are {', '.join(known[:20])} and {len(known) - 20:,} more"
+    return f"the choices are {listed(known)}" if known else "there are none"
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, however an editor saved it, with plain line ends."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    elif len(data) > 1 and data[:2].count(0) == 1:
+        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
