@@ -157,7 +157,12 @@ class Card:
 def _make_card(index: int) -> Card:
     rank, suit = Rank(index // 4 + 2), Suit(index % 4 + 1)
     card = object.__new__(Card)
-    for name, value in {"rank": rank, "suit": suit, "index": index, "_text": rank.letter + suit.letter}.items():
+    for name, value in {
+        "rank": rank,
+        "suit": suit,
+        "index": index,
+        "_text": rank.letter + suit.letter,
+    }.items():
         object.__setattr__(card, name, value)
     return card
 

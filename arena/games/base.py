@@ -102,9 +102,9 @@ class Game(ABC, Generic[OptionsT, RoundT]):
     def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
         """A line of commentary on the event that follows `earlier`, or None if it needs none."""
 
-    def variant(self, options: OptionsT) -> str:
-        """The options in a few words, for a heading."""
-        return ""
+    def heading(self, options: OptionsT) -> str:
+        """The title, with the options in a few words."""
+        return self.title
 
     def payoff_unit(self, options: OptionsT) -> str:
         return "points"

@@ -38,8 +38,8 @@ class GoFish(Game[Options, GoFishRound]):
                 return f"{names[seat]} lays down {rank.plural}"
         return None
 
-    def variant(self, options: Options) -> str:
-        return options.rules
+    def heading(self, options: Options) -> str:
+        return f"{self.title} ({options.rules})"
 
     def payoff_unit(self, options: Options) -> str:
         return options.rules

@@ -84,11 +84,7 @@ class Betting:
     def next_to_act(self, order: tuple[int, ...]) -> int | None:
         """The first seat in `order` that must act, or None if the street's betting is over."""
         for seat in order:
-            if (
-                (not self.acted[seat] or self.bets[seat] < self.current)
-                and self.stacks[seat]
-                and not self.folded[seat]
-            ):
+            if (not self.acted[seat] or self.bets[seat] < self.current) and self.stacks[seat] and not self.folded[seat]:
                 if self.able == 1 and self.bets[seat] >= max(self.bets):
                     return None  # the only seat with chips already covers every bet made
                 return seat

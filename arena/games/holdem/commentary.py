@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 
 from arena.games.holdem.evaluator import evaluate
-from arena.games.holdem.types import Acted, BoardDealt, Call, Check, Posted, RaiseTo, Returned, Shown, Street, Won
+from arena.games.holdem.types import (
+    Acted,
+    BoardDealt,
+    Call,
+    Check,
+    Posted,
+    RaiseTo,
+    Returned,
+    Shown,
+    Street,
+    Won,
+)
 from arena.games.scene import spell
 from arena.games.values import Dealt, Event
 

@@ -30,9 +30,7 @@ class Holdem(Game[Options, HoldemRound]):
         RoundEnded,
     )
 
-    def start(
-        self, options: Options, seats: int, shuffle: Shuffle, previous: HoldemRound | None
-    ) -> HoldemRound | None:
+    def start(self, options: Options, seats: int, shuffle: Shuffle, previous: HoldemRound | None) -> HoldemRound | None:
         stacks, number, button = (options.stack,) * seats, 0, 0
         if previous:
             if options.format == "freezeout":
@@ -50,10 +48,11 @@ class Holdem(Game[Options, HoldemRound]):
     def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
         return commentary.describe(event, earlier, names)
 
-    def variant(self, options: Options) -> str:
+    def heading(self, options: Options) -> str:
         ante = f", ante {options.ante:,}" if options.ante else ""
         small, big = options.blinds
-        return f"{options.betting} {options.format}, blinds {small:,}/{big:,}{ante}, stack {options.stack:,}"
+        stakes = f"blinds {small:,}/{big:,}{ante}, stack {options.stack:,}"
+        return f"{self.title} ({options.betting} {options.format}, {stakes})"
 
     def payoff_unit(self, options: Options) -> str:
         return "chips"

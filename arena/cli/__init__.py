@@ -1,0 +1,58 @@
+"""The `arena` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import errno
+import io
+import sys
+from typing import Any
+
+import click
+
+from arena import __version__
+from arena.cli import bots, play, results, verify
+from arena.errors import ArenaError
+from arena.text import printable
+
+
+class _Arena(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order that a newcomer needs them
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except ArenaError as error:
+            problem = str(error)
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise
+            problem = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+        click.echo(f"Error: {printable(problem)}", err=True)
+        raise click.exceptions.Exit(2)
+
+
+@click.group(cls=_Arena, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="Card Arena")
+def main() -> None:
+    """Fair, fast tournaments for card-playing bots.
+
+    To begin: `arena init`, then `arena run configs/gofish.yaml`.
+    """
+
+
+for _command in (
+    bots.init,
+    bots.submit,
+    bots.withdraw,
+    play.run,
+    results.leaderboard,
+    results.matches,
+    results.replay,
+    play.match,
+    verify.verify,
+):
+    main.add_command(_command)

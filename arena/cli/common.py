@@ -1,0 +1,101 @@
+"""Arguments, flags and output that several commands share."""
+
+import json
+import shlex
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from arena.errors import InputError
+from arena.text import printable
+
+if TYPE_CHECKING:
+    from arena.referee.log import Log
+    from arena.sandbox.isolation import Isolation
+
+CommandT = TypeVar("CommandT", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path, readable=False)
+ROUNDS = click.IntRange(1, 100_000)
+
+
+def format_option(*choices: str) -> Callable[[CommandT], CommandT]:
+    """`table` and `text` both name the form that is meant for people."""
+
+    class Formats(click.Choice[str]):
+        def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+            return super().convert(choices[0] if value in ("table", "text") else value, param, ctx)
+
+    kind = Formats(choices, case_sensitive=False)
+    return click.option("--format", "form", type=kind, default=choices[0], show_default=True, help="Output format.")
+
+
+def no_config_options(command: CommandT) -> CommandT:
+    """The flags of the commands that play without a config."""
+    isolations = click.Choice(["sandbox", "process", "none"], case_sensitive=False)
+    for option in (
+        click.option("--isolation", type=isolations, help="How bots are run. Default: the strongest available."),
+        click.option("--seed", metavar="SEED", help="Fixes the deals. Default: a new one each time."),
+        click.option("-o", "--option", "assignments", metavar="KEY=VALUE", multiple=True, help="A game option."),
+        click.option("--game", "game_name", metavar="GAME", help="Default: the game that the bots name."),
+    ):
+        command = option(command)
+    return command
+
+
+def chosen_isolation(wanted: "Isolation | None") -> "Isolation":
+    from arena.sandbox.isolation import choose
+    from arena.views.terminal import warn
+
+    isolation, warning = choose(wanted)
+    if warning:
+        warn(warning)
+    return isolation
+
+
+def say(message: str = "") -> None:
+    click.echo(printable(message))
+
+
+def remark(message: str) -> None:
+    """Words that are not part of the result."""
+    click.echo(printable(message), err=True)
+
+
+def print_json(document: object) -> None:
+    click.echo(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(f"{line}\n" for line in lines)
+    sys.stdout.flush()
+
+
+def command_line(*words: object) -> str:
+    """A command that can be pasted into a shell."""
+    return shlex.join(["arena", *map(str, words)])
+
+
+def print_match(log: "Log", form: str, only_round: int | None = None, seat: int | None = None) -> None:
+    from arena.referee.replay import Mismatch
+    from arena.views.commentary import narrate
+    from arena.views.export import as_json
+
+    check_number("round", only_round, len(log.rounds))
+    check_number("seat", seat, len(log.bots))
+    try:
+        if form == "json":
+            click.echo(as_json(log, only_round, seat), nl=False)
+        else:
+            print_lines(narrate(log, only_round, seat))
+    except Mismatch as error:
+        raise InputError(f"match {log.id} is damaged, for the rules contradict its log: {error}") from None
+
+
+def check_number(what: str, number: int | None, count: int) -> None:
+    if number is not None and not 0 <= number < count:
+        there = f"{what}s run from 0 to {count - 1}" if count > 1 else f"the only one is {what} 0"
+        raise InputError(f"there is no {what} {number}: {there}")

@@ -1,0 +1,98 @@
+"""Commands that play: run and match."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import (
+    PATH,
+    ROUNDS,
+    chosen_isolation,
+    command_line,
+    format_option,
+    no_config_options,
+    print_json,
+    print_match,
+    remark,
+    say,
+)
+from arena.text import counted
+
+if TYPE_CHECKING:
+    from arena.sandbox.isolation import Isolation
+
+WORKERS = click.IntRange(1, 512)
+
+
+@click.command()
+@click.argument("config_path", metavar="CONFIG", type=PATH)
+@click.option("--workers", type=WORKERS, metavar="N", help="Sets played at once. Default: one for each core.")
+@click.option("--out", type=PATH, metavar="DIR", help="The results folder, in place of the config's.")
+@format_option("table", "json")
+def run(config_path: Path, workers: int | None, out: Path | None, form: str) -> None:
+    """Play what a tournament still lacks, and show its leaderboard."""
+    from arena.files import write_text
+    from arena.tournament.config import read_config
+    from arena.tournament.run import run_tournament
+    from arena.views import leaderboard
+    from arena.views.terminal import ProgressReporter
+
+    config = read_config(config_path)
+    config = config._replace(out=out or config.out)
+    try:
+        with ProgressReporter() as reporter:
+            standings, played, reused = run_tournament(config, reporter, workers)
+    except KeyboardInterrupt:
+        remark(f"\nStopped. The finished sets are kept; to go on: {command_line('run', config_path)}")
+        raise
+    page = config.out / "leaderboard.md"
+    write_text(page, leaderboard.as_markdown(standings))
+
+    if form == "json":
+        print_json(leaderboard.document(standings) | {"run": {"played": played, "reused": reused}})
+        return
+    leaderboard.show(standings)
+    say(f"\nPlayed {counted(played, 'match', 'matches')} and reused {reused:,}. The leaderboard is kept in {page}")
+    target = out or config_path
+    if any(row.faults for row in standings.rows):
+        say(f"Next, to see the faults: {command_line('matches', target, '--faults')}")
+    else:
+        say(f"Next, to watch a round: {command_line('replay', target, '--round', 0)}")
+
+
+@click.command()
+@click.argument("bots", metavar="BOT BOT...", type=PATH, nargs=-1, required=True)
+@click.option("--rounds", type=ROUNDS, metavar="N", help="Default: 1 in Go Fish, 10 in Hold'em.")
+@no_config_options
+@format_option("text", "json")
+def match(
+    bots: tuple[Path, ...],
+    rounds: int | None,
+    game_name: str | None,
+    assignments: tuple[str, ...],
+    seed: str | None,
+    isolation: "Isolation | None",
+    form: str,
+) -> None:
+    """Play one match, with seats in the order given. No config is needed."""
+    from arena.referee.host import Host
+    from arena.referee.match import Terms
+    from arena.referee.seeds import new_secret
+    from arena.sandbox.limits import Limits
+    from arena.tournament.config import plain_seed
+    from arena.tournament.lineup import game_for, read_lineup, require_loading, single_match
+    from arena.tournament.typed_values import read_assignments
+
+    lineup = read_lineup(bots)
+    chosen_seed = new_secret().hex() if seed is None else seed
+    with Host(chosen_isolation(isolation)) as host:
+        game = game_for(host, lineup, game_name)
+        options = read_assignments(assignments, game.options_type)
+        rounds = rounds or (1 if game.rated_unit(options) == "round" else 10)
+        terms = Terms(game, options, len(lineup), rounds, Limits.default(rounds))
+        require_loading(host, lineup, terms)
+        log = single_match(host, lineup, terms, plain_seed(chosen_seed))
+    print_match(log, form)
+    if seed is None and form == "text":
+        remark(f"\nTo play these deals again, add: --seed {chosen_seed}")

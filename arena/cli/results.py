@@ -1,0 +1,97 @@
+"""Commands that read results: leaderboard, matches and replay."""
+
+from pathlib import Path
+
+import click
+
+from arena.cli.common import PATH, command_line, format_option, print_json, print_lines, print_match, remark
+from arena.errors import InputError
+from arena.text import suggestion
+
+
+@click.command()
+@click.argument("target", type=PATH)
+@format_option("table", "json", "csv", "markdown")
+def leaderboard(target: Path, form: str) -> None:
+    """Show the standings.
+
+    TARGET is a config or a results folder.
+    """
+    from arena.cli.targets import plan_for, results_folder
+    from arena.tournament import store
+    from arena.tournament.standings import standings
+    from arena.views import leaderboard as view
+
+    with store.reading(results_folder(target)) as results:
+        plan = plan_for(target, results)
+        table = standings(plan, results.counted(plan))
+    if form == "table":
+        view.show(table)
+    elif form == "json":
+        print_json(view.document(table))
+    else:
+        click.echo((view.as_csv(table) if form == "csv" else view.as_markdown(table)).encode(), nl=False)
+
+
+@click.command()
+@click.argument("target", type=PATH)
+@click.option("--bot", metavar="NAME", help="Only this bot's matches.")
+@click.option("--faults", is_flag=True, help="Only matches with faults (that bot's, with --bot), and what they were.")
+@format_option("table", "json")
+def matches(target: Path, bot: str | None, faults: bool, form: str) -> None:
+    """List the matches that count, with their ids.
+
+    TARGET is a config or a results folder.
+    """
+    from arena.cli.targets import results_folder
+    from arena.tournament import store
+    from arena.tournament.entrants import clean_name
+    from arena.views import matches as view
+
+    bot = bot and clean_name(bot)
+    with store.reading(results_folder(target)) as results:
+        plan = results.plan()
+        names = [entrant.name for entrant in plan.entrants]
+        if bot is not None and bot not in names:
+            reason = next((one.reason for one in plan.excluded if one.name == bot), None)
+            raise InputError(f"{bot} is excluded: {reason}" if reason else f"no bot {bot!r}; {suggestion(bot, names)}")
+        found = list(view.entries(results.counted(plan), bot, faults))
+        details = [results.log(entry["id"]).faults for entry in found] if faults and form != "json" else []
+    if form == "json":
+        print_json(found)
+    elif found:
+        print_lines(view.lines(found, details))
+        remark(f"\nTo watch one: {command_line('replay', target, found[0]['id'])}")
+    else:
+        remark("No match has such a fault." if faults else "No match has been played yet.")
+
+
+@click.command()
+@click.argument("target", type=PATH)
+@click.argument("match_id", metavar="[MATCH]", required=False)
+@click.option("--round", "only_round", type=int, metavar="N", help="Only this round, counted from 0.")
+@click.option("--seat", type=int, metavar="N", help="Only what this seat knew, counted from 0.")
+@format_option("text", "json")
+def replay(target: Path, match_id: str | None, only_round: int | None, seat: int | None, form: str) -> None:
+    """Replay a match, or export its log with --format json.
+
+    TARGET is a config, a results folder or an exported log. MATCH is an id from `arena matches`, or the start
+    of one; without it, the first match is shown.
+    """
+    from arena.cli.targets import is_log, read_log, results_folder
+    from arena.tournament import store
+
+    if is_log(target):
+        log = read_log(target)
+        if match_id and not log.id.startswith(match_id):
+            raise InputError(f"there is no match {match_id!r} in {target}; it holds match {log.id} alone")
+        print_match(log, form, only_round, seat)
+        return
+    with store.reading(results_folder(target)) as results:
+        first = None if match_id else next(results.counted(results.plan()), None)
+        if not (match_id or first):
+            raise InputError(f"no match has been played yet in {results.folder}")
+        log = results.log(first.tally.matches[0].id if first else match_id or "")
+    print_match(log, form, only_round, seat)
+    if first and form == "text":
+        remark(f"\nThat was the first match. To list the others: {command_line('matches', target)}")

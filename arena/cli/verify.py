@@ -1,0 +1,57 @@
+"""The verify command."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import PATH, format_option, print_json, remark, say
+from arena.errors import ArenaError
+from arena.text import counted, one_line
+
+if TYPE_CHECKING:
+    from arena.tournament.audit import Checked
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@format_option("text", "json")
+def verify(paths: tuple[Path, ...], form: str) -> None:
+    """Replay results through the rules, and check each one.
+
+    A PATH is a config, a results folder or an exported log. The exit status is 1 if a result is wrong, and 2
+    if a PATH cannot be read; the others are still checked.
+    """
+    checked, mismatches, unreadable = 0, [], False
+    for path in paths:
+        try:
+            for check in _checks(path):
+                checked += 1
+                if check.reason:
+                    mismatches.append({"id": check.id, "reason": check.reason})
+        except ArenaError as error:
+            remark(f"Error: {error}")
+            unreadable = True
+
+    if form == "json":
+        print_json({"checked": checked, "mismatches": mismatches})
+    elif checked or not unreadable:
+        for mismatch in mismatches:
+            say(one_line(f"{mismatch['id']}: {mismatch['reason']}"))
+        say(f"Checked {checked:,}: {counted(len(mismatches), 'mismatch', 'mismatches')}.")
+    click.get_current_context().exit(2 if unreadable else 1 if mismatches else 0)
+
+
+def _checks(path: Path) -> "Iterator[Checked]":
+    from arena.cli.targets import is_log, read_log, results_folder
+    from arena.referee.replay import mismatch_in
+    from arena.tournament import store
+    from arena.tournament.audit import Checked, audit
+
+    if is_log(path):
+        log = read_log(path)
+        yield Checked(log.id, mismatch_in(log))
+    else:
+        with store.reading(results_folder(path)) as results:
+            yield from audit(results)

@@ -1,0 +1,46 @@
+"""Reading and writing users' files, with errors that name the file."""
+
+import os
+from pathlib import Path
+
+from arena.errors import InputError, MachineError
+from arena.text import decode, suggestion
+
+
+def missing(path: Path) -> str:
+    """Says that a path does not exist, with a near name beside it if there is one."""
+    try:
+        hint = suggestion(path.name, os.listdir(path.parent))
+    except (OSError, ValueError):
+        hint = ""
+    return f"{path} does not exist" + (f"; {hint}" if hint.startswith("did you") else "")
+
+
+def read_text(path: Path, max_bytes: int, what: str) -> str:
+    try:
+        too_large = path.stat().st_size > max_bytes
+        data = b""
+        if not too_large:
+            with path.open("rb") as stream:  # a pipe has no size, so the limit is checked as it is read
+                while len(data) <= max_bytes and (chunk := stream.read(max(len(data), 2**20))):
+                    data += chunk
+    except FileNotFoundError:
+        raise InputError(missing(path)) from None
+    except IsADirectoryError:
+        raise InputError(f"{path} is a folder, not {what}") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from None
+    if too_large or len(data) > max_bytes:
+        raise InputError(f"{path} is larger than {max_bytes >> 20} MB, the limit for {what}")
+    return decode(data)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file whole, or leave it as it was."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(text.encode())
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise MachineError(f"{path} cannot be written: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Ratings and intervals: numbers in, numbers out."""

@@ -1,0 +1,29 @@
+"""Ranks, and the range of ranks that luck leaves open."""
+
+import numpy as np
+
+from arena.ratings.model import Floats, Ints
+
+_DRAWS = 4_000
+
+
+def relative(covariance: Floats) -> Floats:
+    """The covariance of each value less the field's mean. The common level of skill cannot be known."""
+    rows = covariance.mean(axis=1)
+    return np.asarray(covariance - rows[:, None] - rows[None, :] + rows.mean(), dtype=np.float64)
+
+
+def ranks(values: Floats) -> Ints:
+    """1 for the greatest. Equal values share a rank."""
+    return (len(values) + 1 - np.searchsorted(np.sort(values), values, side="right")).astype(np.int64)
+
+
+def rank_ranges(mean: Floats, covariance: Floats) -> tuple[Ints, Ints]:
+    """The best and worst rank that each takes in the middle 95% of draws from the joint distribution."""
+    # RandomState's stream and a Cholesky factor are the same everywhere, so the ranges are too.
+    noise = np.random.RandomState(0).standard_normal((_DRAWS, len(mean)))
+    jitter = 1e-9 * (np.diag(covariance).max() or 1.0) * np.eye(len(mean))
+    draws = mean + noise @ np.linalg.cholesky(covariance + jitter).T
+    drawn = np.sort((-draws).argsort(axis=1).argsort(axis=1) + 1, axis=0)
+    tail, own = _DRAWS // 40, ranks(mean)
+    return np.minimum(drawn[tail], own), np.maximum(drawn[-1 - tail], own)

@@ -1,0 +1,45 @@
+"""Rated results, reduced to counts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.ratings.model import Ints
+
+
+class Results(NamedTuple):
+    """One row for each pair of bots in each set. Bots and sets are numbered from 0."""
+
+    bots: int
+    seats: int
+    set: Ints
+    first: Ints
+    second: Ints
+    wins: Ints
+    """How often `first` placed above `second`."""
+    draws: Ints
+    losses: Ints
+
+    @classmethod
+    def from_rows(cls, bots: int, seats: int, rows: Sequence[int] | Sequence[Sequence[int]] | Ints) -> "Results":
+        """From rows of (set, first, second, wins, draws, losses), nested or flat."""
+        table = np.asarray(rows, dtype=np.int64).reshape(-1, 6)
+        table = table[table[:, 3:].sum(axis=1) > 0]
+        flip = table[:, 1] > table[:, 2]
+        table[flip] = table[flip][:, [0, 2, 1, 5, 4, 3]]
+        return cls(bots, seats, *table.T)
+
+    @property
+    def weight(self) -> float:
+        """The pairs within one result are not independent, so with more than two seats each counts for less."""
+        return 3 / (self.seats + 1)
+
+    def totals(self) -> tuple[Ints, Ints]:
+        """Two tables over all bots: how often the row beat the column, and how often they drew."""
+        beat = np.zeros((self.bots, self.bots), dtype=np.int64)
+        drew = np.zeros_like(beat)
+        np.add.at(beat, (self.first, self.second), self.wins)
+        np.add.at(beat, (self.second, self.first), self.losses)
+        np.add.at(drew, (self.first, self.second), self.draws)
+        return beat, drew + drew.T

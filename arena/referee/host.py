@@ -1,0 +1,79 @@
+"""Gives bots their seats on this machine, in one isolation."""
+
+import importlib
+import shutil
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+from arena.errors import InputError
+from arena.referee.local_seat import LocalSeat
+from arena.sandbox.botfiles import BotFiles
+from arena.sandbox.guest import breakpoint_on_terminal
+from arena.sandbox.isolation import Isolation
+from arena.sandbox.limits import Limits
+from arena.sandbox.runner import Briefing
+from arena.sandbox.snapshots import Snapshots
+
+if TYPE_CHECKING:
+    from arena.referee.process_seat import ProcessSeat
+    from arena.sandbox.launcher import Launcher
+
+
+class Host:
+    def __init__(self, isolation: Isolation, preload: Sequence[str] = (), scratch: str | None = None) -> None:
+        """Snapshots go in a new folder under `scratch`, by default the system's temporary folder."""
+        self.isolation = isolation
+        self._scratch = tempfile.mkdtemp(prefix="arena-", dir=scratch)
+        self._snapshots = Snapshots(self._scratch)
+        self._launcher: Launcher | None = None
+        self._breakpointhook = sys.breakpointhook
+        try:
+            if isolation == "none":
+                _import_all(preload)
+                if sys.breakpointhook is sys.__breakpointhook__:
+                    sys.breakpointhook = breakpoint_on_terminal
+            else:
+                from arena.sandbox import launcher  # it needs POSIX, and `none` works anywhere
+
+                self._launcher = launcher.Launcher(self._scratch, preload)
+        except BaseException:
+            self.close()
+            raise
+
+    def seat(self, bot: BotFiles, briefing: Briefing | None, limits: Limits) -> "LocalSeat | ProcessSeat":
+        snapshot = partial(self._snapshots.folder, bot)
+        if self._launcher is None:
+            return LocalSeat(bot, snapshot, briefing)
+        from arena.referee.process_seat import ProcessSeat
+
+        return ProcessSeat(bot, snapshot, briefing, limits, self._launcher, self.isolation == "sandbox")
+
+    def try_loading(self, bot: BotFiles, briefing: Briefing | None, limits: Limits) -> str:
+        """Import a bot, seat it if there is a briefing, and return the game that it names. Raises BotFault."""
+        with closing(self.seat(bot, briefing, limits)) as seat:
+            seat.start()
+            return seat.declared_game
+
+    def close(self) -> None:
+        if self._launcher:
+            self._launcher.close()
+        sys.breakpointhook = self._breakpointhook
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _import_all(modules: Sequence[str]) -> None:
+    for name in modules:
+        try:
+            importlib.import_module(name)
+        except Exception as error:
+            raise InputError(f"preload: cannot import {name}: {type(error).__name__}: {error}") from None

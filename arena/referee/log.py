@@ -1,0 +1,140 @@
+"""The record of a match, and its two encodings: JSON for people, compressed MessagePack for the store."""
+
+import zlib
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from arena.errors import InputError
+from arena.games import find_game
+from arena.games.base import AnyGame
+from arena.sandbox.limits import FaultKind
+from arena.sandbox.wire import union
+
+FORMAT = 1
+MAX_ROUNDS = 100_000
+MAX_BYTES = 512 * 2**20
+
+OptionsT = TypeVar("OptionsT")
+ActionT = TypeVar("ActionT")
+
+
+class Fault(Struct, frozen=True):
+    seat: int
+    round: int
+    turn: int | None
+    """The round's turn, from 0, at which it took effect. None if the seat had no decision left in the match."""
+    kind: FaultKind
+    message: str
+    traceback: str = ""
+
+
+class Forfeit(Struct, frozen=True):
+    seat: int
+    round: int
+
+
+class RoundLog(Struct, Generic[ActionT], frozen=True, omit_defaults=True, gc=False):
+    deck: tuple[str, ...]
+    actions: list[ActionT]
+    payoffs: tuple[int, ...]
+    reshuffles: tuple[tuple[str, ...], ...] = ()
+
+
+class MatchLog(Struct, Generic[OptionsT, ActionT], frozen=True):
+    format: int
+    id: str
+    game: str
+    rules_version: int
+    options: OptionsT
+    bots: list[str]
+    digests: list[str]
+    seeds: list[str]
+    planned_rounds: int
+    payoffs: list[int]
+    faults: list[Fault]
+    forfeits: list[Forfeit]
+    output: list[str]
+    rounds: list[RoundLog[ActionT]]
+
+
+Log = MatchLog[Any, Any]
+
+
+class _Version(Struct):
+    format: int
+
+
+class _Header(Struct):
+    game: str
+    rules_version: int
+    excerpt: bool = False
+
+
+def pack(log: Log) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(log), 1)
+
+
+def unpack(data: bytes, source: str) -> Log:
+    try:
+        return _decode(zlib.decompress(data), msgspec.msgpack.decode, source)
+    except zlib.error:
+        raise InputError(f"{source} is damaged: its checksum is wrong") from None
+
+
+def from_json(text: str, source: str) -> Log:
+    return _decode(text, msgspec.json.decode, source)
+
+
+def _decode(data: bytes | str, decode: Callable[..., Any], source: str) -> Log:
+    try:
+        version = decode(data, type=_Version).format
+        if version != FORMAT:
+            advice = "upgrade Card Arena to read it" if version > FORMAT else "it is damaged"
+            raise InputError(f"{source} has log format {version}, and this version reads {FORMAT}; {advice}")
+        header = decode(data, type=_Header)
+        if header.excerpt:
+            raise InputError(f"{source} is an excerpt made with --round or --seat; export the whole match")
+        log: Log = decode(data, type=_log_type(_game_of(header, source)))
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"{source} is damaged, or is not a match log: {error}") from None
+    if flaw := _flaw(log):
+        raise InputError(f"{source} is damaged: {flaw}")
+    return log
+
+
+def _game_of(header: _Header, source: str) -> AnyGame:
+    try:
+        game = find_game(header.game)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    if header.rules_version != game.rules_version:
+        raise InputError(
+            f"{source} was played under version {header.rules_version} of the rules of {game.title}, "
+            f"and this Card Arena has version {game.rules_version}"
+        )
+    return game
+
+
+@cache
+def _log_type(game: AnyGame) -> Any:
+    return MatchLog[game.options_type, union(game.action_types)]  # type: ignore[name-defined, misc]
+
+
+def _flaw(log: Log) -> str | None:
+    """What is wrong with a log's shape, beyond its types."""
+    seats = len(log.bots)
+    if seats not in find_game(log.game).seats:
+        return f"{log.game} cannot be played by {seats} seats"
+    for name in ("digests", "seeds", "payoffs", "output"):
+        if len(getattr(log, name)) != seats:
+            return f"`{name}` does not have one entry for each seat"
+    if not 1 <= len(log.rounds) <= log.planned_rounds <= MAX_ROUNDS:
+        return f"it has {len(log.rounds)} rounds of a planned {log.planned_rounds}"
+    marks: list[Fault | Forfeit] = [*log.faults, *log.forfeits]
+    if not all(0 <= mark.seat < seats and 0 <= mark.round < len(log.rounds) for mark in marks):
+        return "a fault or forfeit names a seat or round that does not exist"
+    return None

@@ -1,0 +1,81 @@
+"""Running a log through the rules again. No bot is needed."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from arena.cards import Card
+from arena.games import find_game
+from arena.games.base import IllegalAction, Round
+from arena.referee.log import Log, RoundLog
+
+Watcher = Callable[[Round], object]
+"""Called after the deal and after each action."""
+
+
+class Mismatch(Exception):
+    """The rules do not give what a log says."""
+
+
+def replay(log: Log, watch: Watcher | None = None) -> Iterator[Round]:
+    """Each round, played to its end. Raises Mismatch at the first thing that the rules contradict."""
+    game, seats = find_game(log.game), len(log.bots)
+    totals = [0] * seats
+    state = None
+    for number, played in enumerate(log.rounds):
+        shuffles = _RecordedShuffles(played)
+        try:
+            state = game.start(log.options, seats, shuffles, state)
+            if state is None:
+                raise Mismatch("the match was already over")
+            _replay_round(state, played, watch)
+            if shuffles.left:
+                raise Mismatch("it has shuffles that the rules do not make")
+        except Mismatch as error:
+            raise Mismatch(f"round {number}: {error}") from None
+        totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
+        yield state
+    if totals != log.payoffs:
+        raise Mismatch(f"the rounds add up to {totals}, but the log's payoffs are {log.payoffs}")
+    if len(log.rounds) < log.planned_rounds and game.start(log.options, seats, lambda cards: cards, state):
+        raise Mismatch(f"it stops after {len(log.rounds)} of its {log.planned_rounds} rounds")
+
+
+def mismatch_in(log: Log) -> str | None:
+    try:
+        for _ in replay(log):
+            pass
+    except Mismatch as error:
+        return str(error)
+    return None
+
+
+def _replay_round(state: Round, played: RoundLog[Any], watch: Watcher | None) -> None:
+    if watch:
+        watch(state)
+    for turn, action in enumerate(played.actions):
+        if state.turn is None:
+            raise Mismatch(f"turn {turn} comes after the end of the round")
+        try:
+            state.apply(action)
+        except IllegalAction as error:
+            raise Mismatch(f"turn {turn}: {error}") from None
+        if watch:
+            watch(state)
+    if state.turn is not None:
+        raise Mismatch("the actions stop before the round is over")
+    if state.payoffs != played.payoffs:
+        raise Mismatch(f"the rules give payoffs {list(state.payoffs)}, but the log has {list(played.payoffs)}")
+
+
+class _RecordedShuffles:
+    def __init__(self, played: RoundLog[Any]) -> None:
+        self.left = [played.deck, *played.reshuffles]
+
+    def __call__(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        if not self.left:
+            raise Mismatch("a shuffle is missing")
+        names, spelt = self.left.pop(0), list(map(str, cards))
+        if sorted(names) != sorted(spelt):
+            raise Mismatch(f"the deck is not a shuffle of the game's {len(cards)} cards")
+        by_name = dict(zip(spelt, cards, strict=True))
+        return tuple([by_name[name] for name in names])

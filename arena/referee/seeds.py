@@ -1,0 +1,62 @@
+"""Everything random comes from one secret, by one-way derivations."""
+
+import hashlib
+import secrets
+import struct
+from operator import itemgetter
+
+import msgspec
+
+from arena.cards import Card
+from arena.sandbox.runner import Briefing
+
+Shuffled = tuple[tuple[Card, ...], tuple[str, ...]]
+"""Cards in their new order, and the same as a log spells them."""
+
+
+def new_secret() -> bytes:
+    return secrets.token_bytes(16)
+
+
+def secret_from(seed: int | str) -> bytes:
+    return derive(b"", "seed", str(seed))
+
+
+def derive(key: bytes, *parts: object) -> bytes:
+    """A keyed hash. It tells nothing about the key, or about the hash of other parts."""
+    return hashlib.blake2b(msgspec.json.encode(parts), key=key, digest_size=16).digest()
+
+
+def permutation(key: bytes, size: int) -> list[int]:
+    """An order of `range(size)`: that of a random 64-bit number for each. No Python version can change it."""
+    numbers = struct.unpack(f"<{size}Q", hashlib.shake_128(key).digest(8 * size))
+    return sorted(range(size), key=numbers.__getitem__)
+
+
+def reseeded(briefing: Briefing, restarts: int) -> Briefing:
+    """A restarted bot gets new generators, or chance would lead it to the same crash again."""
+    return msgspec.structs.replace(briefing, seed=f"{briefing.seed}+{restarts}") if restarts else briefing
+
+
+class Deals:
+    """The shuffles of a set. Each of its matches gets the same ones."""
+
+    def __init__(self, key: bytes) -> None:
+        self._key = key
+        self._cards: tuple[Card, ...] = ()
+        self._names: tuple[str, ...] = ()
+        self._made: dict[tuple[int, int], tuple[tuple[Card, ...], Shuffled]] = {}
+
+    def shuffle(self, round_number: int, count: int, cards: tuple[Card, ...]) -> Shuffled:
+        """The shuffle of a round that has had `count` shuffles already."""
+        made = self._made.get((round_number, count))
+        if made and made[0] is cards:
+            return made[1]
+        if cards is not self._cards:
+            self._cards, self._names = cards, tuple(map(str, cards))
+        if len(cards) < 2:
+            return cards, self._names
+        reorder = itemgetter(*permutation(self._key + struct.pack("<QQ", round_number, count), len(cards)))
+        shuffled: Shuffled = reorder(cards), reorder(self._names)
+        self._made[round_number, count] = cards, shuffled
+        return shuffled

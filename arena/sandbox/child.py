@@ -1,0 +1,101 @@
+"""The life of a bot's process, from the fork to its last answer."""
+
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import msgspec
+
+from arena.games import find_game
+from arena.games.values import Event
+from arena.sandbox import confine
+from arena.sandbox.generators import seed_globals
+from arena.sandbox.limits import BotFault
+from arena.sandbox.runner import Briefing, Runner
+from arena.sandbox.wire import HEADER, REPLY_FD, REQUEST_FD, Cell, Failed, Load, Ready, frame, request_decoder
+
+# Made ahead, because there may be no room to make it when it is needed.
+_OUT_OF_MEMORY = frame(Failed("memory", "MemoryError"))
+
+
+def live(requests: int, replies: int, output: int, template: int) -> NoReturn:
+    """Become a bot's process. The descriptors are pipes to the referee; `template` is the parent's pid."""
+    try:
+        os.setsid()
+        confine.die_with(template)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        _keep_only({1: output, 2: output, REQUEST_FD: requests, REPLY_FD: replies})
+        cell = msgspec.msgpack.decode(_receive(), type=Cell)
+        try:
+            os.chdir(cell.folder)
+            confine.confine(cell)
+        except OSError as error:
+            _send(Failed("error", str(error)))
+        else:
+            _send(Ready())
+            _load(cell.folder, msgspec.msgpack.decode(_receive(), type=Load))
+    except MemoryError:
+        os.write(REPLY_FD, _OUT_OF_MEMORY)
+    finally:
+        os._exit(1)
+
+
+def _keep_only(wanted: dict[int, int]) -> None:
+    """Move descriptors to their numbers, and close every other but standard input, which is empty."""
+    spare = max(*wanted, *wanted.values()) + 1
+    for offset, source in enumerate(wanted.values()):
+        os.dup2(source, spare + offset)
+    for offset, number in enumerate(wanted):
+        os.dup2(spare + offset, number, inheritable=number <= 2)
+    os.closerange(max(wanted) + 1, max(spare + len(wanted), 1024))
+
+
+def _load(folder: str, load: Load) -> None:
+    sys.path.insert(0, folder)
+    sys.argv[:] = [load.main_label]
+    try:
+        seed_globals(load.briefing.seed if load.briefing else "")
+        runner = Runner(folder, load.main_label)
+        if load.briefing:
+            runner.sit(load.briefing)
+    except BotFault as fault:
+        _send(_failed(fault))
+        return
+    _send(Ready(runner.declared_game, runner.observes))
+    if load.briefing:
+        _play(runner, load.briefing)
+
+
+def _play(runner: Runner, briefing: Briefing) -> NoReturn:
+    game = find_game(briefing.game)
+    options = msgspec.convert(briefing.options, game.options_type)
+    decode, observation, observes = request_decoder(game).decode, game.observation_type, runner.observes
+    history: tuple[Event, ...] = ()
+    while True:
+        earlier, told, news, fields = decode(_receive())
+        history = history + news if told else news
+        try:
+            if observes:
+                runner.tell(earlier + news)
+            _send(runner.ask(observation(history, options, *fields)) if fields else Ready())
+        except BotFault as fault:
+            _send(_failed(fault))
+
+
+def _failed(fault: BotFault) -> Failed:
+    return Failed(fault.kind, fault.message[:1_000], fault.traceback)  # type: ignore[arg-type]
+
+
+def _receive() -> bytes:
+    data = os.read(REQUEST_FD, 65_536)
+    while len(data) < HEADER + int.from_bytes(data[:HEADER]):
+        more = os.read(REQUEST_FD, 65_536)
+        if not more:
+            os._exit(0)
+        data += more
+    return data[HEADER:]
+
+
+def _send(message: object) -> None:
+    os.write(REPLY_FD, frame(message))

@@ -1,0 +1,114 @@
+"""The referee's handle on a template process."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import arena
+from arena.errors import InputError, MachineError
+from arena.sandbox.template import ANSWER, AWAIT_EXIT, FORK, KILL, ORDER, STILL_ALIVE
+
+_BOOT = (
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); import arena; del sys.path[0];"
+    "from arena.sandbox.template import main; main()"
+)
+_ENVIRONMENT = {
+    "PATH": os.defpath,
+    "LANG": "C.UTF-8",
+    "PYTHONHASHSEED": "0",
+    # Pools of threads and of malloc arenas reserve more address space than a bot's limit allows.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",
+}
+_INHERITED = (
+    "LD_LIBRARY_PATH",
+    "PYTHONHOME",
+    "PYTHONPATH",
+    "PYTHONUSERBASE",
+    "OPENBLAS_CORETYPE",
+    "OPENBLAS_L2_SIZE",
+)
+"""What Python and its packages may need in order to load. The rest of the environment can hold secrets."""
+
+_START_SECONDS = 600
+_ANSWER_SECONDS = 120
+
+
+class Launcher:
+    """Starts a template, and has it fork and end bots. The template removes `scratch` when it ends."""
+
+    def __init__(self, scratch: str, preload: Sequence[str]) -> None:
+        self._control, theirs = socket.socketpair()
+        complaints = Path(scratch, "template.log")
+        root = str(Path(arena.__file__).parent.parent)
+        arguments = [root, str(theirs.fileno()), json.dumps([scratch, list(preload)])]
+        with theirs, complaints.open("wb") as log:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-B", "-u", "-X", "utf8", "-c", _BOOT, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+                cwd=scratch,
+                env=_ENVIRONMENT | {name: os.environ[name] for name in _INHERITED if name in os.environ},
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # so that Ctrl-C reaches the arena alone
+            )
+        try:
+            self._control.settimeout(_START_SECONDS)
+            if self._answer():
+                raise InputError(f"preload: {_last_line(complaints)}")
+            self._control.settimeout(_ANSWER_SECONDS)
+        except OSError as error:
+            reason = _last_line(complaints) or error
+            self.close()
+            raise MachineError(f"the process that starts bots did not start: {reason}") from None
+        except BaseException:
+            self._process.kill()
+            self.close()
+            raise
+
+    def fork(self, requests: int, replies: int, output: int) -> int:
+        """Start a bot's process on these pipes, and return its id."""
+        return self._order(FORK, 0, [requests, replies, output])
+
+    def kill(self, pid: int) -> None:
+        self._order(KILL, pid, [])
+
+    def await_exit(self, pid: int) -> int | None:
+        """The exit code of a process that went silent, or None if it was still alive and had to be killed."""
+        code = self._order(AWAIT_EXIT, pid, [])
+        return None if code == STILL_ALIVE else code
+
+    def close(self) -> None:
+        self._control.close()
+        try:
+            self._process.wait(1)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def _order(self, order: bytes, pid: int, pipes: list[int]) -> int:
+        try:
+            if pipes:
+                socket.send_fds(self._control, [ORDER.pack(order, pid)], pipes)
+            else:
+                self._control.sendall(ORDER.pack(order, pid))
+            return self._answer()
+        except OSError:
+            raise MachineError("the process that starts bots has gone") from None
+
+    def _answer(self) -> int:
+        data = self._control.recv(ANSWER.size)
+        if len(data) < ANSWER.size:
+            raise ConnectionError("it ended at once")
+        return int(ANSWER.unpack(data)[0])
+
+
+def _last_line(log: Path) -> str:
+    return log.read_text(errors="replace").strip().rpartition("\n")[2]

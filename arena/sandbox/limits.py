@@ -1,0 +1,40 @@
+"""What a bot may spend, and the ways in which it can fail."""
+
+import math
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+FaultKind = Literal["error", "illegal", "timeout", "memory", "exit", "protocol"]
+
+_Seconds = Annotated[float, Meta(ge=0.001, le=1_000_000)]
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    """Times are CPU seconds, all threads together."""
+
+    move_seconds: _Seconds
+    match_seconds: _Seconds
+    start_seconds: _Seconds
+    memory_mb: Annotated[int, Meta(ge=16, le=1_048_576)]
+    faults: Annotated[int, Meta(ge=1, le=1_000_000)]
+    """The number of faults that forfeits a match."""
+
+    @classmethod
+    def default(cls, rounds: int) -> "Limits":
+        return cls(1.0, 10.0 + rounds, 10.0, 1024, max(3, math.ceil(rounds / 20)))
+
+
+class BotFault(Exception):
+    """A bot failed to give an action within its limits."""
+
+    def __init__(self, kind: FaultKind, message: str, traceback: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.message = message
+        self.traceback = traceback
+
+    @property
+    def fatal(self) -> bool:
+        """Whether the bot must be started afresh."""
+        return self.kind not in ("error", "illegal")

@@ -1,0 +1,74 @@
+"""Watching a bot's process from outside."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, Protocol
+
+
+class Vitals(NamedTuple):
+    alive: bool
+    runnable: bool
+    """Whether a thread is on a core or waiting for one."""
+    threads: int
+    memory: int
+    """Bytes gained since the start, where the kernel does not enforce the limit; otherwise 0."""
+
+
+class Meter(Protocol):
+    cpu: Callable[[], float]
+    """CPU seconds used so far by all threads."""
+
+    def vitals(self) -> Vitals: ...
+
+
+class LinuxMeter:
+    def __init__(self, pid: int) -> None:
+        self._tasks = f"/proc/{pid}/task"
+        # The id that clock_getcpuclockid(3) would give; Python does not offer that call.
+        self.cpu: Callable[[], float] = partial(time.clock_gettime, ~pid << 3 | 2)
+
+    def vitals(self) -> Vitals:
+        states = []
+        with contextlib.suppress(FileNotFoundError):
+            for task in os.listdir(self._tasks):
+                with contextlib.suppress(OSError), open(f"{self._tasks}/{task}/stat", "rb") as stat:
+                    states.append(stat.read().rpartition(b") ")[2][:1])
+        return Vitals(any(state not in b"ZX" for state in states), b"R" in states, len(states), 0)
+
+
+class PortableMeter:
+    """For macOS, which has no /proc and does not enforce a limit on address space."""
+
+    def __init__(self, pid: int) -> None:
+        import psutil
+
+        self._psutil = psutil
+        self._process = psutil.Process(pid)
+        self._start_memory = self._process.memory_info().rss
+        self._cpu = 0.0
+        self.cpu: Callable[[], float] = self._read_cpu
+
+    def _read_cpu(self) -> float:
+        with contextlib.suppress(self._psutil.Error):
+            self._cpu = sum(self._process.cpu_times()[:2])
+        return self._cpu
+
+    def vitals(self) -> Vitals:
+        before = self._cpu
+        try:
+            return Vitals(
+                self._process.status() != self._psutil.STATUS_ZOMBIE,
+                self.cpu() > before,  # macOS calls a sleeping process "running"
+                self._process.num_threads(),
+                self._process.memory_info().rss - self._start_memory,
+            )
+        except self._psutil.Error:
+            return Vitals(False, False, 0, 0)
+
+
+def meter_for(pid: int) -> Meter:
+    return LinuxMeter(pid) if sys.platform == "linux" else PortableMeter(pid)

@@ -1,0 +1,114 @@
+"""The warm process that bots are forked from.
+
+A forked child holds a copy of its parent's memory. So this process starts fresh, and all that it ever
+receives is pipes and process ids: never a deck, a secret or a bot.
+"""
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import shutil
+import signal
+import socket
+import struct
+import sys
+import time
+import traceback
+
+from arena.games import BUILT_IN, find_game
+from arena.sandbox import child
+from arena.sandbox.wire import request_decoder
+
+ORDER = struct.Struct("=cq")
+ANSWER = struct.Struct("=q")
+FORK, KILL, AWAIT_EXIT = b"F", b"K", b"W"
+STILL_ALIVE = 1_000
+"""In place of an exit code: the process did not end by itself."""
+
+_COMMON_IMPORTS = ("collections", "dataclasses", "heapq", "itertools", "math", "pathlib", "threading")
+_PATIENCE = 1.0
+
+
+def main() -> None:
+    control = socket.socket(fileno=int(sys.argv[1]))
+    scratch, preload = json.loads(sys.argv[2])
+    bots: set[int] = set()
+    try:
+        if _warm_up(preload):
+            control.sendall(ANSWER.pack(0))
+            _serve(control, bots)
+        else:
+            control.sendall(ANSWER.pack(1))
+            control.recv(1)  # the launcher reads the complaint from the scratch folder first
+    except ConnectionError:
+        pass
+    # The socket closes however the referee ends, SIGKILL included.
+    for pid in bots:
+        _kill(pid)
+    shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(0)
+
+
+def _warm_up(preload: list[str]) -> bool:
+    for name in (*_COMMON_IMPORTS, *preload):
+        try:
+            importlib.import_module(name)
+        except BaseException as error:
+            print(f"cannot import {name}: {traceback.format_exception_only(error)[-1]}", file=sys.stderr)
+            return False
+    if "numpy" in sys.modules:
+        importlib.import_module("numpy.random")
+    for game in BUILT_IN:
+        request_decoder(find_game(game))
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    gc.collect()
+    gc.freeze()  # or each child's first collection would copy every page
+    return True
+
+
+def _serve(control: socket.socket, bots: set[int]) -> None:
+    me = os.getpid()
+    while True:
+        data, pipes, _, _ = socket.recv_fds(control, ORDER.size, 3)
+        if not data:
+            return
+        order, pid = ORDER.unpack(data)
+        if order == FORK:
+            answer = os.fork()
+            if answer == 0:
+                control.close()
+                child.live(pipes[0], pipes[1], pipes[2], me)
+            bots.add(answer)
+            for pipe in pipes:
+                os.close(pipe)
+        else:
+            answer = _await_exit(pid) if order == AWAIT_EXIT else _kill(pid)
+            bots.remove(pid)
+        control.sendall(ANSWER.pack(answer))
+
+
+def _await_exit(pid: int) -> int:
+    """The exit code of a process that seems to have ended."""
+    deadline = time.monotonic() + _PATIENCE
+    while time.monotonic() < deadline:
+        ended, status = os.waitpid(pid, os.WNOHANG)
+        if ended:
+            _kill_group(pid)
+            return os.waitstatus_to_exitcode(status)
+        time.sleep(0.002)
+    return _kill(pid)
+
+
+def _kill(pid: int) -> int:
+    os.kill(pid, signal.SIGKILL)
+    _kill_group(pid)
+    os.waitpid(pid, 0)
+    return STILL_ALIVE
+
+
+def _kill_group(pid: int) -> None:
+    """End whatever an unconfined bot has started."""
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)

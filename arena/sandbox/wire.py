@@ -1,0 +1,112 @@
+"""What travels between the referee and a bot's process: one message each way per turn.
+
+A message is its length in four bytes, then MessagePack. Whatever a bot sends is decoded against a schema.
+"""
+
+import operator
+from collections.abc import Sequence
+from functools import cache, reduce
+from types import GenericAlias
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import astuple
+
+from arena.cards import ALL_CARDS
+from arena.games.base import AnyGame
+from arena.games.values import Action, Event, Observation
+from arena.sandbox.limits import BotFault
+from arena.sandbox.runner import Briefing
+
+REQUEST_FD, REPLY_FD = 3, 4
+"""The protocol's descriptors in a bot's process."""
+
+MAX_REPLY = 32_768
+HEADER = 4
+
+
+class Cell(Struct, array_like=True):
+    """The first request: how the new process is to confine itself. No code of the bot has run yet."""
+
+    folder: str
+    memory_mb: int
+    sandbox: bool
+
+
+class Load(Struct, array_like=True):
+    """The second request: import the bot, and seat it unless there is no briefing."""
+
+    main_label: str
+    briefing: Briefing | None
+
+
+class Ready(Struct, array_like=True, tag="_ready"):
+    game: Annotated[str, Meta(max_length=100)] = ""
+    observes: bool = False
+
+
+class Failed(Struct, array_like=True, tag="_failed"):
+    kind: Literal["error", "illegal", "memory", "exit"]
+    message: Annotated[str, Meta(max_length=1_000)]
+    traceback: Annotated[str, Meta(max_length=5_000)] = ""
+
+
+_encode = msgspec.msgpack.Encoder(enc_hook=operator.attrgetter("index")).encode
+
+
+def frame(message: object) -> bytes:
+    body = _encode(message)
+    return len(body).to_bytes(HEADER) + body
+
+
+def turn_request(earlier: Sequence[Event], told: int, obs: Observation) -> bytes:
+    """Ask for an action. The bot lacks `earlier` events of past rounds, and has `told` events of this one."""
+    return frame((earlier, told, obs.history[told:], astuple(obs)[2:]))
+
+
+def events_request(events: Sequence[Event]) -> bytes:
+    """Deliver events with no turn to take."""
+    return frame((events, 0, (), None))
+
+
+def union(types: Sequence[Any]) -> Any:
+    return reduce(operator.or_, types)
+
+
+@cache
+def request_decoder(game: AnyGame) -> "msgspec.msgpack.Decoder[Any]":
+    events = GenericAlias(tuple, (union(game.event_types), ...))
+    fields = tuple(field.type for field in msgspec.structs.fields(game.observation_type)[2:])
+    request = GenericAlias(tuple, (events, int, events, union([GenericAlias(tuple, fields), None])))
+    return msgspec.msgpack.Decoder(request, dec_hook=lambda _, index: ALL_CARDS[index])
+
+
+class Replies:
+    """Reads what a bot sends, trusting none of it."""
+
+    def __init__(self, action_types: Sequence[type[Action]]) -> None:
+        self._decode = msgspec.msgpack.Decoder(union([int, Ready, Failed, *action_types])).decode
+
+    def ready(self, body: bytes) -> Ready:
+        reply = self._read(body)
+        if type(reply) is not Ready:
+            raise BotFault("protocol", "it sent an action when none was due")
+        return reply
+
+    def action(self, body: bytes, legal: tuple[Action, ...]) -> Action:
+        reply = self._read(body)
+        if type(reply) is int and 0 <= reply < len(legal):
+            return legal[reply]
+        if not isinstance(reply, Action):
+            raise BotFault("protocol", "it sent a message that is not an action")
+        return reply
+
+    def _read(self, body: bytes) -> object:
+        try:
+            reply = self._decode(body)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            raise BotFault("protocol", "it sent bytes that are not a message") from None
+        if type(reply) is Failed:
+            raise BotFault(reply.kind, reply.message, reply.traceback)
+        return reply

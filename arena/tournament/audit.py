@@ -1,0 +1,35 @@
+"""Checking stored results against the rules."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.errors import InputError
+from arena.referee.replay import mismatch_in
+from arena.tournament.store import Store
+from arena.tournament.tally import tally_set
+
+
+class Checked(NamedTuple):
+    id: str
+    reason: str | None
+    """What is wrong, or None."""
+
+
+def audit(results: Store) -> Iterator[Checked]:
+    """Replay every stored match, and check that each set's figures are those of its logs."""
+    results.check_pages()
+    for tally in results.every_tally():
+        logs, checks = [], []
+        for match in tally.matches:
+            try:
+                logs.append(results.log(match.id))
+                checks.append(Checked(match.id, mismatch_in(logs[-1])))
+            except InputError as error:
+                checks.append(Checked(match.id, str(error)))
+        if not any(check.reason for check in checks):
+            seatings = [match.seating for match in tally.matches]
+            if tally_set(logs, seatings) != replace(tally, adjusted=None):
+                checks[0] = Checked(checks[0].id, "the stored figures of its set are not those of the set's logs")
+        yield from checks

@@ -1,0 +1,129 @@
+"""A tournament's config file."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import asdict
+
+from arena.errors import InputError
+from arena.files import read_text
+from arena.games import find_game
+from arena.referee.log import MAX_ROUNDS
+from arena.referee.match import Terms
+from arena.sandbox.isolation import Isolation
+from arena.sandbox.limits import Limits
+from arena.tournament.typed_values import read_struct, read_value
+from arena.tournament.yaml_tree import Node, Pairs, parse
+
+MAX_BYTES = 2**20
+MAX_SETS = 1_000_000
+
+Score = Literal["adjusted", "raw"]
+RankBy = Literal["rating", "payoff"]
+
+_KEYS = (
+    *("game", "options", "bots", "seats", "rounds", "sets", "seed", "out"),
+    *("limits", "isolation", "preload", "score", "rank_by"),
+)
+
+
+class BotsEntry(NamedTuple):
+    """One item under `bots`."""
+
+    where: str
+    folder: Path
+    """What `path` is relative to."""
+    path: str
+    one_bot: bool
+    """Whether it was written as `{path: ...}`."""
+    name: str | None
+
+
+class Config(NamedTuple):
+    path: Path
+    terms: Terms
+    bots: list[BotsEntry]
+    sets: int
+    seed: str | None
+    out: Path
+    isolation: Isolation | None
+    preload: list[str]
+    score: Score
+    rank_by: RankBy
+    places: dict[str, str]
+    """The file and line of each key that was given."""
+
+
+def read_config(path: Path) -> Config:
+    root = parse(read_text(path, MAX_BYTES, "a config"), str(path))
+    given = root.fields("a config", _KEYS)
+    for key, example in (("game", "gofish"), ("bots", "[../bots/gofish]")):
+        if key not in given:
+            raise InputError(f"{path}: '{key}' is missing; add a line such as `{key}: {example}`")
+
+    def value(key: str, kind: Any, default: Any) -> Any:
+        return read_value(given[key], key, kind) if key in given else default
+
+    name = value("game", str, "")
+    try:
+        game = find_game(name)
+    except InputError as error:
+        given["game"].fail(str(error))
+    nothing = Node(str(path), None)
+    options = read_struct(given.get("options", nothing), "options", game.options_type)
+    seats = value("seats", _between(game.seats[0], game.seats[-1]), game.seats[0])
+    rounds = value("rounds", _between(1, MAX_ROUNDS), 100)
+    limits = read_struct(given.get("limits", nothing), "limits", Limits, asdict(Limits.default(rounds)))
+    seed = value("seed", str, None)
+    return Config(
+        path=path,
+        terms=Terms(game, options, seats, rounds, limits),
+        bots=[_bots_entry(item, path.parent) for item in given["bots"].items()],
+        sets=value("sets", _between(1, MAX_SETS), 1 if game.rated_unit(options) == "round" else 10),
+        seed=None if seed is None else plain_seed(seed),
+        out=locate(path.parent, _path(given["out"], "out") if "out" in given else f"leaderboards/{path.stem}"),
+        isolation=value("isolation", Isolation, None),
+        preload=value("preload", list[str], []),
+        score=value("score", Score, "adjusted"),
+        rank_by=value("rank_by", RankBy, "rating"),
+        places={key: node.where for key, node in given.items()},
+    )
+
+
+def plain_seed(seed: str) -> str:
+    """One spelling for a seed that is a number, so that `2026` and `2026.0` give the same deals."""
+    number = re.fullmatch(r"\+?(\d[\d_]{0,99})(\.0*)?", seed.strip(), re.ASCII)
+    return str(int(number[1].replace("_", ""))) if number else seed.encode(errors="replace").decode()
+
+
+def locate(folder: Path, written: str) -> Path:
+    """A path from a config, without the detour through `..` where that changes nothing."""
+    path = folder / os.path.expanduser(written)
+    short = os.path.normpath(path)
+    return Path(short) if os.path.realpath(short) == os.path.realpath(path) else path
+
+
+def _between(least: int, most: int) -> Any:
+    return Annotated[int, Meta(ge=least, le=most)]
+
+
+def _path(node: Node, name: str) -> str:
+    text: str = read_value(node, name, str)
+    if re.search(r"[\x00-\x1f]", text):
+        node.fail(f"{name} holds a control character; in double quotes a backslash starts an escape, so use /")
+    if not text:
+        node.fail(f"{name} is empty")
+    return text.replace("\\", "/")
+
+
+def _bots_entry(node: Node, folder: Path) -> BotsEntry:
+    if not isinstance(node.value, Pairs):
+        return BotsEntry(node.where, folder, _path(node, "an entry under bots"), False, None)
+    given = node.fields("an entry under bots", ("path", "name"))
+    if "path" not in given:
+        node.fail("this entry under bots needs a `path`")
+    name = read_value(given["name"], "name", str) if "name" in given else None
+    return BotsEntry(node.where, folder, _path(given["path"], "path"), True, name or None)

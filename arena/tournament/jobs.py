@@ -1,0 +1,85 @@
+"""The work that a backend does: plain descriptions go in, and plain results come out."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
+
+from arena.referee.host import Host
+from arena.referee.log import pack
+from arena.referee.match import Terms, play_match
+from arena.referee.seeds import Deals, derive
+from arena.sandbox.botfiles import BotFiles
+from arena.sandbox.limits import BotFault
+from arena.text import listed
+from arena.tournament.plan import Entrant, Settings
+from arena.tournament.schedule import SetSpec, seatings
+from arena.tournament.tally import Tally, tally_set
+
+ResultT_co = TypeVar("ResultT_co", covariant=True)
+ResultT = TypeVar("ResultT")
+
+
+class Bench:
+    """What a worker keeps from job to job."""
+
+    def __init__(self, settings: Settings, bots: Mapping[str, BotFiles], host: Host) -> None:
+        """`bots` are by name."""
+        self.settings, self.bots, self.host = settings, bots, host
+        self.terms: Terms = settings.terms()
+
+
+class Job(Protocol[ResultT_co]):
+    def do(self, bench: Bench) -> ResultT_co: ...
+
+
+class Backend(Protocol):
+    def run(self, jobs: Iterable[Job[ResultT]]) -> Iterator[ResultT]:
+        """Results in the order that they finish. Jobs are taken only as workers come free."""
+
+
+class LoadBot(Struct, frozen=True):
+    """Gives the bot's name, and why it cannot be loaded or else None."""
+
+    entrant: Entrant
+
+    def do(self, bench: Bench) -> tuple[str, str | None]:
+        terms = bench.terms
+        try:
+            bench.host.try_loading(bench.bots[self.entrant.name], terms.briefing(0, "0"), terms.limits)
+        except BotFault as fault:
+            return self.entrant.name, fault.message
+        return self.entrant.name, None
+
+    def __str__(self) -> str:
+        return f"loading {self.entrant.name}"
+
+
+class PlayedSet(Struct, frozen=True):
+    spec: SetSpec
+    attempt: int
+    tally: Tally
+    logs: list[bytes]
+    """Packed, in the order of the tally's matches."""
+
+
+class PlaySet(Struct, frozen=True):
+    spec: SetSpec
+    deal_key: bytes
+    attempt: int = 0
+    """How often the set has been stored before."""
+
+    def do(self, bench: Bench) -> PlayedSet:
+        deals = Deals(self.deal_key)
+        orders = seatings(self.deal_key, bench.terms.seats)
+        logs = []
+        for rotation, seating in enumerate(orders):
+            names = [self.spec.table[place].name for place in seating]
+            bots = [(name, bench.bots[name]) for name in names]
+            match_id = derive(self.spec.identity, self.attempt, rotation).hex()[:14]
+            key = derive(self.deal_key, "match", rotation)
+            logs.append(play_match(bench.host, bench.terms, bots, deals, key, match_id))
+        return PlayedSet(self.spec, self.attempt, tally_set(logs, orders), [pack(log) for log in logs])
+
+    def __str__(self) -> str:
+        return f"playing a set between {listed(entrant.name for entrant in self.spec.table)}"

@@ -1,0 +1,80 @@
+"""Bots named on a command line, and a single match between them."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.files import missing
+from arena.games import BUILT_IN, find_game
+from arena.games.base import AnyGame
+from arena.referee.host import Host
+from arena.referee.log import Log
+from arena.referee.match import Terms, play_match
+from arena.referee.seeds import Deals, derive, secret_from
+from arena.sandbox.botfiles import BotFiles, bot_name, read_bot
+from arena.sandbox.limits import BotFault, Limits
+from arena.sandbox.runner import Briefing
+from arena.text import listed
+from arena.tournament.entrants import clean_name
+
+Lineup = list[tuple[str, BotFiles]]
+
+
+def read_lineup(paths: Sequence[Path]) -> Lineup:
+    """Each path is one bot. Bots with the same name are numbered."""
+    names = [clean_name(bot_name(path)) for path in paths]
+    repeats = Counter(names)
+    taken = set(names)
+    lineup = []
+    for name, path in zip(names, paths, strict=True):
+        if not os.path.exists(path):
+            raise InputError(missing(path))
+        try:
+            files = read_bot(path)
+        except InputError as error:
+            raise InputError(f"{path} cannot be used as a bot: {error}") from None
+        number = 1
+        while repeats[name] > 1 and f"{name}-{number}" in taken:
+            number += 1
+        lineup.append((f"{name}-{number}" if repeats[name] > 1 else name, files))
+        taken.add(lineup[-1][0])
+    return lineup
+
+
+def declared_game(host: Host, lineup: Lineup) -> AnyGame | None:
+    """The game that the bots name; None if they all play any."""
+    games = {name: _load(host, name, files, None, Limits.default(1)) for name, files in lineup}
+    named = set(games.values()) - {"any"}
+    if len(named) > 1:
+        raise InputError(f"the bots play different games: {listed(f'{n} plays {g}' for n, g in games.items())}")
+    return find_game(named.pop()) if named else None
+
+
+def game_for(host: Host, lineup: Lineup, wanted: str | None) -> AnyGame:
+    game = find_game(wanted) if wanted else declared_game(host, lineup)
+    if game is None:
+        raise InputError(f"these bots play any game; choose one with --game ({listed(BUILT_IN, 'or')})")
+    if len(lineup) not in game.seats:
+        raise InputError(f"{game.title} takes {game.seats[0]} to {game.seats[-1]} bots, not {len(lineup)}")
+    return game
+
+
+def require_loading(host: Host, lineup: Lineup, terms: Terms) -> None:
+    for seat, (name, files) in enumerate(lineup):
+        _load(host, name, files, terms.briefing(seat, "0"), terms.limits)
+
+
+def single_match(host: Host, lineup: Lineup, terms: Terms, seed: str) -> Log:
+    """The deals depend on the seed and the options alone, so that an author can edit a bot and try again."""
+    key = derive(secret_from(seed), "single match", terms.game.name, terms.options)
+    match_id = derive(key, [(name, files.digest) for name, files in lineup], terms.rounds).hex()[:14]
+    return play_match(host, terms, lineup, Deals(derive(key, "deals")), key, match_id)
+
+
+def _load(host: Host, name: str, files: BotFiles, briefing: Briefing | None, limits: Limits) -> str:
+    try:
+        return host.try_loading(files, briefing, limits)
+    except BotFault as fault:
+        raise InputError(f"{name} does not load: {fault.message}") from None

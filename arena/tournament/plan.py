@@ -1,0 +1,64 @@
+"""A tournament as it is played and stored: the settings and the field, with no paths."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from arena.games import find_game
+from arena.referee.match import Terms
+from arena.referee.seeds import derive
+from arena.sandbox.isolation import Isolation
+from arena.sandbox.limits import Limits
+from arena.tournament.config import RankBy, Score
+from arena.tournament.entrants import Excluded
+
+
+class Entrant(Struct, frozen=True, array_like=True):
+    name: str
+    digest: str
+
+
+class Settings(Struct, frozen=True):
+    """All that a worker must know to play any set."""
+
+    game: str
+    options: dict[str, Any]
+    seats: int
+    rounds: int
+    limits: Limits
+    isolation: Isolation
+    preload: list[str]
+    score: Score
+
+    @classmethod
+    def of(cls, terms: Terms, isolation: Isolation, preload: list[str], score: Score) -> "Settings":
+        options = msgspec.to_builtins(terms.options)
+        return cls(terms.game.name, options, terms.seats, terms.rounds, terms.limits, isolation, preload, score)
+
+    def terms(self) -> Terms:
+        game = find_game(self.game)
+        return Terms(game, msgspec.convert(self.options, game.options_type), self.seats, self.rounds, self.limits)
+
+
+class Keys(Struct, frozen=True):
+    deals: bytes
+    """With a table and a set's number, this gives the set's deals."""
+    sets: bytes
+    """The same for the set's identity, which more settings go into."""
+
+    @classmethod
+    def of(cls, secret: bytes, settings: Settings) -> "Keys":
+        deals = derive(secret, "deals", settings.game, settings.options)
+        version = find_game(settings.game).rules_version
+        return cls(deals, derive(deals, "sets", settings.rounds, version, settings.limits, settings.isolation))
+
+
+class Plan(Struct, frozen=True):
+    settings: Settings
+    keys: Keys
+    sets: int
+    rank_by: RankBy
+    entrants: list[Entrant]
+    """In order of name."""
+    excluded: list[Excluded]

@@ -1,0 +1,105 @@
+"""Running a tournament: play the sets that the store lacks."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, Protocol
+
+from arena.errors import InputError
+from arena.referee.seeds import new_secret, secret_from
+from arena.sandbox.botfiles import BotFiles
+from arena.sandbox.isolation import Isolation, choose
+from arena.text import counted, one_line
+from arena.tournament import store
+from arena.tournament.config import Config
+from arena.tournament.entrants import Excluded, read_entrants
+from arena.tournament.jobs import Backend, LoadBot, PlaySet
+from arena.tournament.plan import Entrant, Keys, Plan, Settings
+from arena.tournament.pool import LocalPool
+from arena.tournament.schedule import MAX_MATCHES, count_sets, schedule
+from arena.tournament.standings import Standings, standings
+
+
+class Reporter(Protocol):
+    """Hears how a run is going."""
+
+    def warn(self, message: str) -> None: ...
+
+    def begin(self, task: str, total: int) -> None: ...
+
+    def advance(self, steps: int) -> None: ...
+
+
+class Run(NamedTuple):
+    standings: Standings
+    played: int
+    """In matches, like `reused`."""
+    reused: int
+
+
+def run_tournament(config: Config, reporter: Reporter, workers: int | None = None) -> Run:
+    seats = config.terms.seats
+    bots, excluded = read_entrants(config)
+    _check_size(config, len(bots), excluded)
+    settings = Settings.of(config.terms, isolation_for(config, reporter), config.preload, config.score)
+
+    with LocalPool(settings, bots, workers) as backend:
+        entrants, unloadable = _admit(bots, backend, reporter)
+        excluded = sorted(excluded + unloadable, key=lambda one: one.name)
+        _check_size(config, len(entrants), excluded)
+        with store.writing(config.out) as results:
+            drawn = None if config.seed is not None else results.secret() or new_secret()
+            keys = Keys.of(drawn or secret_from(config.seed or ""), settings)
+            plan = Plan(settings, keys, config.sets, config.rank_by, entrants, excluded)
+            missing = sum(1 for _ in _missing(plan, results))
+            results.begin(plan, drawn, (bots[entrant.name] for entrant in entrants))
+
+            reporter.begin("Playing matches", missing * seats)
+            for played in backend.run(_missing(plan, results) if missing else ()):
+                results.add(played)
+                reporter.advance(seats)
+            table = standings(plan, results.counted(plan))
+    return Run(table, missing * seats, (table.sets_planned - missing) * seats)
+
+
+def isolation_for(config: Config, reporter: Reporter) -> Isolation:
+    try:
+        isolation, warning = choose(config.isolation)
+    except InputError as error:
+        raise InputError(f"{config.places['isolation']}: {error}") from None
+    if warning:
+        reporter.warn(warning)
+    return isolation
+
+
+def _admit(bots: Mapping[str, BotFiles], backend: Backend, reporter: Reporter) -> tuple[list[Entrant], list[Excluded]]:
+    """Load each bot once, as a match would."""
+    entrants = [Entrant(name, files.digest) for name, files in bots.items()]
+    reporter.begin("Loading bots", len(entrants))
+    reasons = {}
+    for name, reason in backend.run(map(LoadBot, entrants)):
+        if reason is not None:
+            reasons[name] = reason
+        reporter.advance(1)
+    admitted = [entrant for entrant in entrants if entrant.name not in reasons]
+    return admitted, [Excluded(name, reason) for name, reason in reasons.items()]
+
+
+def _missing(plan: Plan, results: store.Store) -> Iterator[PlaySet]:
+    for spec in schedule(plan):
+        if results.find(spec) is None:
+            yield PlaySet(spec, spec.deal_key(plan.keys))
+
+
+def _check_size(config: Config, entrants: int, excluded: list[Excluded]) -> None:
+    seats = config.terms.seats
+    if entrants < seats:
+        reasons = "".join(f"\n  {one_line(one.name)} is excluded: {one_line(one.reason)}" for one in excluded)
+        raise InputError(
+            f"{config.places['bots']}: too few bots: {seats} seats need at least {seats}, "
+            f"and only {counted(entrants, 'bot')} can play{reasons}"
+        )
+    matches = count_sets(entrants, seats, config.sets) * seats
+    if matches > MAX_MATCHES:
+        raise InputError(
+            f"{config.path}: {entrants:,} bots at {seats} seats make {matches:,} matches, and the limit is "
+            f"{MAX_MATCHES:,}; use fewer seats or sets"
+        )

@@ -1,0 +1,44 @@
+"""The sample bots and configs that `arena init` writes."""
+
+import re
+from pathlib import Path
+
+import arena
+
+_BOTS = {
+    "gofish": ("greedy", "memory", "random"),
+    "holdem": ("caller", "raiser", "random", "tight"),
+}
+_CONFIGS = ("gofish", "gofish-pairs", "holdem")
+
+# The checkout's configs have a seed, under a comment of its own, so that its committed leaderboards repeat.
+_SEED = re.compile(r"^(#.*\n)*seed:.*\n", re.MULTILINE)
+_NO_SEED = """\
+# With no `seed`, the first run draws a secret and keeps it with the results. Leave it so in a contest:
+# a bot can work out a small seed from one hand, and then it knows every card.
+"""
+
+
+def sample_files() -> dict[str, str]:
+    """Text by relative path. The names are listed above because a checkout also holds its owner's bots."""
+    package = Path(arena.__file__).parent
+    root = package / "_samples" if (package / "_samples").is_dir() else package.parent
+    paths = [f"bots/{game}/{name}.py" for game, names in _BOTS.items() for name in names]
+    files = {path: (root / path).read_text("utf-8") for path in paths}
+    for path in (f"configs/{name}.yaml" for name in _CONFIGS):
+        files[path] = _SEED.sub(_NO_SEED, (root / path).read_text("utf-8"))
+    return files
+
+
+def write_samples(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files that were written, and those that were already there and were left alone."""
+    written, kept = [], []
+    for name, text in sample_files().items():
+        path = folder / name
+        if path.exists():
+            kept.append(path)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text.encode())
+            written.append(path)
+    return written, kept

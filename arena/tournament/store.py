@@ -1,0 +1,129 @@
+"""What a results folder keeps. Only the parent process of a run writes here, and it deletes nothing."""
+
+import contextlib
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from arena.errors import InputError
+from arena.referee.log import Log, unpack
+from arena.sandbox.botfiles import BotFiles
+from arena.text import listed
+from arena.tournament import database
+from arena.tournament.jobs import PlayedSet
+from arena.tournament.plan import Plan
+from arena.tournament.schedule import SetSpec, schedule
+from arena.tournament.tally import Tally
+
+_TALLY = msgspec.msgpack.Decoder(Tally)
+
+
+class StoredSet(NamedTuple):
+    spec: SetSpec
+    attempt: int
+    tally: Tally
+
+
+@contextlib.contextmanager
+def reading(folder: Path) -> Iterator["Store"]:
+    with database.for_reading(folder) as connection:
+        yield Store(connection, folder)
+
+
+@contextlib.contextmanager
+def writing(folder: Path) -> Iterator["Store"]:
+    with database.for_writing(folder) as connection:
+        yield Store(connection, folder)
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
+        self._db = connection
+        self.folder = folder
+        self._path = folder / database.FILENAME
+
+    def secret(self) -> bytes | None:
+        """The secret drawn for a tournament with no `seed`."""
+        return self._meta("secret", bytes)  # type: ignore[no-any-return]
+
+    def plan(self) -> Plan:
+        """The latest run's plan. It says which of the stored sets count."""
+        plan: Plan | None = self._meta("plan", Plan)
+        if plan is None:
+            raise database.no_results(self.folder)
+        return plan
+
+    def begin(self, plan: Plan, secret: bytes | None, bots: Iterable[BotFiles]) -> None:
+        with self._db:
+            for key, value in (("plan", plan), ("secret", secret)):
+                if value is not None:
+                    self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, _sealed(value)))
+            for bot in bots:
+                rows = ((bot.digest, path, content) for path, content in bot.files.items())
+                self._db.executemany("INSERT OR IGNORE INTO bot_files VALUES (?, ?, ?)", rows)
+
+    def add(self, played: PlayedSet) -> None:
+        """A set is stored whole or not at all."""
+        ids = [match.id for match in played.tally.matches]
+        with self._db:
+            row = (played.spec.identity, played.attempt, _sealed(played.tally))
+            self._db.execute("INSERT INTO sets VALUES (?, ?, ?)", row)
+            self._db.executemany("INSERT INTO matches VALUES (?, ?)", zip(ids, played.logs, strict=True))
+
+    def find(self, spec: SetSpec) -> StoredSet | None:
+        """The latest attempt at a set."""
+        query = "SELECT attempt, tally FROM sets WHERE identity = ? ORDER BY attempt DESC LIMIT 1"
+        row = self._db.execute(query, (spec.identity,)).fetchone()
+        return StoredSet(spec, row[0], self._unsealed(row[1], _TALLY)) if row else None
+
+    def counted(self, plan: Plan) -> Iterator[StoredSet]:
+        """The finished sets of a plan, in the order of its schedule."""
+        return filter(None, map(self.find, schedule(plan)))
+
+    def every_tally(self) -> Iterator[Tally]:
+        """All that was ever played here, whether it still counts or not."""
+        last = 0
+        query = "SELECT rowid, tally FROM sets WHERE rowid > ? ORDER BY rowid LIMIT 500"
+        while rows := self._db.execute(query, (last,)).fetchall():  # in short reads, so that a run need not wait
+            last = rows[-1][0]
+            yield from (self._unsealed(data, _TALLY) for _, data in rows)
+
+    def log(self, match_id: str) -> Log:
+        """The match with this id, or the only one whose id starts with it."""
+        start = match_id.strip().lower().encode(errors="replace").decode()
+        query = "SELECT id, log FROM matches WHERE id >= ? AND id < ? ORDER BY id LIMIT 3"
+        rows = self._db.execute(query, (start, start + "~")).fetchall()
+        if not rows:
+            raise InputError(f"there is no match {match_id!r} in {self.folder}; `arena matches` lists their ids")
+        if len(rows) > 1:
+            raise InputError(f"more than one match id starts with {match_id!r}, such as {listed(r[0] for r in rows)}")
+        if not isinstance(rows[0][1], bytes):
+            raise database.damaged(self._path, "a log is not stored as bytes")
+        return unpack(rows[0][1], f"match {rows[0][0]} in {self._path}")
+
+    def check_pages(self) -> None:
+        verdict = self._db.execute("PRAGMA integrity_check(1)").fetchone()[0]
+        if verdict != "ok":
+            raise database.damaged(self._path, verdict.splitlines()[-1])
+
+    def _meta(self, key: str, kind: type) -> Any:
+        row = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return self._unsealed(row[0], msgspec.msgpack.Decoder(kind)) if row else None
+
+    def _unsealed(self, data: object, decoder: "msgspec.msgpack.Decoder[Any]") -> Any:
+        if not isinstance(data, bytes) or zlib.crc32(data[4:]) != int.from_bytes(data[:4]):
+            raise database.damaged(self._path, "a record's checksum is wrong")
+        try:
+            return decoder.decode(data[4:])
+        except msgspec.DecodeError as error:
+            raise database.damaged(self._path, error) from None
+
+
+def _sealed(value: object) -> bytes:
+    """SQLite checks its pages' structure but not what they hold, so each record carries a checksum."""
+    body = msgspec.msgpack.encode(value)
+    return zlib.crc32(body).to_bytes(4) + body

@@ -1,0 +1,135 @@
+"""What a set comes to: all that the standings need, without its logs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+from msgspec import Struct
+
+from arena.games import find_game
+from arena.referee.log import Log
+
+# Whatever the payoffs, a clean bot places above one that faulted, and that one above one that forfeited.
+_CLEAN, _FAULTED, _FORFEITED = 2, 1, 0
+
+_Place = tuple[int, Any]
+"""A bot's conduct in one rated result, then its payoff."""
+
+
+class MatchSummary(Struct, frozen=True, array_like=True):
+    id: str
+    seating: list[int]
+    """Who sat in each seat, as places in the table."""
+    rounds: int
+    payoffs: list[int]
+    faults: list[int]
+    forfeits: list[int]
+    """The seats that forfeited."""
+
+
+class Winnings(Struct, frozen=True, array_like=True):
+    """By place in the table."""
+
+    totals: list[float]
+    squares: list[float]
+    """The sum over deals of the squared payoff, with each deal's rotations added together first."""
+
+    @classmethod
+    def of(cls, by_deal: Sequence[Sequence[float]]) -> "Winnings":
+        return cls([float(sum(row)) for row in by_deal], [float(sum([x * x for x in row])) for row in by_deal])
+
+
+class Outcomes(Struct, frozen=True, array_like=True):
+    """Counts of wins, draws and losses."""
+
+    pairs: list[list[int]]
+    """For each pair of places in the table, in order, as the first of the two sees it."""
+    records: list[list[int]]
+    """For each place: results in which it was alone at the top, shared the top, or was below it."""
+
+
+class Tally(Struct, frozen=True, array_like=True):
+    matches: list[MatchSummary]
+    raw: Winnings
+    adjusted: Winnings | None
+    """With the luck of the cards taken out; None if the game has no way to, or nobody has asked yet."""
+    outcomes: Outcomes | None
+    """None where the whole set is one result, which then depends on the score in use."""
+
+    @property
+    def has_faults(self) -> bool:
+        return any(any(match.faults) for match in self.matches)
+
+    def rated(self, winnings: Winnings) -> Outcomes:
+        if self.outcomes:
+            return self.outcomes
+        forfeited = _forfeited(self.matches)
+        places = [(_FORFEITED if bot in forfeited else _CLEAN, won) for bot, won in enumerate(winnings.totals)]
+        return _count(len(places), Counter([tuple(places)]))
+
+
+def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]]) -> Tally:
+    seats = len(logs)
+    matches = []
+    by_deal = [[0] * max(len(log.rounds) for log in logs) for _ in range(seats)]
+    for log, seating in zip(logs, seatings, strict=True):
+        faults = Counter(fault.seat for fault in log.faults)
+        forfeits = [forfeit.seat for forfeit in log.forfeits]
+        counts = [faults[seat] for seat in range(seats)]
+        matches.append(MatchSummary(log.id, seating, len(log.rounds), log.payoffs, counts, forfeits))
+        for seat, bot in enumerate(seating):
+            row = by_deal[bot]
+            for deal, played in enumerate(log.rounds):
+                row[deal] += played.payoffs[seat]
+
+    outcomes = None
+    if find_game(logs[0].game).rated_unit(logs[0].options) != "set":
+        forfeited = _forfeited(matches)
+        results = (
+            places for log, seating in zip(logs, seatings, strict=True) for places in _results(log, seating, forfeited)
+        )
+        outcomes = _count(seats, Counter(results))
+    return Tally(matches, Winnings.of(by_deal), None, outcomes)
+
+
+def _forfeited(matches: Sequence[MatchSummary]) -> set[int]:
+    return {match.seating[seat] for match in matches for seat in match.forfeits}
+
+
+def _results(log: Log, seating: list[int], forfeited: set[int]) -> Iterator[tuple[_Place, ...]]:
+    """The places in each rated result of a match, by place in the table."""
+    game = find_game(log.game)
+    payoffs = [played.payoffs for played in log.rounds]
+    results: Sequence[Sequence[Any]] = payoffs
+    offences = set()
+    if game.rated_unit(log.options) == "match":
+        results = [game.finishing_order(log.options, payoffs)]
+    else:
+        offences = {(fault.round, fault.seat) for fault in log.faults if fault.turn is not None}
+    seat_of = [(seating.index(bot), bot in forfeited) for bot in range(len(seating))]
+    for number, result in enumerate(results):
+        yield tuple(
+            [
+                (_FORFEITED if gone else _FAULTED if (number, seat) in offences else _CLEAN, result[seat])
+                for seat, gone in seat_of
+            ]
+        )
+
+
+def _count(seats: int, results: Counter[tuple[_Place, ...]]) -> Outcomes:
+    pairs = [[0, 0, 0] for _ in combinations(range(seats), 2)]
+    records = [[0, 0, 0] for _ in range(seats)]
+    for places, times in results.items():
+        worst: dict[int, int] = {}
+        for counts, (first, second) in zip(pairs, combinations(range(seats), 2), strict=True):
+            a, b = places[first], places[second]
+            if a[0] == b[0] != _CLEAN:
+                continue  # two offenders are not compared
+            outcome = 0 if a > b else 1 if a == b else 2
+            counts[outcome] += times
+            worst[first] = max(worst.get(first, 0), outcome)
+            worst[second] = max(worst.get(second, 0), 2 - outcome)
+        for bot, outcome in worst.items():
+            records[bot][outcome] += times
+    return Outcomes(pairs, records)

@@ -1,0 +1,94 @@
+"""Turning the text of a config or of `-o KEY=VALUE` into typed values, with errors that say what is wanted."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from arena.errors import InputError
+from arena.text import listed, suggestion
+from arena.tournament.yaml_tree import Node, Pairs, parse
+
+StructT = TypeVar("StructT", bound=msgspec.Struct)
+
+_NUMBER = re.compile(r"[-+]?(\d[\d_]{0,30}|[1-9]\d{0,2}(,\d{3}){1,6})?(\.\d{0,30})?(e[-+]?\d{1,2})?", re.ASCII)
+
+
+def read_value(node: Node, name: str, kind: Any) -> Any:
+    info = inspect.type_info(kind)
+    try:
+        return msgspec.convert(_plain(node, info), kind, strict=False)
+    except (msgspec.ValidationError, ArithmeticError):
+        hint = ""
+        if isinstance(info, inspect.LiteralType) and isinstance(node.value, str):
+            hint = suggestion(node.value.lower(), map(str, info.values))
+        nearest = f"; {hint}" if hint.startswith("did you") else ""
+        node.fail(f"{name} must be {_wanted(info)}, not {node.shown()}{nearest}")
+
+
+def read_struct(node: Node, name: str, kind: type[StructT], defaults: Mapping[str, Any] = {}) -> StructT:
+    types = {field.name: field.type for field in msgspec.structs.fields(kind)}
+    given = node.fields(name, types, noun=name.removesuffix("s"))
+    values = {key: read_value(value, key, types[key]) for key, value in given.items()}
+    try:
+        return kind(**{**defaults, **values})
+    except ValueError as error:
+        node.fail(str(error))
+
+
+def read_assignments(assignments: Sequence[str], kind: type[StructT]) -> StructT:
+    """A game's options from `-o KEY=VALUE` flags."""
+    pairs = []
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not (equals and value):
+            raise InputError(f"-o {assignment}: write an option as KEY=VALUE")
+        pairs.append((Node(f"-o {assignment}", key), parse(value, f"-o {assignment}", numbered=False)))
+    return read_struct(Node("-o", Pairs(pairs)), "options", kind)
+
+
+def _plain(node: Node, info: inspect.Type) -> object:
+    """The node as plain data, respelt where people have more than one way to write a value."""
+    value = node.value
+    if isinstance(info, inspect.TupleType):
+        items = node.items()
+        if isinstance(value, str):  # 5/10 or 5,10
+            items = [Node(node.where, part) for part in re.split(r"\s*[/,]\s*|\s+", value.strip())]
+        if len(items) != len(info.item_types):
+            return None
+        return [_plain(item, kind) for item, kind in zip(items, info.item_types, strict=True)]
+    if isinstance(info, inspect.CollectionType):
+        return [_plain(item, info.item_type) for item in node.items()]
+    if not isinstance(value, str):
+        return {}
+    if isinstance(info, inspect.LiteralType):
+        return next((choice for choice in info.values if _letters(choice) == _letters(value)), value)
+    if isinstance(info, inspect.IntType | inspect.FloatType):
+        if not _NUMBER.fullmatch(value.strip().lower()):
+            return None
+        number = Decimal(re.sub("[,_]", "", value))
+        return int(number) if number == int(number) else float(number)
+    return value.strip()
+
+
+def _letters(value: object) -> str:
+    return re.sub(r"[-_\s]", "", str(value).lower())
+
+
+def _wanted(info: inspect.Type) -> str:
+    match info:
+        case inspect.LiteralType(values=choices):
+            return listed(choices, "or")
+        case inspect.IntType() | inspect.FloatType():
+            kind = "a whole number" if isinstance(info, inspect.IntType) else "a number"
+            return kind if info.ge is None or info.le is None else f"{kind} from {info.ge:,} to {info.le:,}"
+        case inspect.TupleType(item_types=kinds):
+            return f"a list of {len(kinds)} values, each {_wanted(kinds[0])}"
+        case inspect.CollectionType(item_type=kind_of_item):
+            return f"a list, each item {_wanted(kind_of_item)}"
+        case inspect.BoolType():
+            return "true or false"
+    return "text"

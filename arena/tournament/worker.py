@@ -1,0 +1,66 @@
+"""The life of one local worker process."""
+
+import contextlib
+import os
+import pickle
+import shutil
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from arena.errors import InputError, MachineError
+from arena.referee.host import Host
+from arena.sandbox.botfiles import BotFiles
+from arena.tournament.jobs import Bench
+from arena.tournament.plan import Settings
+
+Status = Literal["done", "refused", "failed", "crashed"]
+"""After "failed", the machine's doing, a job is worth trying again. "crashed" is a bug in the arena or a game."""
+
+
+def work(
+    connection: Any,
+    settings: Settings,
+    bots: Mapping[str, BotFiles],
+    scratch: str,
+    core: int | None,
+    parent: int,
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    # Unwinding ends the bots' processes. Under `none` there are none, and a bot could catch the exception.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL if settings.isolation == "none" else lambda *_: sys.exit(1))
+    threading.Thread(target=_die_with, args=(parent, scratch), daemon=True).start()
+    if core is not None:
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(0, {core})  # bots inherit this, and a turn is far quicker within one core
+    if settings.isolation == "none":
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # standard output is for the results alone
+
+    def answer(status: Status, value: object) -> None:
+        with contextlib.suppress(ConnectionError):
+            connection.send_bytes(pickle.dumps((status, value)))
+
+    try:
+        with Host(settings.isolation, settings.preload, scratch) as host:
+            bench = Bench(settings, bots, host)
+            while True:
+                answer("done", pickle.loads(connection.recv_bytes()).do(bench))
+    except EOFError:
+        pass
+    except InputError as error:
+        answer("refused", str(error))
+    except (MachineError, OSError) as error:
+        answer("failed", str(error))
+    except Exception:
+        answer("crashed", traceback.format_exc())
+
+
+def _die_with(parent: int, scratch: str) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(1)

@@ -1,0 +1,38 @@
+"""A match log as JSON: whole, or as an excerpt for one round or one seat."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from arena.referee.log import Log
+from arena.referee.replay import replay
+
+
+def as_json(log: Log, only_round: int | None = None, viewer: int | None = None) -> str:
+    document = msgspec.to_builtins(log)
+    if viewer is not None:
+        _keep_to_seat(document, log, viewer)
+    if only_round is not None:
+        document["rounds"] = [{"round": only_round} | document["rounds"][only_round]]
+        document["faults"] = [fault for fault in document["faults"] if fault["round"] == only_round]
+    if (only_round, viewer) != (None, None):
+        document = {"excerpt": True} | document
+
+    # One round to a line, so that a log can be read, searched and compared with line tools.
+    rounds = ",\n".join(f"    {json.dumps(played, separators=(',', ':'))}" for played in document.pop("rounds"))
+    head = "".join(f"  {json.dumps(key)}: {json.dumps(value)},\n" for key, value in document.items())
+    return f'{{\n{head}  "rounds": [\n{rounds}\n  ]\n}}\n'
+
+
+def _keep_to_seat(document: dict[str, Any], log: Log, seat: int) -> None:
+    """Decks and actions give way to the events that the seat was told."""
+    document["seat"] = seat
+    document["rounds"] = [
+        {"events": msgspec.to_builtins(state.seen[seat], enc_hook=str), "payoffs": state.payoffs}
+        for state in replay(log)
+    ]
+    for key in ("faults", "forfeits"):
+        document[key] = [entry for entry in document[key] if entry["seat"] == seat]
+    for key in ("output", "seeds"):
+        document[key] = [value if number == seat else "" for number, value in enumerate(document[key])]

@@ -1,0 +1,109 @@
+"""Tables and progress in a terminal. Users' text is never read as markup or as control codes."""
+
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, Self
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Table
+from rich.text import Text
+
+from arena.text import one_line, printable
+
+_REDRAW_SECONDS = 0.1
+_LOG_SECONDS = 10.0
+
+
+class Column(NamedTuple):
+    title: str
+    align: Literal["left", "right"] = "right"
+
+
+def console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def show_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> None:
+    """A table as wide as it needs to be. No figure or name is ever cut."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for column in columns:
+        table.add_column(Text(one_line(column.title)), justify=column.align, no_wrap=True)
+    for row in rows:
+        table.add_row(*(Text(one_line(cell)) for cell in row))
+    out = console()
+    out.width = 100_000
+    out.print(table)
+
+
+def aligned(columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> list[list[str]]:
+    """The titles and the rows, each cell padded to its column's width. Quick enough for any number of rows."""
+    lines = [[column.title for column in columns], *([one_line(cell) for cell in row] for row in rows)]
+    for number, column in enumerate(columns):
+        width = max(cell_len(line[number]) for line in lines)
+        for line in lines:
+            padding = " " * (width - cell_len(line[number]))
+            line[number] = line[number] + padding if column.align == "left" else padding + line[number]
+    return lines
+
+
+def warn(message: str) -> None:
+    console(stderr=True).print(Text.assemble(("Warning: ", "yellow"), printable(message)))
+
+
+class ProgressReporter:
+    """A bar on a terminal; elsewhere, a line now and then."""
+
+    def __init__(self) -> None:
+        self._console = console(stderr=True)
+        self._bar: Progress | None = None
+
+    def warn(self, message: str) -> None:
+        warn(message)
+
+    def begin(self, task: str, total: int) -> None:
+        self._end()
+        self._task, self._total, self._done = task, total, 0
+        self._shown = time.monotonic()
+        if total and self._console.is_terminal:
+            columns = (
+                TextColumn("{task.description}"),
+                BarColumn(),
+                MofNCompleteColumn(),
+                TimeRemainingColumn(),
+            )
+            # No thread of its own to redraw it, because workers are forked while it is up.
+            self._bar = Progress(
+                *columns,
+                console=self._console,
+                auto_refresh=False,
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            self._id = self._bar.add_task(task, total=total)
+            self._bar.start()
+
+    def advance(self, steps: int) -> None:
+        self._done += steps
+        now = time.monotonic()
+        if now - self._shown >= (_REDRAW_SECONDS if self._bar else _LOG_SECONDS):
+            self._shown = now
+            if self._bar:
+                self._bar.update(self._id, completed=self._done, refresh=True)
+            else:
+                print(f"{self._task}: {self._done:,} of {self._total:,}", file=sys.stderr)
+
+    def _end(self) -> None:
+        if self._bar:
+            self._bar.stop()
+            self._bar = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._end()

@@ -1,0 +1,1 @@
+"""Measurements of speed and of the statistics. Run each as `python -m benchmarks.NAME`."""

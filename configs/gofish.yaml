@@ -1,0 +1,12 @@
+# Go Fish: collect books of four. Play it with: arena run configs/gofish.yaml
+game: gofish
+options: {rules: books}
+bots: [../bots/gofish]         # every file, folder or zip in there is one bot
+seats: 2                       # 2 to 6
+rounds: 100                    # rounds in a match
+sets: 6                        # sets at each table; a set plays the same deals from every seat
+out: ../leaderboards/gofish
+
+# This seed makes the committed leaderboard repeatable. Leave it out of a contest: a bot can work out
+# a small seed from one hand, and then it knows every card.
+seed: 2026

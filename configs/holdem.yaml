@@ -1,0 +1,12 @@
+# No-limit Texas Hold'em, with stacks reset every hand. Play it with: arena run configs/holdem.yaml
+game: holdem
+options: {betting: no-limit, blinds: [5, 10], stack: 1000}
+bots: [../bots/holdem]         # every file, folder or zip in there is one bot
+seats: 2                       # 2 to 9
+rounds: 200                    # hands in a match
+sets: 15                       # sets at each table; each set is one rated result
+out: ../leaderboards/holdem
+
+# This seed makes the committed leaderboard repeatable. Leave it out of a contest: a bot can work out
+# a small seed from one hand, and then it knows every card.
+seed: 2026

@@ -1,0 +1,66 @@
+import json
+import textwrap
+from pathlib import Path
+
+import hypothesis
+import pytest
+from click.testing import CliRunner
+
+from arena.cli import main
+from arena.referee.host import Host
+from arena.tournament.samples import write_samples
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def hosts():
+    """One host for each isolation, started when first asked for."""
+    started = {}
+
+    def host(isolation):
+        if isolation not in started:
+            started[isolation] = Host(isolation)
+        return started[isolation]
+
+    yield host
+    for one in started.values():
+        one.close()
+
+
+class Arena:
+    """The `arena` command, in a folder that `arena init` has filled."""
+
+    def __call__(self, *arguments, status=0):
+        result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    def json(self, *arguments, status=0):
+        return json.loads(self(*arguments, "--format", "json", status=status).stdout)
+
+    def error(self, *arguments):
+        """The message of a command that must fail on its input."""
+        result = self(*arguments, status=2)
+        assert result.stdout == ""
+        assert result.stderr.count("Error: ") == 1
+        return result.stderr.partition("Error: ")[2].strip()
+
+    def write(self, path, text):
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(textwrap.dedent(text), "utf-8")
+        return Path(path)
+
+    def config(self, path="small.yaml", **keys):
+        """A quick, seeded tournament of the sample Go Fish bots. A key set to None is left out."""
+        keys = {"game": "gofish", "rounds": 4, "seed": 1, "out": "out"} | keys
+        keys.setdefault("bots", [f"bots/{keys['game']}"])
+        return self.write(path, "".join(f"{k}: {json.dumps(v)}\n" for k, v in keys.items() if v is not None))
+
+
+@pytest.fixture
+def arena(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_samples(tmp_path)
+    return Arena()

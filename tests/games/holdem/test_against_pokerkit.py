@@ -1,0 +1,65 @@
+import random
+import warnings
+
+import pytest
+from pokerkit import Automation, FixedLimitTexasHoldem, NoLimitTexasHoldem
+
+from arena.games.holdem import Fold, RaiseTo
+from tests.support.tables import holdem, shuffled
+
+BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
+AUTOMATIC = tuple(step for step in Automation if step not in BY_HAND)
+
+# A multiple of every number of winners, so that there are no odd chips, over which PokerKit departs from the rules.
+CHIP = 2520
+
+
+def text(cards):
+    return "".join(map(str, cards))
+
+
+def compare_one(rng, seats, betting):
+    """False if the hand came to a short all-in or to the cap of a limit game, where PokerKit departs."""
+    stacks = [CHIP * rng.choice((12, 30, 30, 75, 200)) for _ in range(seats)]
+    blinds, ante = (CHIP, 2 * CHIP), rng.choice((0, 0, CHIP))
+    ours = holdem(stacks, blinds=blinds, ante=ante, betting=betting, deck=shuffled(rng))
+    if betting == "limit":
+        theirs = FixedLimitTexasHoldem.create_state(AUTOMATIC, True, ante, blinds, 2 * CHIP, 4 * CHIP, stacks, seats)
+    else:
+        theirs = NoLimitTexasHoldem.create_state(AUTOMATIC, True, ante, blinds, 2 * CHIP, stacks, seats)
+    for hand in ours.hands:
+        theirs.deal_hole(text(hand))
+
+    while ours.turn is not None:
+        obs = ours.observe()
+        if ours.betting.full_bets == 4 and betting == "limit":
+            return False
+        assert (theirs.actor_index, theirs.checking_or_calling_amount) == (obs.seat, obs.to_call)
+        assert (tuple(theirs.stacks), theirs.total_pot_amount) == (obs.stacks, obs.pot)
+        assert theirs.can_complete_bet_or_raise_to() == (obs.min_raise_to is not None)
+        action = rng.choice([obs.check_or_call()] * 4 + [obs.check_or_fold(), obs.raise_to(0), obs.legal[-1]])
+        if isinstance(action, RaiseTo):
+            if action.amount < ours.betting.current + ours.betting.step:
+                return False
+            theirs.complete_bet_or_raise_to(action.amount)
+        elif isinstance(action, Fold):
+            theirs.fold()
+        else:
+            theirs.check_or_call()
+        ours.apply(action)
+        while theirs.can_burn_card():
+            theirs.burn_card("??")
+            dealt = len(theirs.board_cards)
+            theirs.deal_board(text(ours.board[dealt : max(3, dealt + 1)]))
+    assert not theirs.status
+    assert tuple(theirs.payoffs) == ours.payoffs
+    return True
+
+
+@pytest.mark.parametrize("betting", ["no-limit", "limit"])
+@pytest.mark.parametrize("seats", range(2, 10))
+def test_hands_agree_with_pokerkit(seats, betting):
+    rng = random.Random(seats)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        assert sum(compare_one(rng, seats, betting) for _ in range(60)) >= 15

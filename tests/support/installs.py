@@ -1,0 +1,49 @@
+"""Installing the project outside its checkout, with no network."""
+
+import importlib.metadata
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tomllib
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from tests.support.tables import ROOT
+
+
+def call(*command, **options):
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def copy_of_project(folder):
+    for name in ("arena", "bots", "configs"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
+def install(source, folder):
+    """Build a wheel from a folder or a git URL, install it in a new environment, and return its `arena`."""
+    call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "--no-index", "-w", folder, source)
+    call(sys.executable, "-m", "venv", "--without-pip", folder / "env")
+    wheel, python = next(folder.glob("*.whl")), folder / "env/bin/python"
+    call(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", wheel)
+
+    # It gets the declared dependencies and nothing else, so that one that is not declared fails here.
+    packages = Path(sysconfig.get_path("purelib", vars={"base": folder / "env"}))
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    while wanted:
+        requirement = Requirement(wanted.pop())
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+            distribution = importlib.metadata.distribution(requirement.name)
+            wanted += distribution.requires or []
+            for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
+                if not (packages / top).exists():
+                    original = Path(distribution.locate_file(top))
+                    (shutil.copytree if original.is_dir() else shutil.copy)(original, packages / top)
+    return folder / "env/bin/arena"
