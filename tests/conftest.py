@@ -44,8 +44,8 @@ class Arena:
         """The message of a command that must fail on its input."""
         result = self(*arguments, status=2)
         assert result.stdout == ""
-        assert result.stderr.count("Error: ") == 1
-        return result.stderr.partition("Error: ")[2].strip()
+        _, message = ("\n" + result.stderr).split("\nError: ")
+        return message.strip()
 
     def write(self, path, text):
         Path(path).parent.mkdir(parents=True, exist_ok=True)

@@ -43,7 +43,7 @@ def test_napping_on_every_move_cannot_hold_up_a_run(host):
 
 
 def test_memory_is_limited(host):
-    hungry = bot("if obs.round == 0: self.hoard = bytearray(100 << 20)")
+    hungry = bot("if obs.round == 0: self.hoard = bytes(100 << 20)")
     assert play(host, hungry, bot(), memory_mb=256).faults == []
     log = play(host, hungry, bot(), memory_mb=64)
     assert kinds(log) == [(0, 0, "memory")]
@@ -110,10 +110,11 @@ def test_the_meter_for_macos_catches_spinning_sleeping_and_memory(hosts, monkeyp
     exchange = process.BotProcess.exchange
 
     def with_the_kernels_limit_too_high(self, *arguments):
-        self._cell.memory_mb = 32
+        self._cell.memory_mb = 16
         return exchange(self, *arguments)
 
     monkeypatch.setattr(process.BotProcess, "exchange", with_the_kernels_limit_too_high)
-    act = "while obs.round == 0: pass\nif obs.round == 2: x = b'x' * (64 << 20)\ntime.sleep(60)"
-    log = play(hosts("process"), bot(act), bot(), rounds=3, move_seconds=0.3)
-    assert [fault.kind for fault in log.faults] == ["timeout", "timeout", "memory"]
+    log = play(hosts("process"), bot("while obs.round == 0: pass\ntime.sleep(60)"), bot(), move_seconds=0.1)
+    assert [fault.kind for fault in log.faults] == ["timeout", "timeout"]
+    log = play(hosts("process"), bot("x = b'x' * (24 << 20)\ntime.sleep(60)"), bot(), rounds=1, move_seconds=9)
+    assert [fault.kind for fault in log.faults] == ["memory"]

@@ -58,6 +58,6 @@ def test_with_more_seats_a_result_splits_into_pairs_and_counts_once_in_each_reco
 
 
 def test_a_set_puts_every_bot_in_every_seat_and_sets_vary_the_neighbours():
-    sets = [seatings(bytes([number]), 3) for number in range(20)]
+    sets = [seatings(bytes([number]), 3) for number in range(100)]
     assert all(sorted(seat) == [0, 1, 2] for matches in sets for seat in zip(*matches, strict=True))
     assert len({tuple(matches[0]) for matches in sets}) == 6

@@ -1,5 +1,6 @@
 import random
 import statistics
+from itertools import groupby
 
 import pytest
 
@@ -7,6 +8,7 @@ from arena.cards import Rank
 from arena.games.base import IllegalAction
 from arena.games.gofish import Ask, Asked, Drew, Laid, Options
 from arena.games.gofish.rules import GoFishRound
+from arena.referee.replay import replay
 from tests.support.tables import cards, gofish, play, sample, shuffled
 
 LOW, HIGH = "2c 2d 3c 4c 5c 6c 7c", "2h 8c 9c Tc Jc Qc Kc"
@@ -104,7 +106,9 @@ def test_rounds_end_and_no_card_is_lost(rules, seats):
 
 def test_pairs_has_its_known_length_and_draw_rate(hosts):
     log = play(hosts("none"), *[sample("gofish/random")] * 2, rounds=3000, options={"rules": "pairs"})
-    assert statistics.mean(len(played.actions) for played in log.rounds) == pytest.approx(26, abs=1)
+    # The known figure counts a seat's run of asks, up to the miss that passes the turn, as one.
+    askers = ([event.seat for event in state.events if isinstance(event, Asked)] for state in replay(log))
+    assert statistics.mean(len(list(groupby(seats))) for seats in askers) == pytest.approx(26, abs=1)
     assert statistics.mean(len(set(played.payoffs)) == 1 for played in log.rounds) == pytest.approx(0.06, abs=0.015)
 
 

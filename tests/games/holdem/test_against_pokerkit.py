@@ -37,7 +37,7 @@ def compare_one(rng, seats, betting):
         assert (theirs.actor_index, theirs.checking_or_calling_amount) == (obs.seat, obs.to_call)
         assert (tuple(theirs.stacks), theirs.total_pot_amount) == (obs.stacks, obs.pot)
         assert theirs.can_complete_bet_or_raise_to() == (obs.min_raise_to is not None)
-        action = rng.choice([obs.check_or_call()] * 4 + [obs.check_or_fold(), obs.raise_to(0), obs.legal[-1]])
+        action = rng.choice([obs.check_or_call()] * 2 * seats + [obs.check_or_fold(), obs.raise_to(0), obs.legal[-1]])
         if isinstance(action, RaiseTo):
             if action.amount < ours.betting.current + ours.betting.step:
                 return False

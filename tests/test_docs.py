@@ -1,0 +1,52 @@
+"""The examples in the README and the docs are run as they stand."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from arena.tournament.config import read_config
+from tests.support.tables import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"(?:Save this as `(\S+)`:\n\n)?```(python|sh|yaml)\n(.*?)```", re.DOTALL)
+
+
+def each(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@each([page for page in PAGES if BLOCK.search(page.read_text("utf-8"))])
+def test_the_examples_run(arena, page):
+    for config in Path("configs").iterdir():
+        config.write_text(re.sub(r"(rounds|sets): \d+", r"\1: 2", config.read_text()))
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for name, language, code in BLOCK.findall(page.read_text("utf-8")):
+        path = arena.write(name or f"configs/example.{language}", code)
+        if language == "yaml":
+            assert read_config(path).bots
+        elif language == "python" and "(Player)" in code:
+            bot = path.rename(name or "example.py")
+            assert arena.json("match", bot, bot, "--rounds", 5)["faults"] == []
+        elif language == "python":
+            exec(code, {})
+        elif not code.startswith("make "):
+            done = subprocess.run(["sh", "-e", path], env=environment, capture_output=True, text=True, check=False)
+            assert done.returncode == 0, done.stderr
+
+
+@each(PAGES)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
