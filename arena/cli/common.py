@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from arena.errors import InputError
 from arena.text import printable
 
 if TYPE_CHECKING:
-    from arena.referee.log import Log
     from arena.sandbox.isolation import Isolation
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
@@ -77,25 +75,3 @@ def print_lines(lines: Iterable[str]) -> None:
 def command_line(*words: object) -> str:
     """A command that can be pasted into a shell."""
     return shlex.join(["arena", *map(str, words)])
-
-
-def print_match(log: "Log", form: str, only_round: int | None = None, seat: int | None = None) -> None:
-    from arena.referee.replay import Mismatch
-    from arena.views.commentary import narrate
-    from arena.views.export import as_json
-
-    check_number("round", only_round, len(log.rounds))
-    check_number("seat", seat, len(log.bots))
-    try:
-        if form == "json":
-            click.echo(as_json(log, only_round, seat), nl=False)
-        else:
-            print_lines(narrate(log, only_round, seat))
-    except Mismatch as error:
-        raise InputError(f"match {log.id} is damaged, for the rules contradict its log: {error}") from None
-
-
-def check_number(what: str, number: int | None, count: int) -> None:
-    if number is not None and not 0 <= number < count:
-        there = f"{what}s run from 0 to {count - 1}" if count > 1 else f"the only one is {what} 0"
-        raise InputError(f"there is no {what} {number}: {there}")

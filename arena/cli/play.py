@@ -13,7 +13,6 @@ from arena.cli.common import (
     format_option,
     no_config_options,
     print_json,
-    print_match,
     remark,
     say,
 )
@@ -65,7 +64,7 @@ def run(config_path: Path, workers: int | None, out: Path | None, form: str) -> 
 @click.argument("bots", metavar="BOT BOT...", type=PATH, nargs=-1, required=True)
 @click.option("--rounds", type=ROUNDS, metavar="N", help="Default: 1 in Go Fish, 10 in Hold'em.")
 @no_config_options
-@format_option("text", "json")
+@format_option("text", "json", "phh")
 def match(
     bots: tuple[Path, ...],
     rounds: int | None,
@@ -76,6 +75,7 @@ def match(
     form: str,
 ) -> None:
     """Play one match, with seats in the order given. No config is needed."""
+    from arena.cli.showing import print_match, require_format
     from arena.referee.host import Host
     from arena.referee.match import Terms
     from arena.referee.seeds import new_secret
@@ -88,6 +88,7 @@ def match(
     chosen_seed = new_secret().hex() if seed is None else seed
     with Host(chosen_isolation(isolation)) as host:
         game = game_for(host, lineup, game_name)
+        require_format(game, form)
         options = read_assignments(assignments, game.options_type)
         rounds = rounds or (1 if game.rated_unit(options) == "round" else 10)
         terms = Terms(game, options, len(lineup), rounds, Limits.default(rounds))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, command_line, format_option, print_json, print_lines, print_match, remark
+from arena.cli.common import PATH, command_line, format_option, print_json, print_lines, remark
 from arena.errors import InputError
 from arena.text import suggestion
 
@@ -71,16 +71,21 @@ def matches(target: Path, bot: str | None, faults: bool, form: str) -> None:
 @click.argument("match_id", metavar="[MATCH]", required=False)
 @click.option("--round", "only_round", type=int, metavar="N", help="Only this round, counted from 0.")
 @click.option("--seat", type=int, metavar="N", help="Only what this seat knew, counted from 0.")
-@format_option("text", "json")
+@format_option("text", "json", "phh")
 def replay(target: Path, match_id: str | None, only_round: int | None, seat: int | None, form: str) -> None:
     """Replay a match, or export its log with --format json.
 
     TARGET is a config, a results folder or an exported log. MATCH is an id from `arena matches`, or the start
-    of one; without it, the first match is shown.
+    of one; without it, the first match is shown. TARGET may also be a PHH file, and MATCH a hand's name in it.
     """
+    from arena.cli.showing import print_match, print_records
     from arena.cli.targets import is_log, read_log, results_folder
     from arena.tournament import store
+    from arena.tournament.records import read_records
 
+    if recorded := read_records(target):
+        print_records(recorded, match_id, form, only_round, seat)
+        return
     if is_log(target):
         log = read_log(target)
         if match_id and not log.id.startswith(match_id):

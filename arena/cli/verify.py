@@ -20,26 +20,29 @@ if TYPE_CHECKING:
 def verify(paths: tuple[Path, ...], form: str) -> None:
     """Replay results through the rules, and check each one.
 
-    A PATH is a config, a results folder or an exported log. The exit status is 1 if a result is wrong, and 2
-    if a PATH cannot be read; the others are still checked.
+    A PATH is a config, a results folder, an exported log, or a .phh or .phhs file of poker hands. The exit status
+    is 1 if a result is wrong, and 2 if a PATH cannot be read; the others are still checked.
     """
-    checked, mismatches, unreadable = 0, [], False
+    checked, unreadable = 0, False
+    mismatches: list[dict[str, str]] = []
+    unsupported: list[dict[str, str]] = []
     for path in paths:
         try:
             for check in _checks(path):
-                checked += 1
+                checked += check.supported
                 if check.reason:
-                    mismatches.append({"id": check.id, "reason": check.reason})
+                    (mismatches if check.supported else unsupported).append({"id": check.id, "reason": check.reason})
         except ArenaError as error:
             remark(f"Error: {error}")
             unreadable = True
 
     if form == "json":
-        print_json({"checked": checked, "mismatches": mismatches})
-    elif checked or not unreadable:
-        for mismatch in mismatches:
-            say(one_line(f"{mismatch['id']}: {mismatch['reason']}"))
-        say(f"Checked {checked:,}: {counted(len(mismatches), 'mismatch', 'mismatches')}.")
+        print_json({"checked": checked, "mismatches": mismatches, "unsupported": unsupported})
+    elif checked or unsupported or not unreadable:
+        for entry in (*mismatches, *unsupported):
+            say(one_line(f"{entry['id']}: {entry['reason']}"))
+        skipped = f" Not checked, being unsupported: {len(unsupported):,}." if unsupported else ""
+        say(f"Checked {checked:,}: {counted(len(mismatches), 'mismatch', 'mismatches')}.{skipped}")
     click.get_current_context().exit(2 if unreadable else 1 if mismatches else 0)
 
 
@@ -47,9 +50,12 @@ def _checks(path: Path) -> "Iterator[Checked]":
     from arena.cli.targets import is_log, read_log, results_folder
     from arena.referee.replay import mismatch_in
     from arena.tournament import store
-    from arena.tournament.audit import Checked, audit
+    from arena.tournament.audit import Checked, audit, audit_records
+    from arena.tournament.records import read_records
 
-    if is_log(path):
+    if recorded := read_records(path):
+        yield from audit_records(recorded)
+    elif is_log(path):
         log = read_log(path)
         yield Checked(log.id, mismatch_in(log))
     else:

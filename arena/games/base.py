@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 from arena.cards import Card
+from arena.games.notation import Notation
 from arena.games.scene import Scene
 from arena.games.values import Action, Event, Observation, Options, RoundEnded, RoundStarted
 from arena.text import listed
@@ -17,6 +18,10 @@ RatedUnit = Literal["round", "match", "set"]
 
 class IllegalAction(Exception):
     """The rules refuse an action. The message says what was legal, and the round is unchanged."""
+
+    def __init__(self, action: Action, why: str, legal: str) -> None:
+        super().__init__(f"{action!r} is not legal: {why}. Legal: {legal}")
+        self.why = why
 
 
 class Round(ABC):
@@ -55,7 +60,7 @@ class Round(ABC):
         return listed(self.observe().legal, "or")
 
     def refusal(self, action: Action, why: str) -> IllegalAction:
-        return IllegalAction(f"{action!r} is not legal: {why}. Legal: {self.legal_text()}")
+        return IllegalAction(action, why, self.legal_text())
 
     def tell_all(self, event: Event) -> None:
         self.events.append(event)
@@ -112,6 +117,10 @@ class Game(ABC, Generic[OptionsT, RoundT]):
     def rated_unit(self, options: OptionsT) -> RatedUnit:
         """What counts as one result for the ratings."""
         return "round"
+
+    def notation(self) -> Notation | None:
+        """A file format that the game shares with other programs."""
+        return None
 
     def finishing_order(self, options: OptionsT, payoffs: Sequence[Sequence[int]]) -> Sequence[Any]:
         """Where matches are rated: from each round's payoffs, a value for each seat. Greater is better."""

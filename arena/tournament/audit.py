@@ -1,4 +1,4 @@
-"""Checking stored results against the rules."""
+"""Checking stored and recorded results against the rules."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,7 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.errors import InputError
+from arena.games.notation import BadRecord, Unsupported
 from arena.referee.replay import mismatch_in
+from arena.tournament.records import RecordFile
 from arena.tournament.store import Store
 from arena.tournament.tally import tally_set
 
@@ -15,6 +17,7 @@ class Checked(NamedTuple):
     id: str
     reason: str | None
     """What is wrong, or None."""
+    supported: bool = True
 
 
 def audit(results: Store) -> Iterator[Checked]:
@@ -33,3 +36,13 @@ def audit(results: Store) -> Iterator[Checked]:
             if tally_set(logs, seatings) != replace(tally, adjusted=None):
                 checks[0] = Checked(checks[0].id, "the stored figures of its set are not those of the set's logs")
         yield from checks
+
+
+def audit_records(file: RecordFile) -> Iterator[Checked]:
+    for entry in file.entries:
+        try:
+            entry.read().play()
+        except (BadRecord, Unsupported) as error:
+            yield Checked(file.id_of(entry), str(error), supported=isinstance(error, BadRecord))
+        else:
+            yield Checked(file.id_of(entry), None)

@@ -7,9 +7,9 @@ import arena
 
 _BOTS = {
     "gofish": ("greedy", "memory", "random"),
-    "holdem": ("caller", "raiser", "random", "tight"),
+    "holdem": ("caller", "raiser", "random", "shover", "steady", "tight"),
 }
-_CONFIGS = ("gofish", "gofish-pairs", "holdem")
+_CONFIGS = ("gofish", "gofish-pairs", "holdem", "holdem-limit", "holdem-freezeout")
 
 # The checkout's configs have a seed, under a comment of its own, so that its committed leaderboards repeat.
 _SEED = re.compile(r"^(#.*\n)*seed:.*\n", re.MULTILINE)

@@ -41,10 +41,12 @@ class Commentator:
         self._told, self._turns = len(events), self._turns + 1
         self._hand = self._hand_of_seat_to_act(state)
 
-    def finished_round(self) -> list[str]:
+    def round_lines(self, finished: bool = True) -> list[str]:
         """The lines of the round that was last watched, and how it left the table."""
         state = self._state
         assert state is not None
+        if not finished:
+            return [*self._lines, "       The record stops here, before the end."]
         ending = f"After {counted(self._turns, 'turn')}:"
         return [*self._lines, f"       {ending}", *self._table(state.scene(self._viewer), state.payoffs)]
 
@@ -74,7 +76,7 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
     """The lines of a replay. Raises Mismatch if the rules contradict the log."""
     game, names = find_game(log.game), [one_line(name) for name in log.bots]
     yield f"Match {one_line(log.id)}: {game.heading(log.options)}, {counted(len(log.rounds), 'round')}"
-    yield "; ".join(f"seat {seat}: {name}" for seat, name in enumerate(names)).replace("s", "S", 1)
+    yield seating(log.bots)
     if viewer is not None:
         yield f"This shows only what {names[viewer]} knew."
 
@@ -90,7 +92,7 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
     for state in replay(log, watch):
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
         if only_round in (None, state.number):
-            yield from ("", f"Round {state.number}", *commentator.finished_round())
+            yield from ("", f"Round {state.number}", *commentator.round_lines())
             for fault in faults:
                 if (fault.round, fault.turn) == (state.number, None):
                     yield f"    !  After its last turn, {commentator.fault_text(fault)}"
@@ -104,6 +106,10 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
     for seat, output in enumerate(log.output):
         if output and viewer in (None, seat):
             yield from ("", f"Printed by {names[seat]} during the match:", *_quoted(output))
+
+
+def seating(names: Sequence[str]) -> str:
+    return "Seat " + "; seat ".join(f"{seat}: {one_line(name)}" for seat, name in enumerate(names))
 
 
 def _tracebacks(faults: Sequence[Fault], names: Sequence[str]) -> Iterator[str]:

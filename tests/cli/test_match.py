@@ -63,7 +63,7 @@ def test_an_exported_log_replays_and_verifies(arena, exported):
     for line in ("clumsy folds", "clumsy faults (illegal)", "After 2 turns", "Final score, in chips", "| my hand"):
         assert line in commentary
     path.write_text(json.dumps(log), "utf-16")
-    assert arena.json("verify", path) == {"checked": 1, "mismatches": []}
+    assert arena.json("verify", path) == {"checked": 1, "mismatches": [], "unsupported": []}
 
 
 def test_a_seats_replay_shows_only_what_it_knew(arena, exported):
@@ -88,4 +88,8 @@ def test_verify_reports_a_wrong_result_and_goes_on_past_an_unreadable_file(arena
     path, log, _ = exported
     wrong = arena.write("wrong.json", json.dumps(log | {"payoffs": [5, -5]}))
     assert [one["id"] for one in arena.json("verify", wrong, path, status=1)["mismatches"]] == [log["id"]]
-    assert arena.json("verify", arena.write("cut.json", "{"), path, status=2) == {"checked": 1, "mismatches": []}
+    assert arena.json("verify", arena.write("cut.json", "{"), path, status=2) == {
+        "checked": 1,
+        "mismatches": [],
+        "unsupported": [],
+    }

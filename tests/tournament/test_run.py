@@ -53,7 +53,7 @@ def test_only_missing_sets_are_played(arena):
     assert arena.json("run", config)["run"] == {"played": 6, "reused": 6}
     mine.unlink()
     assert arena.json("run", config) == again
-    assert arena.json("verify", "out") == {"checked": 18, "mismatches": []}
+    assert arena.json("verify", "out") == {"checked": 18, "mismatches": [], "unsupported": []}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Texas Hold'em: what a bot sees, what it may do, and how to judge a hand."""
 
 from arena.games.holdem.evaluator import Category, Evaluation, evaluate
+from arena.games.holdem.odds import equity
 from arena.games.holdem.types import (
     Acted,
     BoardDealt,
@@ -39,5 +40,6 @@ __all__ = [
     "Shown",
     "Street",
     "Won",
+    "equity",
     "evaluate",
 ]

@@ -96,9 +96,13 @@ def strength(cards: Sequence[Card]) -> int:
     for card in cards:
         key += KEYS[card.index]
     if key & FLUSH_BITS:
-        suit = (key & FLUSH_BITS).bit_length() // 4
-        return SUITED[sum([1 << card.rank for card in cards if card.suit == suit])]
+        return flush_strength(key, cards)
     return UNSUITED[key >> 16]
+
+
+def flush_strength(key: int, cards: Sequence[Card]) -> int:
+    suit = (key & FLUSH_BITS).bit_length() // 4
+    return SUITED[sum([1 << card.rank for card in cards if card.suit == suit])]
 
 
 def _pack(category: Category, ranks: Sequence[int]) -> int:

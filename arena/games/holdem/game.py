@@ -7,6 +7,7 @@ from arena.games.base import Game, RatedUnit, Shuffle
 from arena.games.holdem import commentary, types
 from arena.games.holdem.rules import HoldemRound, Setup
 from arena.games.holdem.types import Options
+from arena.games.notation import Notation
 from arena.games.values import Dealt, Event, RoundEnded, RoundStarted
 
 
@@ -60,6 +61,11 @@ class Holdem(Game[Options, HoldemRound]):
     def rated_unit(self, options: Options) -> RatedUnit:
         # Never the hand: a bot that always raises wins most hands while losing most chips.
         return "match" if options.format == "freezeout" else "set"
+
+    def notation(self) -> Notation:
+        from arena.games.holdem.phh import Phh  # no bot's process needs it
+
+        return Phh()
 
     def finishing_order(self, options: Options, payoffs: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
         """Survivors place by their chips. The rest place by how long they lasted, then by their last stack."""

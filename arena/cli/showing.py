@@ -1,0 +1,74 @@
+"""Printing a match, or a file of recorded rounds, in the format and part that was asked for."""
+
+import click
+
+from arena.cli.common import print_json, print_lines, remark
+from arena.errors import InputError
+from arena.games import find_game
+from arena.games.base import AnyGame
+from arena.games.notation import BadRecord, Record, Unsupported
+from arena.referee.log import Log
+from arena.referee.replay import Mismatch, replay
+from arena.text import one_line, suggestion
+from arena.tournament.records import RecordFile
+from arena.views.commentary import narrate
+from arena.views.export import as_json
+from arena.views.records import narrate_record, records_document
+
+
+def require_format(game: AnyGame, form: str) -> None:
+    notation = game.notation()
+    if form not in ("text", "json", notation and notation.name):
+        raise InputError(f"{game.title} cannot be written as {form.upper()}; use --format json")
+
+
+def print_match(log: Log, form: str, only_round: int | None = None, seat: int | None = None) -> None:
+    game = find_game(log.game)
+    require_format(game, form)
+    _check_number("round", only_round, len(log.rounds))
+    _check_number("seat", seat, len(log.bots))
+    try:
+        if form == "json":
+            click.echo(as_json(log, only_round, seat), nl=False)
+        elif form == "text":
+            print_lines(narrate(log, only_round, seat))
+        elif notation := game.notation():
+            rounds = (state for state in replay(log) if only_round in (None, state.number))
+            click.echo("\n".join(notation.write(rounds, log.bots, seat)).encode(), nl=False)
+    except Mismatch as error:
+        raise InputError(f"match {log.id} is damaged, for the rules contradict its log: {error}") from None
+
+
+def print_records(file: RecordFile, key: str | None, form: str, only_round: int | None, seat: int | None) -> None:
+    if form not in ("text", "json"):
+        raise InputError(f"{file.path} is {form.upper()} already; use --format text or json")
+    entries = [entry for entry in file.entries if key in (None, entry.key, file.id_of(entry))]
+    if not entries:
+        keys = [entry.key for entry in file.entries if entry.key]
+        raise InputError(f"there is no hand {key!r} in {file.path}; {suggestion(key or '', keys)}")
+    _check_number("round", only_round, len(entries))
+
+    sound: list[tuple[str, Record]] = []
+    failed = False
+    for entry in entries if only_round is None else [entries[only_round]]:
+        try:
+            record = entry.read()
+            _check_number("seat", seat, len(record.names))
+            lines = narrate_record(file.game, file.id_of(entry), record, seat)
+        except (BadRecord, Unsupported, InputError) as error:
+            remark(one_line(f"Error: {file.id_of(entry)}: {error}"))
+            failed = True
+            continue
+        if form == "text":
+            print_lines(["", *lines] if sound else lines)
+        sound.append((file.id_of(entry), record))
+    if form == "json" and sound:
+        print_json(records_document(file.game, str(file.path), sound, seat))
+    if failed:
+        raise click.exceptions.Exit(2)
+
+
+def _check_number(what: str, number: int | None, count: int) -> None:
+    if number is not None and not 0 <= number < count:
+        there = f"{what}s run from 0 to {count - 1}" if count > 1 else f"the only one is {what} 0"
+        raise InputError(f"there is no {what} {number}: {there}")

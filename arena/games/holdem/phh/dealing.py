@@ -1,0 +1,70 @@
+"""The deck that a recorded hand implies.
+
+A record gives its cards as they come, and may give a hand only when it is shown. The rules want the deck first.
+"""
+
+from collections.abc import Sequence
+
+from arena.cards import ALL_CARDS, Card
+from arena.games.holdem.phh.actions import Step
+from arena.games.holdem.rules import BOARD_PLACES
+
+
+class Dealing:
+    def __init__(self, seats: int, steps: Sequence[Step]) -> None:
+        self.hands: list[list[Card | None]] = [[] for _ in range(seats)]
+        self.board: list[Card | None] = []
+        self.mucked: list[int] = []
+        self.flaw: tuple[int, str] | None = None
+        """The place of the first step whose cards or notation cannot be right, and why."""
+        self._used: set[Card] = set()
+        for place, step in enumerate(steps):
+            if why := self._take(step):
+                self.flaw = place, why
+                break
+            if step.verb == "show" and None in self.hands[step.seat] and step.seat not in self.mucked:
+                self.mucked.append(step.seat)  # a hand that is not shown in full cannot win
+
+    def deck(self) -> tuple[tuple[Card, ...], frozenset[Card]]:
+        """The deck, and the cards in it that only fill the gaps."""
+        places: list[Card | None] = [card for hand in self.hands for card in (*hand, None, None)[:2]]
+        rest: list[Card | None] = [None] * 8
+        board = [*self.board, *[None] * 5]
+        for street in BOARD_PLACES[1:]:
+            rest[street] = [board.pop(0) for _ in rest[street]]
+        spare = [card for card in ALL_CARDS if card not in self._used]
+        unknown = frozenset(spare)
+        return tuple([card or spare.pop() for card in places + rest]), unknown
+
+    def _take(self, step: Step) -> str | None:
+        if step.verb == "?":
+            return "it is not an action of Hold'em in PHH's notation"
+        if not 0 <= step.seat < len(self.hands):
+            return f"the players are p1 to p{len(self.hands)}"
+        hand = self.hands[step.seat]
+        if step.verb in ("dh", "db"):
+            pile, most = (hand, 2) if step.verb == "dh" else (self.board, 5)
+            if len(pile) + len(step.cards) > most:
+                return "a hand has two cards" if step.verb == "dh" else "the board has five cards"
+            return self._add(pile, step.cards)
+        if step.verb == "muck" and step.seat not in self.mucked:
+            self.mucked.append(step.seat)
+        return self._reveal(hand, step) if step.verb == "show" else None
+
+    def _reveal(self, hand: list[Card | None], step: Step) -> str | None:
+        known: list[Card | None] = [card for card in hand if card]
+        new = [card for card in step.cards if card and card not in known]
+        if len(step.cards) > 2 or len(known) + len(new) > 2:
+            return f"those are not the cards that p{step.seat + 1} was dealt"
+        why = self._add(known, new)
+        hand[:] = [*known, None, None][:2]
+        return why
+
+    def _add(self, pile: list[Card | None], cards: Sequence[Card | None]) -> str | None:
+        for card in cards:
+            if card in self._used:
+                return f"{card} is dealt twice"
+            if card:
+                self._used.add(card)
+            pile.append(card)
+        return None

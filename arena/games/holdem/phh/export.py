@@ -1,0 +1,61 @@
+"""Writing a finished hand as PHH."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from arena.cards import Card
+from arena.games.holdem.rules import HoldemRound
+from arena.games.holdem.types import Acted, BoardDealt, Fold, RaiseTo
+from arena.text import one_line
+
+
+def hand_lines(hand: HoldemRound, names: Sequence[str], viewer: int | None) -> Iterator[str]:
+    setup, order = hand.setup, hand.order
+    antes = [setup.antes[seat] for seat in order]
+    limit = hand.options.betting == "limit"
+    fields: dict[str, object] = {
+        "variant": "FT" if limit else "NT",
+        "ante_trimming_status": not setup.dead_antes,
+        "antes": antes[::-1] if len(order) == 2 else antes,
+        "blinds_or_straddles": [*setup.blinds, *[0] * (len(order) - 2)],
+        **dict(zip(("small_bet", "big_bet") if limit else ("min_bet",), setup.bet_sizes, strict=False)),
+        "starting_stacks": [setup.stacks[seat] for seat in order],
+        "actions": _actions(hand, viewer),
+        "hand": hand.number + 1,
+        "seats": [seat + 1 for seat in order],
+        "seat_count": hand.seats,
+        "players": [names[seat] for seat in order],
+        "finishing_stacks": [hand.betting.stacks[seat] for seat in order],
+    }
+    return (f"{name} = {_toml(value)}" for name, value in fields.items())
+
+
+def _actions(hand: HoldemRound, viewer: int | None) -> list[str]:
+    player = {seat: f"p{place}" for place, seat in enumerate(hand.order, 1)}
+    actions = [
+        f"d dh {player[seat]} {_run(hand.hands[seat]) if viewer in (None, seat) else '????'}" for seat in hand.order
+    ]
+    end_of_betting = len(actions)
+    for event in hand.events:
+        if isinstance(event, BoardDealt):
+            actions.append(f"d db {_run(event.cards)}")
+        elif isinstance(event, Acted):
+            action = event.action
+            verb = f"cbr {action.amount}" if isinstance(action, RaiseTo) else "f" if isinstance(action, Fold) else "cc"
+            actions.append(f"{player[event.seat]} {verb}")
+            end_of_betting = len(actions)
+    # After an all-in the hands are turned up before the rest of the board is dealt.
+    actions[end_of_betting:end_of_betting] = [f"{player[seat]} sm {_run(hand.hands[seat])}" for seat in hand.shown]
+    return actions
+
+
+def _run(cards: Sequence[Card]) -> str:
+    return "".join(map(str, cards))
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, str):
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", one_line(value)) + '"'
+    return str(value).lower()

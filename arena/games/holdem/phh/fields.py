@@ -1,0 +1,100 @@
+"""The fields of a PHH hand, checked and turned into whole chips."""
+
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from arena.games.holdem.phh.actions import Step, parse_step
+from arena.games.holdem.rules import Setup
+from arena.games.holdem.types import MAX_CHIPS, Options
+from arena.games.notation import BadRecord, Unsupported
+from arena.text import shorten
+
+_BET_FIELDS = {"NT": ("min_bet", "min_bet"), "FT": ("small_bet", "big_bet")}
+_MAX_DECIMALS = 2
+
+
+class Fields(NamedTuple):
+    options: Options
+    setup: Setup
+    steps: list[Step]
+    finishing: tuple[int, ...] | None
+    names: list[str]
+    scale: int
+    """Chips to one of the file's units: 100 for a hand that is played in cents."""
+
+
+def read_fields(table: dict[str, Any]) -> Fields:
+    variant = _required(table, "variant")
+    if not isinstance(variant, str):
+        raise BadRecord("`variant` must be text, such as 'NT'")
+    if variant not in _BET_FIELDS:
+        raise Unsupported(f"variant {shorten(variant, 20)!r} is unsupported; Hold'em is 'NT' or 'FT'")
+    stacks = _amounts(table, "starting_stacks", None)
+    seats = len(stacks)
+    if seats < 2 or not all(stacks):
+        raise BadRecord("`starting_stacks` must have at least two stacks, and none may be 0")
+    antes, blinds = _amounts(table, "antes", seats), _amounts(table, "blinds_or_straddles", seats)
+    bets = [_amount(_required(table, name), name, positive=True) for name in _BET_FIELDS[variant]]
+    finishing = _amounts(table, "finishing_stacks", seats) if "finishing_stacks" in table else None
+    actions, trimmed = _required(table, "actions"), table.get("ante_trimming_status", False)
+    if not isinstance(actions, list) or not all(isinstance(action, str) for action in actions):
+        raise BadRecord("`actions` must be a list of strings")
+    if not isinstance(trimmed, bool):
+        raise BadRecord("`ante_trimming_status` must be true or false")
+    if seats > 9:
+        raise Unsupported(f"a hand of {seats} seats is unsupported; the most is 9")
+    if any(blinds[2:]):
+        raise Unsupported("a straddle is unsupported")
+    if not blinds[1] or blinds[0] > blinds[1]:
+        raise Unsupported("blinds other than a small one and then a big one are unsupported")
+
+    steps = [step for step in map(parse_step, actions) if step]
+    scale = _scale([*stacks, *antes, *blinds, *bets, *(finishing or ()), *(step.amount for step in steps)])
+
+    def chips(amounts: list[Decimal]) -> tuple[int, ...]:
+        return tuple([int(amount * scale) for amount in amounts])
+
+    small, big, early, late = chips(blinds[:2] + bets)
+    # With two seats p1 is the big blind, but the forced bets are still listed from the small blind.
+    setup = Setup(
+        chips(stacks), seats - 1, chips(antes[::-1] if seats == 2 else antes), (small, big), (early, late), not trimmed
+    )
+    options = Options("limit" if variant == "FT" else "no-limit", "cash", max(setup.stacks), (small, big))
+    return Fields(options, setup, steps, chips(finishing) if finishing else None, _names(table, seats), scale)
+
+
+def _required(table: dict[str, Any], name: str) -> Any:
+    if name not in table:
+        raise BadRecord(f"the field `{name}` is missing")
+    return table[name]
+
+
+def _amounts(table: dict[str, Any], name: str, seats: int | None) -> list[Decimal]:
+    values = _required(table, name)
+    if not isinstance(values, list) or seats not in (None, len(values)):
+        raise BadRecord(f"`{name}` must be a list with one amount for each player")
+    return [_amount(value, name) for value in values]
+
+
+def _amount(value: object, name: str, positive: bool = False) -> Decimal:
+    if isinstance(value, bool) or not isinstance(value, int | Decimal) or Decimal(value).is_nan():
+        raise BadRecord(f"`{name}` must hold numbers")
+    if value < 0 or (positive and not value):
+        raise BadRecord(f"`{name}` must be {'more than 0' if positive else '0 or more'}")
+    if value > MAX_CHIPS:
+        raise Unsupported(f"an amount in `{name}` that is unknown (inf) or above {MAX_CHIPS:,} is unsupported")
+    return Decimal(value)
+
+
+def _scale(amounts: list[Decimal]) -> int:
+    fractions = [amount for amount in amounts if amount != int(amount)]
+    if any(amount != round(amount, _MAX_DECIMALS) for amount in fractions):
+        raise Unsupported(f"an amount with more than {_MAX_DECIMALS} decimals is unsupported")
+    return 100 if fractions else 1
+
+
+def _names(table: dict[str, Any], seats: int) -> list[str]:
+    given = table.get("players")
+    if not isinstance(given, list) or len(given) != seats:
+        given = [""] * seats
+    return [name if name and isinstance(name, str) else f"p{seat}" for seat, name in enumerate(given, 1)]

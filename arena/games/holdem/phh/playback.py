@@ -1,0 +1,123 @@
+"""Playing a PHH hand through the rules that the referee uses."""
+
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from typing import Any
+
+from msgspec.structs import replace
+
+from arena.games.base import IllegalAction, Round
+from arena.games.holdem.phh.actions import Step
+from arena.games.holdem.phh.dealing import Dealing
+from arena.games.holdem.phh.fields import read_fields
+from arena.games.holdem.rules import HoldemRound
+from arena.games.holdem.types import FOLD, Acted, BoardDealt, Posted, RaiseTo
+from arena.games.notation import BadRecord, Record, Unsupported
+from arena.games.values import Action
+from arena.text import listed
+
+
+class RecordedHand(Record):
+    def __init__(self, table: dict[str, Any]) -> None:
+        self._fields = fields = read_fields(table)
+        self._dealing = Dealing(len(fields.names), fields.steps)
+        self._deck, self.unknown = self._dealing.deck()
+        self.names, self.options = fields.names, fields.options
+        self.remark = "Amounts are in hundredths of the file's unit." if fields.scale > 1 else ""
+
+    def play(self, watch: Callable[[Round], object] | None = None) -> HoldemRound:
+        fields, dealing = self._fields, self._dealing
+        self._hand = hand = HoldemRound(
+            fields.options, replace(fields.setup, mucked=tuple(dealing.mucked)), 0, self._deck
+        )
+        # The rules deal at once whatever is due. These count how much of that the record has caught up with.
+        self._holes_due, self._board_dealt = 2 * hand.seats, 0
+        self._show(watch)
+        for place, step in enumerate(fields.steps):
+            if dealing.flaw and dealing.flaw[0] == place:
+                raise step.refused(dealing.flaw[1])
+            if step.verb in ("f", "cc", "cbr"):
+                self._bet(step)
+                self._show(watch)
+            else:
+                self._deal_or_show(step)
+
+        self.complete = hand.turn is None and not self._holes_due and self._board_dealt == len(hand.board)
+        if self.complete and any(self.unknown.intersection(hand.hands[seat] + hand.board) for seat in hand.shown):
+            raise Unsupported("a showdown with unknown cards is unsupported")
+        self._check_finishing_stacks()
+        return hand
+
+    def _deal_or_show(self, step: Step) -> None:
+        hand = self._hand
+        if step.verb == "dh":
+            self._holes_due -= len(step.cards)
+        elif step.verb == "db":
+            street_end = min(len(hand.board), max(3, self._board_dealt + 1))
+            if self._holes_due or self._board_dealt + len(step.cards) > street_end:
+                raise step.refused(self._due())
+            self._board_dealt += len(step.cards)
+        elif self._holes_due or hand.turn is not None:
+            raise step.refused(f"the betting is not over; {self._due()}")
+
+    def _bet(self, step: Step) -> None:
+        hand = self._hand
+        if self._holes_due or self._board_dealt < len(hand.board) or hand.turn != step.seat:
+            raise step.refused(f"it is out of turn; {self._due()}")
+        action: Action = FOLD
+        if step.verb == "cc":
+            action = hand.observe().check_or_call()
+        elif step.verb == "cbr":
+            action = RaiseTo(int(step.amount * self._fields.scale))
+        try:
+            hand.apply(action)
+        except IllegalAction as error:
+            raise step.refused(f"{error.why}. Legal: {self._legal()}") from None
+
+    def _due(self) -> str:
+        """What the record should have next."""
+        hand = self._hand
+        if self._holes_due:
+            return "not every player has been dealt two cards"
+        if self._board_dealt < len(hand.board):
+            return f"the {'flop (three cards)' if self._board_dealt < 3 else 'next board card (one)'} is due"
+        if hand.turn is None:
+            return "the hand is over"
+        return f"p{hand.turn + 1} is to act. Legal: {self._legal()}"
+
+    def _legal(self) -> str:
+        obs = self._hand.observe()
+        player = f"p{obs.seat + 1}"
+        choices = [f"{player} f", f"{player} cc"]
+        if obs.min_raise_to is not None and obs.max_raise_to is not None:
+            bounds = dict.fromkeys(self._in_units([obs.min_raise_to, obs.max_raise_to]))
+            choices.append(f"{player} cbr {' up to '.join(bounds)}")
+        return listed(choices, "or")
+
+    def _show(self, watch: Callable[[Round], object] | None) -> None:
+        """Drop what the rules ran on to beyond the end of the record, and then let the watcher look."""
+        hand, recorded = self._hand, len(self._dealing.board)
+        if len(hand.board) > recorded:
+            for events in (hand.events, *hand.seen):
+                beyond = (isinstance(event, BoardDealt) and event.street + 2 > recorded for event in events)
+                del events[next((place for place, found in enumerate(beyond) if found), len(events)) :]
+        if watch:
+            watch(hand)
+
+    def _check_finishing_stacks(self) -> None:
+        hand, recorded = self._hand, self._fields.finishing
+        if recorded is None:
+            return
+        stacks = hand.betting.stacks
+        if not self.complete:  # an unfinished record gives the stacks as they stand at its last action
+            stacks = list(hand.setup.stacks)
+            for event in hand.events:
+                if isinstance(event, Posted | Acted):
+                    stacks[event.seat] -= event.amount if isinstance(event, Posted) else event.paid
+        if tuple(stacks) != recorded:
+            unfinished = "" if self.complete else f" (the actions stop early: {self._due()})"
+            given, ruled = (", ".join(self._in_units(chips)) for chips in (recorded, stacks))
+            raise BadRecord(f"`finishing_stacks` is [{given}], but the rules give [{ruled}]{unfinished}")
+
+    def _in_units(self, chips: Iterable[int]) -> list[str]:
+        return [str(Decimal(amount) / self._fields.scale) for amount in chips]

@@ -1,0 +1,53 @@
+"""Rounds that were recorded elsewhere, as commentary or as JSON."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from arena.games.base import AnyGame
+from arena.games.notation import Record
+from arena.referee.log import FORMAT
+from arena.text import one_line
+from arena.views.commentary import Commentator, seating
+
+
+def narrate_record(game: AnyGame, record_id: str, record: Record, viewer: int | None) -> list[str]:
+    commentator = Commentator(game, record.names, viewer)
+    record.play(commentator.watch)
+    story = "\n".join(commentator.round_lines(record.complete))
+    for card in record.unknown:
+        story = story.replace(card.symbol, "??")
+    heading = [f"{one_line(record_id)}: {game.title}", seating(record.names), record.remark]
+    return [*filter(None, heading), *story.split("\n")]
+
+
+def records_document(
+    game: AnyGame, source: str, records: Sequence[tuple[str, Record]], viewer: int | None
+) -> dict[str, Any]:
+    """In the shape of a log's excerpt. The players can change, so each round names its own."""
+    totals: Counter[str] = Counter()
+    rounds = []
+    for record_id, record in records:
+        state = record.play()
+        events = msgspec.to_builtins(
+            state.events if viewer is None else state.seen[viewer],
+            enc_hook=lambda card, unknown=record.unknown: "??" if card in unknown else str(card),  # type: ignore[misc]
+        )
+        payoffs = state.payoffs if record.complete else None
+        rounds.append({"id": record_id, "bots": record.names, "events": events, "payoffs": payoffs})
+        for seat, name in enumerate(record.names):
+            totals[name] += payoffs[seat] if payoffs else 0
+    return {
+        "excerpt": True,
+        "format": FORMAT,
+        "id": source,
+        "game": game.name,
+        "options": msgspec.to_builtins(records[0][1].options),
+        "bots": list(totals),
+        "payoffs": list(totals.values()),
+        "faults": [],
+        "output": [""] * len(totals),
+        "rounds": rounds,
+    }

@@ -1,0 +1,12 @@
+# Limit Texas Hold'em: every bet has a fixed size. Play it with: arena run configs/holdem-limit.yaml
+game: holdem
+options: {betting: limit, blinds: [5, 10], stack: 1000}   # bets of 10, and of 20 from the turn on
+bots: [../bots/holdem]         # every file, folder or zip in there is one bot
+seats: 2                       # 2 to 9
+rounds: 100                    # hands in a match
+sets: 10                       # sets at each table; each set is one rated result
+out: ../leaderboards/holdem-limit
+
+# This seed makes the committed leaderboard repeatable. Leave it out of a contest: a bot can work out
+# a small seed from one hand, and then it knows every card.
+seed: 2026

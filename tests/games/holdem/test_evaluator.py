@@ -1,0 +1,104 @@
+import random
+from collections import Counter
+from itertools import combinations, pairwise
+
+import pytest
+from pokerkit import StandardHighHand
+
+from arena.cards import ALL_CARDS
+from arena.games.holdem import Category, equity, evaluate
+from arena.games.holdem.evaluator import strength
+from tests.support.tables import cards
+
+
+@pytest.mark.parametrize(
+    ("seven", "category", "best"),
+    [
+        ("2c 4d 6h 8s Tc Qd Ah", "high card", "Ah Qd Tc 8s 6h"),
+        ("2c 2d 6h 8s Tc Qd Ah", "pair", "2d 2c Ah Qd Tc"),
+        ("2c 2d 6h 6s Tc Td 3h", "two pair", "Td Tc 6s 6h 3h"),
+        ("2c 2d 2h 8s Tc Qd Ah", "three of a kind", "2h 2d 2c Ah Qd"),
+        ("Ac 2d 3h 4s 5c Kd Qh", "straight", "5c 4s 3h 2d Ac"),
+        ("2c 3c 4c 5c 6d 9c Ah", "flush", "9c 5c 4c 3c 2c"),
+        ("2c 2d 2h 8s 8c 8d Ah", "full house", "8s 8d 8c 2h 2d"),
+        ("2c 2d 2h 2s 8c 8d Ah", "four of a kind", "2s 2h 2d 2c Ah"),
+        ("Ac 2c 3c 4c 5c 6d Kc", "straight flush", "5c 4c 3c 2c Ac"),
+        ("Tc Jc Qc Kc Ac 9c As", "royal flush", "Ac Kc Qc Jc Tc"),
+    ],
+)
+def test_each_category_and_its_best_five(seven, category, best):
+    result = evaluate(cards(seven))
+    assert (str(result.category), result.cards) == (category, cards(best))
+
+
+def test_every_five_card_hand():
+    values = Counter(map(strength, combinations(ALL_CARDS, 5)))
+    counts = [sum(count for value, count in values.items() if value >> 20 == category) for category in Category]
+    assert counts == [1_302_540, 1_098_240, 123_552, 54_912, 10_200, 5_108, 3_744, 624, 36, 4]
+    assert len(values) == 7_462
+
+
+def test_seven_card_hands_are_ordered_as_pokerkit_orders_them():
+    rng = random.Random(1)
+    # Short decks make the rare categories, and ties, common.
+    decks = [ALL_CARDS, ALL_CARDS[28:], ALL_CARDS[:16] + ALL_CARDS[48:], ALL_CARDS[::2]]
+    hands = sorted((rng.sample(deck, 7) for deck in decks for _ in range(400)), key=evaluate)
+    ranked = [(evaluate(hand), StandardHighHand.from_game("".join(map(str, hand)))) for hand in hands]
+    for (ours, theirs), (our_next, their_next) in pairwise(ranked):
+        assert (ours < our_next, ours == our_next) == (theirs < their_next, theirs == their_next)
+    assert all(evaluate(ours.cards) == ours for ours, _ in ranked)
+    assert {ours.category for ours, _ in ranked} == set(Category)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: evaluate(cards("As Kd")), "5 to 7 cards, not 2"),
+        (lambda: evaluate(cards("As As Kd Qd Jd")), "As is given twice"),
+        (lambda: evaluate(["As"] * 5), "Card.parse"),
+        (lambda: equity(cards("As Kd"), cards("As 2c 3c")), "As is given twice"),
+        (lambda: equity(cards("As")), "a hand of 2 cards"),
+        (lambda: equity(cards("As Kd"), samples=0), "at least 1 sample"),
+    ],
+)
+def test_wrong_arguments_are_explained(call, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        call()
+
+
+def enumerated(hand, board, opponents):
+    """Exact equity against one opponent on any street, or two on the river."""
+    unseen, shares = [card for card in ALL_CARDS if card not in hand + board], []
+    for rest in combinations(unseen, 5 - len(board)):
+        mine = strength(hand + board + rest)
+        rivals = [({*two}, strength(two + board + rest)) for two in combinations({*unseen} - {*rest}, 2)]
+        for group in combinations(rivals, opponents):
+            if opponents == 1 or not group[0][0] & group[1][0]:
+                values = [mine, *(value for _, value in group)]
+                shares.append((mine == max(values)) / values.count(max(values)))
+    return sum(shares) / len(shares)
+
+
+@pytest.mark.parametrize(
+    ("hand", "board", "opponents"),
+    [("Ah 5h", "Kh 9h 4c 2s", 1), ("2c 3d", "Ts Jh Qd Kc", 1), ("Ac 7d", "As Kd Ks 9h 2c", 2)],
+)
+def test_equity_matches_enumeration_within_its_sampling_error(hand, board, opponents):
+    estimate = equity(cards(hand), cards(board), opponents, samples=40_000)
+    assert estimate == pytest.approx(enumerated(cards(hand), cards(board), opponents), abs=3 * 0.5 / 200)
+
+
+def test_equity_on_the_river_is_exact_and_ties_are_shared():
+    hand, board = cards("Ac 7d"), cards("As Kd Ks 9h 2c")
+    assert equity(hand, board) == pytest.approx(enumerated(hand, board, 1))
+    assert equity(cards("2c 3d"), cards("Ts Js Qs Ks As"), opponents=3) == 0.25
+
+
+def test_equity_before_the_flop_has_its_known_value():
+    assert equity(cards("As Ad"), samples=40_000) == pytest.approx(0.852, abs=0.006)
+
+
+def test_equity_repeats_unless_given_a_generator():
+    hand, rng = cards("Qs Jd"), random.Random(1)
+    assert equity(hand) == equity(hand[::-1])
+    assert len({equity(hand, rng=rng) for _ in range(5)}) > 1
