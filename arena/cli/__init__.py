@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import bots, play, results, verify
+from arena.cli import bots, doctor, play, results, verify
 from arena.errors import ArenaError
 from arena.text import printable
 
@@ -54,5 +54,6 @@ for _command in (
     results.replay,
     play.match,
     verify.verify,
+    doctor.doctor,
 ):
     main.add_command(_command)

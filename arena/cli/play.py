@@ -28,25 +28,35 @@ WORKERS = click.IntRange(1, 512)
 @click.argument("config_path", metavar="CONFIG", type=PATH)
 @click.option("--workers", type=WORKERS, metavar="N", help="Sets played at once. Default: one for each core.")
 @click.option("--out", type=PATH, metavar="DIR", help="The results folder, in place of the config's.")
+@click.option("--redo-faults", is_flag=True, help="Play again the sets that had faults.")
+@click.option("--new-deals", is_flag=True, help="Draw a new secret, and so play every set afresh.")
 @format_option("table", "json")
-def run(config_path: Path, workers: int | None, out: Path | None, form: str) -> None:
+def run(
+    config_path: Path, workers: int | None, out: Path | None, redo_faults: bool, new_deals: bool, form: str
+) -> None:
     """Play what a tournament still lacks, and show its leaderboard."""
-    from arena.files import write_text
-    from arena.tournament.config import read_config
-    from arena.tournament.run import run_tournament
-    from arena.views import leaderboard
-    from arena.views.terminal import ProgressReporter
-
-    config = read_config(config_path)
-    config = config._replace(out=out or config.out)
+    begun = False
     try:
+        from arena.files import write_text
+        from arena.tournament.config import read_config
+        from arena.tournament.run import PLAYING, run_tournament
+        from arena.views import leaderboard
+        from arena.views.terminal import ProgressReporter
+
+        config = read_config(config_path)
+        config = config._replace(out=out or config.out)
         with ProgressReporter() as reporter:
-            standings, played, reused = run_tournament(config, reporter, workers)
+            try:
+                standings, played, reused = run_tournament(config, reporter, workers, redo_faults, new_deals)
+            finally:
+                begun = reporter.task == PLAYING
+        page = config.out / "leaderboard.md"
+        write_text(page, leaderboard.as_markdown(standings))
     except KeyboardInterrupt:
-        remark(f"\nStopped. The finished sets are kept; to go on: {command_line('run', config_path)}")
+        flags = ["--out", out] * bool(out) + ["--redo-faults"] * redo_faults
+        flags += ["--new-deals"] * (new_deals and not begun)  # a second new secret would discard what was played
+        remark(f"\nStopped. The finished sets are kept. To go on: {command_line('run', config_path, *flags)}")
         raise
-    page = config.out / "leaderboard.md"
-    write_text(page, leaderboard.as_markdown(standings))
 
     if form == "json":
         print_json(leaderboard.document(standings) | {"run": {"played": played, "reused": reused}})

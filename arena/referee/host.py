@@ -21,6 +21,7 @@ from arena.sandbox.snapshots import Snapshots
 if TYPE_CHECKING:
     from arena.referee.process_seat import ProcessSeat
     from arena.sandbox.launcher import Launcher
+    from arena.sandbox.process import BotProcess
 
 
 class Host:
@@ -30,6 +31,7 @@ class Host:
         self._scratch = tempfile.mkdtemp(prefix="arena-", dir=scratch)
         self._snapshots = Snapshots(self._scratch)
         self._launcher: Launcher | None = None
+        self._processes: set[BotProcess] = set()
         self._breakpointhook = sys.breakpointhook
         try:
             if isolation == "none":
@@ -50,7 +52,9 @@ class Host:
             return LocalSeat(bot, snapshot, briefing)
         from arena.referee.process_seat import ProcessSeat
 
-        return ProcessSeat(bot, snapshot, briefing, limits, self._launcher, self.isolation == "sandbox")
+        return ProcessSeat(
+            bot, snapshot, briefing, limits, self._launcher, self._processes, self.isolation == "sandbox"
+        )
 
     def try_loading(self, bot: BotFiles, briefing: Briefing | None, limits: Limits) -> str:
         """Import a bot, seat it if there is a briefing, and return the game that it names. Raises BotFault."""

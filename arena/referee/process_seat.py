@@ -22,11 +22,12 @@ class ProcessSeat(BotSeat):
         briefing: Briefing | None,
         limits: Limits,
         launcher: Launcher,
+        neighbours: set[BotProcess],
         sandbox: bool,
     ) -> None:
         super().__init__()
         self._bot, self._snapshot, self._briefing = bot, snapshot, briefing
-        self._limits, self._launcher, self._sandbox = limits, launcher, sandbox
+        self._limits, self._launcher, self._neighbours, self._sandbox = limits, launcher, neighbours, sandbox
         self._replies = wire.Replies(find_game(briefing.game).action_types if briefing else ())
         self._move_limit = f"move_seconds ({limits.move_seconds:g} s)"
         self._process: BotProcess | None = None
@@ -36,7 +37,7 @@ class ProcessSeat(BotSeat):
     def _start(self, restarts: int) -> bool:
         limits = self._limits
         cell = wire.Cell(self._snapshot(), limits.memory_mb, self._sandbox)
-        self._process = BotProcess(self._launcher, cell, self.output)
+        self._process = BotProcess(self._launcher, cell, self.output, self._neighbours)
         load = wire.Load(self._bot.main_label, self._briefing and reseeded(self._briefing, restarts))
         limit_name = f"start_seconds ({limits.start_seconds:g} s)"
         try:

@@ -11,9 +11,11 @@ Isolation = Literal["sandbox", "process", "none"]
 def why_not(isolation: Isolation) -> str | None:
     """What keeps this machine from giving an isolation, or None if it can."""
     if isolation != "none" and not hasattr(os, "fork"):
-        return "it needs Linux, WSL2 or macOS"
+        return "it needs Linux or WSL2" + (", or macOS" if isolation == "process" else "")
     if isolation == "sandbox":
-        return "this version has no kernel sandbox"
+        from arena.sandbox.confine import why_no_sandbox  # it needs POSIX
+
+        return why_no_sandbox()
     return None
 
 

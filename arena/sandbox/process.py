@@ -9,7 +9,7 @@ import time
 from arena.errors import MachineError
 from arena.sandbox.launcher import Launcher
 from arena.sandbox.limits import BotFault
-from arena.sandbox.meter import meter_for
+from arena.sandbox.meter import Vitals, meter_for
 from arena.sandbox.output import Output
 from arena.sandbox.wire import HEADER, MAX_REPLY, Cell, Replies, frame
 
@@ -20,13 +20,19 @@ MAX_THREADS = 256
 _TICK_MS = 10
 _TICK = _TICK_MS / 1000
 _CONFINING_SECONDS = 20.0
+_CPU_BETWEEN_CHECKS = 0.02
+"""A bot that always answers quickly is still checked, too often for it to amass threads or memory."""
 _READ_SIZE = 65_536
 
 
 class BotProcess:
-    def __init__(self, launcher: Launcher, cell: Cell, output: Output) -> None:
-        """Fork a process and have it confine itself. The bot is not loaded yet, so nothing is its fault."""
-        self._launcher, self._cell, self._output = launcher, cell, output
+    def __init__(self, launcher: Launcher, cell: Cell, output: Output, neighbours: "set[BotProcess]") -> None:
+        """Fork a process and have it confine itself. The bot is not loaded yet, so nothing is its fault.
+
+        `neighbours` are the processes that share a core. This one joins them until it is closed.
+        """
+        self._launcher, self._cell, self._output, self._neighbours = launcher, cell, output, neighbours
+        self._next_check = _CPU_BETWEEN_CHECKS
         (their_requests, self._requests), (self._replies, their_replies) = os.pipe(), os.pipe()
         self._printed, their_output = os.pipe()
         self._pid: int | None = None
@@ -48,6 +54,7 @@ class BotProcess:
                     os.close(pipe)
             self._meter = meter_for(self._pid)
             Replies(()).ready(self.exchange(frame(cell), _CONFINING_SECONDS, "the time to confine it"))
+            neighbours.add(self)
         except (BotFault, OSError) as error:
             self.close()
             raise MachineError(f"a bot's process could not be set up: {error}") from None
@@ -57,6 +64,7 @@ class BotProcess:
 
     def exchange(self, request: bytes, seconds: float, limit_name: str) -> bytes:
         """Send a request and return the body of the reply, or raise BotFault."""
+        self._allowance = seconds
         try:
             sent = os.write(self._requests, request)
         except (BlockingIOError, BrokenPipeError):
@@ -69,6 +77,10 @@ class BotProcess:
         before, self.cpu = self.cpu, self._read_cpu()
         if self.cpu - before > seconds:
             raise BotFault("timeout", f"it went over {limit_name}")
+        if self.cpu > self._next_check:
+            self._next_check = self.cpu + _CPU_BETWEEN_CHECKS
+            if excess := self._excess(self._meter.vitals()):
+                raise excess
         return data[HEADER:]
 
     def _wait(self, unsent: bytes, data: bytes, seconds: float, limit_name: str) -> bytes:
@@ -100,12 +112,12 @@ class BotProcess:
         vitals = self._meter.vitals()
         if not vitals.alive and not any(pipe == self._replies for pipe, _ in self._poller.poll(0)):
             raise self._ended()
-        if vitals.memory > self._cell.memory_mb << 20:
-            raise BotFault("memory", "it ran out of memory")
-        if vitals.threads > MAX_THREADS:
-            raise BotFault("memory", f"it started more than {MAX_THREADS} threads")
+        if excess := self._excess(vitals):
+            raise excess
         if not vitals.runnable:
             self.asleep += elapsed
+        for neighbour in self._neighbours - {self}:
+            neighbour._restrain()
         cpu = self._read_cpu()
         if cpu - self.cpu > seconds:
             self.cpu = cpu
@@ -113,6 +125,21 @@ class BotProcess:
         if cpu - self.cpu + self.asleep - asleep_before > BACKSTOP * seconds + 2 * _TICK:
             return BotFault("timeout", f"it slept or waited for {BACKSTOP} times {limit_name}")
         return None
+
+    def _excess(self, vitals: Vitals) -> BotFault | None:
+        if vitals.memory > self._cell.memory_mb << 20:
+            return BotFault("memory", "it was stopped as it grew")
+        if vitals.threads > MAX_THREADS:
+            return BotFault("memory", f"it started more than {MAX_THREADS} threads")
+        return None
+
+    def _restrain(self) -> None:
+        """Off its turn, stop a bot that is already past a limit. It gets its fault when it is next asked."""
+        if self._pid is None:
+            return
+        busy = self._read_cpu() - self.cpu
+        if busy > self._allowance or (busy > _CPU_BETWEEN_CHECKS and self._excess(self._meter.vitals())):
+            os.kill(self._pid, signal.SIGSTOP)
 
     def _read_cpu(self) -> float:
         try:
@@ -140,11 +167,14 @@ class BotProcess:
         code = self._launcher.await_exit(pid)
         if code is None:
             return BotFault("exit", "it closed its connection to the referee")
+        if code == -signal.SIGKILL and self._cell.sandbox:  # which a sandboxed bot cannot do to itself
+            raise MachineError("a bot's process was killed from outside; if memory ran out, use fewer --workers")
         if code >= 0:
             return BotFault("exit", f"its process ended with status {code}")
         return BotFault("exit", f"its process was ended by a signal ({signal.strsignal(-code)})")
 
     def close(self) -> None:
+        self._neighbours.discard(self)
         try:
             if self._pid is not None:
                 pid, self._pid = self._pid, None

@@ -18,7 +18,7 @@ import time
 import traceback
 
 from arena.games import BUILT_IN, find_game
-from arena.sandbox import child
+from arena.sandbox import child, confine
 from arena.sandbox.wire import request_decoder
 
 ORDER = struct.Struct("=cq")
@@ -62,6 +62,8 @@ def _warm_up(preload: list[str]) -> bool:
         importlib.import_module("numpy.random")
     for game in BUILT_IN:
         request_decoder(find_game(game))
+    if not confine.why_no_sandbox():
+        confine.prepare()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     gc.collect()
     gc.freeze()  # or each child's first collection would copy every page

@@ -7,6 +7,7 @@ import contextlib
 import os
 import pickle
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -85,9 +86,10 @@ class LocalPool:
             core = self._cores[slot % len(self._cores)] if self._cores else None
             arguments = (theirs, self._settings, self._bots, self._scratch, core, os.getpid())
             process = self._context.Process(target=work, args=arguments, daemon=True)
-            process.start()
+            with _ctrl_c_held_back():  # until the worker can ignore it, and we know of the worker
+                process.start()
+                self._workers[slot] = _Worker(process, ours)
             theirs.close()
-            self._workers[slot] = _Worker(process, ours)
         connection = self._workers[slot].connection
         with contextlib.suppress(ConnectionError):  # a dead worker is noticed when its answer is awaited
             connection.send_bytes(pickle.dumps(job))
@@ -111,6 +113,18 @@ class LocalPool:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _receive(connection: Any) -> tuple[str, Any]:

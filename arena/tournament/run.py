@@ -1,21 +1,27 @@
 """Running a tournament: play the sets that the store lacks."""
 
+import tempfile
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from arena.errors import InputError
 from arena.referee.seeds import new_secret, secret_from
 from arena.sandbox.botfiles import BotFiles
 from arena.sandbox.isolation import Isolation, choose
+from arena.sandbox.readable import open_to_bots
 from arena.text import counted, one_line
 from arena.tournament import store
 from arena.tournament.config import Config
-from arena.tournament.entrants import Excluded, read_entrants
+from arena.tournament.entrants import Excluded, find_bots, read_entrants
 from arena.tournament.jobs import Backend, LoadBot, PlaySet
 from arena.tournament.plan import Entrant, Keys, Plan, Settings
 from arena.tournament.pool import LocalPool
 from arena.tournament.schedule import MAX_MATCHES, count_sets, schedule
 from arena.tournament.standings import Standings, standings
+
+PLAYING = "Playing matches"
+"""The task that begins once the plan is stored."""
 
 
 class Reporter(Protocol):
@@ -35,25 +41,32 @@ class Run(NamedTuple):
     reused: int
 
 
-def run_tournament(config: Config, reporter: Reporter, workers: int | None = None) -> Run:
+def run_tournament(
+    config: Config, reporter: Reporter, workers: int | None = None, redo_faults: bool = False, new_deals: bool = False
+) -> Run:
+    if new_deals and config.seed is not None:
+        raise InputError(f"{config.places['seed']}: this seed fixes the deals; remove it to use --new-deals")
     seats = config.terms.seats
     bots, excluded = read_entrants(config)
     _check_size(config, len(bots), excluded)
     settings = Settings.of(config.terms, isolation_for(config, reporter), config.preload, config.score)
+    if settings.isolation == "sandbox":
+        _check_hidden(config)
 
     with LocalPool(settings, bots, workers) as backend:
         entrants, unloadable = _admit(bots, backend, reporter)
         excluded = sorted(excluded + unloadable, key=lambda one: one.name)
         _check_size(config, len(entrants), excluded)
         with store.writing(config.out) as results:
-            drawn = None if config.seed is not None else results.secret() or new_secret()
+            kept = None if new_deals else results.secret()
+            drawn = None if config.seed is not None else kept or new_secret()
             keys = Keys.of(drawn or secret_from(config.seed or ""), settings)
             plan = Plan(settings, keys, config.sets, config.rank_by, entrants, excluded)
-            missing = sum(1 for _ in _missing(plan, results))
+            missing = sum(1 for _ in _missing(plan, results, redo_faults))
             results.begin(plan, drawn, (bots[entrant.name] for entrant in entrants))
 
-            reporter.begin("Playing matches", missing * seats)
-            for played in backend.run(_missing(plan, results) if missing else ()):
+            reporter.begin(PLAYING, missing * seats)
+            for played in backend.run(_missing(plan, results, redo_faults) if missing else ()):
                 results.add(played)
                 reporter.advance(seats)
             table = standings(plan, results.counted(plan))
@@ -83,10 +96,17 @@ def _admit(bots: Mapping[str, BotFiles], backend: Backend, reporter: Reporter) -
     return admitted, [Excluded(name, reason) for name, reason in reasons.items()]
 
 
-def _missing(plan: Plan, results: store.Store) -> Iterator[PlaySet]:
+def _missing(plan: Plan, results: store.Store, redo_faults: bool) -> Iterator[PlaySet]:
     for spec in schedule(plan):
-        if results.find(spec) is None:
-            yield PlaySet(spec, spec.deal_key(plan.keys))
+        stored = results.find(spec)
+        if stored is None or (redo_faults and stored.tally.has_faults):
+            yield PlaySet(spec, spec.deal_key(plan.keys), stored.attempt + 1 if stored else 0)
+
+
+def _check_hidden(config: Config) -> None:
+    for path in (config.path, config.out, Path(tempfile.gettempdir()), *(bot.path for bot in find_bots(config))):
+        if folder := open_to_bots(path):
+            raise InputError(f"{path} lies in {folder}, whose libraries every bot may read; move it elsewhere")
 
 
 def _check_size(config: Config, entrants: int, excluded: list[Excluded]) -> None:

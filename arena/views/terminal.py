@@ -60,13 +60,14 @@ class ProgressReporter:
     def __init__(self) -> None:
         self._console = console(stderr=True)
         self._bar: Progress | None = None
+        self.task = ""
 
     def warn(self, message: str) -> None:
         warn(message)
 
     def begin(self, task: str, total: int) -> None:
         self._end()
-        self._task, self._total, self._done = task, total, 0
+        self.task, self._total, self._done = task, total, 0
         self._shown = time.monotonic()
         if total and self._console.is_terminal:
             columns = (
@@ -95,7 +96,7 @@ class ProgressReporter:
             if self._bar:
                 self._bar.update(self._id, completed=self._done, refresh=True)
             else:
-                print(f"{self._task}: {self._done:,} of {self._total:,}", file=sys.stderr)
+                print(f"{self.task}: {self._done:,} of {self._total:,}", file=sys.stderr)
 
     def _end(self) -> None:
         if self._bar:

@@ -1,0 +1,43 @@
+"""What every sandboxed bot may read, besides its own files: Python, installed packages, and system libraries."""
+
+import glob
+import os
+import sys
+import sysconfig
+from functools import cache
+from pathlib import Path
+
+import arena
+
+_SYSTEM = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
+    *("/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom", "/proc/cpuinfo", "/sys/devices/system/cpu"),
+)
+
+
+@cache
+def readable_paths() -> tuple[str, ...]:
+    # An editable install puts the project's root on sys.path, and that root holds the other bots and the results.
+    # So the arena package is granted without its parent, and of sys.path only the places that packages are put in.
+    libraries = os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
+    paths = [
+        *_SYSTEM,
+        os.path.dirname(arena.__file__),
+        sysconfig.get_path("stdlib"),
+        os.path.join(sys.base_prefix, "lib"),
+        *(path for path in libraries if os.path.isabs(path) and os.path.basename(path.rstrip("/")).startswith("lib")),
+        *filter(_holds_packages, sys.path),
+    ]
+    real = {os.path.realpath(path) for path in paths if os.path.exists(path)}
+    return tuple(sorted(path for path in real if not any(str(parent) in real for parent in Path(path).parents)))
+
+
+def open_to_bots(path: Path) -> str | None:
+    """The readable folder that `path` lies in, if there is one."""
+    real = Path(os.path.realpath(path))
+    return next((root for root in readable_paths() if real.is_relative_to(root)), None)
+
+
+def _holds_packages(path: str) -> bool:
+    named_so = os.path.basename(path) in ("site-packages", "dist-packages", "lib-dynload")
+    return os.path.isabs(path) and (named_so or any(glob.iglob("*.dist-info", root_dir=path)))
