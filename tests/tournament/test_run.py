@@ -124,3 +124,28 @@ def test_the_store_keeps_the_bots_and_replays_without_them(arena):
     assert "Final score" in arena("replay", "out").stdout
     with closing(sqlite3.connect("out/results.db")) as database:
         assert (source,) in database.execute("SELECT content FROM bot_files").fetchall()
+
+
+def test_redo_faults_plays_only_those_sets_again_and_keeps_the_old_ones(arena):
+    switch = Path("mended").resolve()
+    arena.write("bots/gofish/flaky.py", bot_source(f"assert os.path.exists({str(switch)!r})"))
+    config = arena.config(isolation="none")
+    assert rows(arena.json("run", config))["flaky"]["forfeits"] == 6
+    (old, *_) = arena.json("matches", config, "--faults")
+    switch.touch()
+    redone = arena.json("run", config, "--redo-faults")
+    assert redone["run"] == {"played": 6, "reused": 6}
+    assert board(redone) == board(arena.json("run", config, "--out", "fresh"))
+    assert arena.json("matches", config, "--faults") == []
+    assert 'File "flaky.py"' in arena.json("replay", config, old["id"])["faults"][0]["traceback"]
+
+
+def test_new_deals_draws_a_secret_that_later_runs_keep(arena):
+    config = arena.config(seed=None, isolation="none")
+    arena("run", config)
+    old = arena.json("replay", config)
+    assert arena.json("run", config, "--new-deals")["run"] == {"played": 6, "reused": 0}
+    assert arena.json("run", config)["run"] == {"played": 0, "reused": 6}
+    assert arena.json("replay", config)["rounds"][0]["deck"] != old["rounds"][0]["deck"]
+    assert arena.json("replay", config, old["id"]) == old
+    assert "small.yaml:3: this seed fixes the deals" in arena.error("run", arena.config(), "--new-deals")

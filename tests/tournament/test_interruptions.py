@@ -1,0 +1,170 @@
+"""Real `arena run` processes are interrupted in every way, and must resume to the same leaderboard."""
+
+import contextlib
+import json
+import os
+import random
+import resource
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from arena.errors import InputError
+from arena.tournament import store
+from tests.support.tables import bot_source
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return result
+
+
+class Tournament:
+    """A bot that naps makes the run long enough to interrupt on any machine."""
+
+    def __init__(self, arena, nap=0.002):
+        self.arena, self.started = arena, []
+        arena.write("bots/gofish/slow.py", bot_source(f"time.sleep({nap})"))
+        self.config = arena.config(rounds=1, sets=10, limits={"move_seconds": 100}).resolve()
+        self.temporary = Path("temporary").resolve()
+        self.temporary.mkdir()
+
+    def start(self, *flags, **options):
+        command = [sys.executable, "-m", "arena", "run", self.config, "--workers", "2", "--format", "json", *flags]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        environment = os.environ | {"TMPDIR": str(self.temporary)}
+        self.started.append(subprocess.Popen(command, env=environment, process_group=0, **pipes, **options))
+        return self.started[-1]
+
+    def processes(self):
+        """Everything that these runs started has this test's folder on its command line."""
+        mark = f"{self.config.parent}{os.sep}"
+        return [one for one in psutil.process_iter(["cmdline"]) if mark in " ".join(one.info["cmdline"] or ())]
+
+    def sets_stored(self):
+        with contextlib.suppress(InputError), store.reading(Path("out")) as results:
+            return sum(1 for _ in results.every_tally())
+        return 0
+
+    def assert_same_as_uninterrupted(self):
+        wait_until(lambda: not self.processes())
+        resumed = self.arena.json("run", self.config, "--workers", 6)
+        fresh = self.arena.json("run", self.config, "--workers", 6, "--out", "fresh")
+        assert resumed["run"]["reused"] > 0
+        assert resumed | {"run": None} == fresh | {"run": None}
+        assert self.arena.json("verify", "out") == {"checked": 120, "mismatches": [], "unsupported": []}
+
+
+@pytest.fixture
+def tournament(arena, request):
+    made = Tournament(arena, *getattr(request, "param", ()))
+    yield made
+    for run in made.started:
+        run.kill()
+        run.communicate()
+
+
+def test_a_run_killed_at_many_moments_resumes_to_the_same_result(tournament):
+    rng = random.Random(1)
+    for number in range(16):
+        stored, run = tournament.sets_stored(), tournament.start()
+        if number < 4:
+            time.sleep(rng.uniform(0.1, 0.7))  # while it starts, loads bots, or makes the store
+        elif number < 7:
+            wait_until(Path("out/results.db").exists)
+            time.sleep(rng.uniform(0, 0.01))
+        else:
+            wait_until(lambda stored=stored: tournament.sets_stored() > stored or stored == 60)
+            time.sleep(rng.uniform(0, 0.03))
+        os.killpg(run.pid, signal.SIGKILL) if number % 2 else run.kill()
+        run.communicate()
+        wait_until(lambda: not tournament.processes())
+    tournament.assert_same_as_uninterrupted()
+
+
+def test_ctrl_c_says_how_to_go_on(tournament):
+    run = tournament.start("--out", "out")
+    wait_until(tournament.sets_stored)
+    os.killpg(run.pid, signal.SIGINT)
+    out, err = run.communicate()
+    assert (run.returncode, out) == (130, "")
+    assert err.strip() == f"Stopped. The finished sets are kept. To go on: arena run {tournament.config} --out out"
+    tournament.assert_same_as_uninterrupted()
+
+
+@pytest.mark.parametrize("tournament", [[600]], indirect=True)
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL, signal.SIGTERM])
+def test_no_process_or_file_outlives_a_run_whose_bots_ignore_the_end_of_input(tournament, how):
+    run = tournament.start()
+    wait_until(lambda: tournament.sets_stored() and len(tournament.processes()) >= 7)
+    run.send_signal(how)
+    run.wait()
+    if how != signal.SIGINT:  # after Ctrl-C they are gone before the command returns
+        wait_until(lambda: not tournament.processes())
+    assert tournament.processes() == []
+    assert os.listdir(tournament.temporary) == []
+
+
+@pytest.mark.parametrize("depth", [1, 2], ids=["worker", "template"])
+def test_killing_a_worker_or_its_template_costs_only_a_replay(tournament, depth):
+    run = tournament.start()
+    wait_until(tournament.sets_stored)
+    victim = psutil.Process(run.pid)
+    for _ in range(depth):
+        victim = victim.children()[0]
+    victim.kill()
+    document = json.loads(run.communicate()[0])
+    assert (run.returncode, sum(row["faults"] for row in document["bots"])) == (0, 0)
+    tournament.assert_same_as_uninterrupted()
+
+
+def test_a_full_disk_stops_the_run_and_loses_nothing(tournament):
+    # A limit on the size of files fails the store's writes as a full disk does, and needs no root.
+    run = tournament.start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)))
+    _, err = run.communicate()
+    assert run.returncode == 2
+    assert err.startswith("Error: ")
+    assert "free some space and run again" in err
+    tournament.assert_same_as_uninterrupted()
+
+
+@pytest.mark.parametrize("tournament", [[600]], indirect=True)
+def test_a_second_run_is_refused_while_readers_go_on(tournament, arena):
+    run = tournament.start()
+    wait_until(tournament.sets_stored)
+    assert "another run is using" in arena.error("run", tournament.config)
+    assert "of 60 sets so far" in arena("leaderboard", "out").stdout
+    assert "Final score" in arena("replay", "out").stdout
+    assert run.poll() is None
+
+
+def test_a_suspended_run_times_nobody_out(arena):
+    arena.write("bots/gofish/slow.py", bot_source("if not hasattr(self, 'n'): self.n = time.sleep(0.1)"))
+    config = arena.config(rounds=1, sets=3, limits={"move_seconds": 0.1})
+    command = [sys.executable, "-m", "arena", "run", config, "--format", "json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
+        wait_until(Path("out/results.db").exists)
+        for _ in range(3):
+            time.sleep(0.1)
+            family = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]
+            for order, how in ((family, signal.SIGSTOP), (family[::-1], signal.SIGCONT)):  # like a closed lid
+                for process in order:
+                    with contextlib.suppress(psutil.NoSuchProcess):
+                        process.send_signal(how)
+                time.sleep(0.5 * (how == signal.SIGSTOP))
+        assert [row["faults"] for row in json.load(run.stdout)["bots"]] == [0] * 4
+
+
+def test_a_set_that_kills_every_worker_is_named(arena):
+    arena.write("bots/gofish/killer.py", bot_source("os._exit(1)"))
+    message = arena.error("run", arena.config(isolation="none"))
+    assert "3 workers failed while playing a set between" in message
+    assert "killer" in message
