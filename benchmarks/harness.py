@@ -73,7 +73,9 @@ class Report:
         bounds = [
             f"{word} {bound:{spec}}" for word, bound in (("at least", least), ("at most", most)) if bound is not None
         ]
-        print(f"{measure:<66}{value:>16{spec}}   {'met' if met else 'MISSED'}: {' and '.join(bounds)}", flush=True)
+        print(
+            f"{measure:<66}{format(value, spec):>16}   {'met' if met else 'MISSED'}: {' and '.join(bounds)}", flush=True
+        )
 
     def finish(self) -> None:
         sys.exit(self._missed)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import bots, doctor, play, results, verify
+from arena.cli import bots, compare, doctor, play, results, verify
 from arena.errors import ArenaError
 from arena.text import printable
 
@@ -53,6 +53,7 @@ for _command in (
     results.matches,
     results.replay,
     play.match,
+    compare.compare,
     verify.verify,
     doctor.doctor,
 ):

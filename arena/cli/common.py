@@ -19,6 +19,10 @@ CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 ROUNDS = click.IntRange(1, 100_000)
 
+workers_option = click.option(
+    "--workers", type=click.IntRange(1, 512), metavar="N", help="Sets played at once. Default: one for each core."
+)
+
 
 def format_option(*choices: str) -> Callable[[CommandT], CommandT]:
     """`table` and `text` both name the form that is meant for people."""

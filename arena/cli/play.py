@@ -15,18 +15,17 @@ from arena.cli.common import (
     print_json,
     remark,
     say,
+    workers_option,
 )
 from arena.text import counted
 
 if TYPE_CHECKING:
     from arena.sandbox.isolation import Isolation
 
-WORKERS = click.IntRange(1, 512)
-
 
 @click.command()
 @click.argument("config_path", metavar="CONFIG", type=PATH)
-@click.option("--workers", type=WORKERS, metavar="N", help="Sets played at once. Default: one for each core.")
+@workers_option
 @click.option("--out", type=PATH, metavar="DIR", help="The results folder, in place of the config's.")
 @click.option("--redo-faults", is_flag=True, help="Play again the sets that had faults.")
 @click.option("--new-deals", is_flag=True, help="Draw a new secret, and so play every set afresh.")
@@ -87,22 +86,15 @@ def match(
     """Play one match, with seats in the order given. No config is needed."""
     from arena.cli.showing import print_match, require_format
     from arena.referee.host import Host
-    from arena.referee.match import Terms
     from arena.referee.seeds import new_secret
-    from arena.sandbox.limits import Limits
     from arena.tournament.config import plain_seed
-    from arena.tournament.lineup import game_for, read_lineup, require_loading, single_match
-    from arena.tournament.typed_values import read_assignments
+    from arena.tournament.lineup import read_lineup, single_match, terms_for
 
     lineup = read_lineup(bots)
     chosen_seed = new_secret().hex() if seed is None else seed
     with Host(chosen_isolation(isolation)) as host:
-        game = game_for(host, lineup, game_name)
-        require_format(game, form)
-        options = read_assignments(assignments, game.options_type)
-        rounds = rounds or (1 if game.rated_unit(options) == "round" else 10)
-        terms = Terms(game, options, len(lineup), rounds, Limits.default(rounds))
-        require_loading(host, lineup, terms)
+        terms = terms_for(host, lineup, game_name, assignments, rounds, usual_rounds=1)
+        require_format(terms.game, form)
         log = single_match(host, lineup, terms, plain_seed(chosen_seed))
     print_match(log, form)
     if seed is None and form == "text":

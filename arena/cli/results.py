@@ -11,26 +11,28 @@ from arena.text import suggestion
 
 @click.command()
 @click.argument("target", type=PATH)
+@click.option("--head-to-head", "every_pair", is_flag=True, help="Show every pair of bots, however many there are.")
 @format_option("table", "json", "csv", "markdown")
-def leaderboard(target: Path, form: str) -> None:
+def leaderboard(target: Path, every_pair: bool, form: str) -> None:
     """Show the standings.
 
     TARGET is a config or a results folder.
     """
     from arena.cli.targets import plan_for, results_folder
     from arena.tournament import store
+    from arena.tournament.scoring import scored_sets
     from arena.tournament.standings import standings
     from arena.views import leaderboard as view
 
     with store.reading(results_folder(target)) as results:
         plan = plan_for(target, results)
-        table = standings(plan, results.counted(plan))
+        table = standings(plan, scored_sets(results, plan))
     if form == "table":
-        view.show(table)
+        view.show(table, every_pair)
     elif form == "json":
         print_json(view.document(table))
     else:
-        click.echo((view.as_csv(table) if form == "csv" else view.as_markdown(table)).encode(), nl=False)
+        click.echo((view.as_csv if form == "csv" else view.as_markdown)(table, every_pair).encode(), nl=False)
 
 
 @click.command()

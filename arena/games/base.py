@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 from arena.cards import Card
+from arena.games.luck import LuckMeter
 from arena.games.notation import Notation
 from arena.games.scene import Scene
 from arena.games.values import Action, Event, Observation, Options, RoundEnded, RoundStarted
@@ -113,6 +114,17 @@ class Game(ABC, Generic[OptionsT, RoundT]):
 
     def payoff_unit(self, options: OptionsT) -> str:
         return "points"
+
+    def payoff_rate(self, options: OptionsT) -> tuple[str, float]:
+        """The unit in which players quote a mean payoff, and how many of it a payoff of 1 a round makes."""
+        return f"{self.payoff_unit(options)}/round", 1.0
+
+    def rare_swing(self, options: OptionsT) -> int:
+        """The most that one round can cost, where that is far more than it usually does."""
+        return 0
+
+    def luck_meter(self, options: OptionsT, seats: int, rounds: int) -> LuckMeter | None:
+        return None
 
     def rated_unit(self, options: OptionsT) -> RatedUnit:
         """What counts as one result for the ratings."""

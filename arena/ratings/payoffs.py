@@ -1,18 +1,27 @@
-"""A bot's mean payoff, and how far luck may have moved it."""
+"""Mean payoffs, and how far luck may have moved them."""
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
+
+from arena.ratings.model import Floats
+from arena.ratings.student import Z95, t_quantile
 
 MIN_SET_FREEDOM = 5
 """Degrees of freedom among sets, below which their spread says too little."""
 MIN_DEAL_FREEDOM = 30
 """The same among deals. One deal's payoff is far from normal, so more are needed."""
 
+Table = tuple[int, ...]
+_Parts = dict[Table, tuple[float, float]]
+"""For each table, the variance that it adds to a bot's total, and the degrees of freedom of that estimate."""
+
 
 class SetPayoff(NamedTuple):
-    table: Hashable
+    table: Table
     total: float
     rounds: int
     deals: int
@@ -25,10 +34,12 @@ class Estimate(NamedTuple):
     mean: float
     margin: float | None
     """Half the width of the 95% interval; None if there is too little to tell."""
+    shares: dict[Table, float]
+    """The part of the variance that comes from each table."""
 
 
 def mean_payoff(sets: Sequence[SetPayoff]) -> Estimate:
-    """The payoff per round. Sums are exact, so the order of `sets` does not matter."""
+    """One bot's payoff per round. Sums are exact, so the order of `sets` does not matter."""
     rounds = sum(one.rounds for one in sets)
     mean = math.fsum(one.total for one in sets) / rounds
     tables = defaultdict(list)
@@ -36,45 +47,72 @@ def mean_payoff(sets: Sequence[SetPayoff]) -> Estimate:
         tables[one.table].append(one)
 
     # Differences between opponents are not luck, so sets are compared within their table where they can be.
-    for variance, freedom, needed in (
-        (*_between_sets(list(tables.values())), MIN_SET_FREEDOM),
-        (*_between_deals(sets), MIN_DEAL_FREEDOM),
-        (*_between_sets([sets]), MIN_SET_FREEDOM),
+    for method, needed in (
+        (_within_tables, MIN_SET_FREEDOM),
+        (_over_deals, MIN_DEAL_FREEDOM),
+        (_over_all, MIN_SET_FREEDOM),
     ):
-        if freedom >= needed:
-            return Estimate(mean, t_quantile(freedom) * math.sqrt(variance) / rounds)
-    return Estimate(mean, None)
+        parts = method(tables)
+        if math.fsum(freedom for _, freedom in parts.values()) >= needed:
+            variance = math.fsum(part for part, _ in parts.values())
+            if not variance:
+                return Estimate(mean, 0.0, {})
+            # Welch and Satterthwaite: if one wild table gives most of the variance, only its sets vouch for it.
+            freedom = variance**2 / math.fsum(part**2 / free for part, free in parts.values())
+            margin = t_quantile(max(freedom, 2.0)) * math.sqrt(variance) / rounds
+            return Estimate(mean, margin, {table: part / variance for table, (part, _) in parts.items()})
+    return Estimate(mean, None, {})
 
 
-def _between_sets(groups: Sequence[Sequence[SetPayoff]]) -> tuple[float, float]:
-    """The variance of the total and its degrees of freedom, from the spread of sets within each group."""
-    parts = []
-    for group in groups:
-        if len(group) > 1:
-            rate = math.fsum(one.total for one in group) / sum(one.rounds for one in group)
-            squares = math.fsum((one.total - rate * one.rounds) ** 2 for one in group)
-            parts.append((squares * len(group) / (len(group) - 1), len(group) - 1))
-    if not parts:
-        return 0.0, 0
-    # Groups of one set, as in an unfinished run, are taken to vary like the others.
-    scale = sum(map(len, groups)) / sum(freedom + 1 for _, freedom in parts)
-    return scale * math.fsum(variance for variance, _ in parts), sum(freedom for _, freedom in parts)
+def payoff_covariance(estimates: dict[int, Estimate]) -> Floats:
+    """For these bots in order, all with margins. What one wins at a table, the others there are taken to lose."""
+    place = {bot: number for number, bot in enumerate(estimates)}
+    correlation = np.eye(len(place))
+    for bot, estimate in estimates.items():
+        for table, share in sorted(estimate.shares.items()):
+            for other in table:
+                if other != bot and other in place:
+                    joint = math.sqrt(share * estimates[other].shares.get(table, 0.0))
+                    correlation[place[bot], place[other]] -= joint / (len(table) - 1)
+    errors = np.array([(estimate.margin or 0.0) / Z95 for estimate in estimates.values()])
+    return np.asarray(correlation * np.outer(errors, errors), dtype=np.float64)
 
 
-def _between_deals(sets: Sequence[SetPayoff]) -> tuple[float, float]:
-    if any(one.deals < 2 for one in sets):
-        return 0.0, 0
-    spreads = (max(0.0, one.squares - one.total**2 / one.deals) * one.deals / (one.deals - 1) for one in sets)
-    return math.fsum(spreads), sum(one.deals - 1 for one in sets)
+def _within_tables(tables: dict[Table, list[SetPayoff]]) -> _Parts:
+    repeated = {table: sets for table, sets in tables.items() if len(sets) > 1}
+    # Tables with one set, as in an unfinished run, are taken to vary like the others.
+    scale = sum(map(len, tables.values())) / max(1, sum(map(len, repeated.values())))
+    return {
+        table: (scale * _squares(sets, _rate(sets)) * len(sets) / (len(sets) - 1), len(sets) - 1)
+        for table, sets in repeated.items()
+    }
 
 
-def t_quantile(freedom: float) -> float:
-    """The 97.5% point of Student's t, by the Cornish-Fisher series. Good to 0.1% from 3 degrees of freedom."""
-    z = 1.959963984540054
-    terms = (
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+def _over_deals(tables: dict[Table, list[SetPayoff]]) -> _Parts:
+    if any(one.deals < 2 for sets in tables.values() for one in sets):
+        return {}
+    return {
+        table: (
+            math.fsum(max(0.0, one.squares - one.total**2 / one.deals) / (1 - 1 / one.deals) for one in sets),
+            sum(one.deals - 1 for one in sets),
+        )
+        for table, sets in tables.items()
+    }
+
+
+def _over_all(tables: dict[Table, list[SetPayoff]]) -> _Parts:
+    every = [one for sets in tables.values() for one in sets]
+    if len(every) < 2:
+        return {}
+    count, squares = len(every), _squares(every, _rate(every))
+    return {
+        table: (squares * len(sets) / (count - 1), len(sets) * (count - 1) / count) for table, sets in tables.items()
+    }
+
+
+def _rate(sets: Sequence[SetPayoff]) -> float:
+    return math.fsum(one.total for one in sets) / sum(one.rounds for one in sets)
+
+
+def _squares(sets: Sequence[SetPayoff], rate: float) -> float:
+    return math.fsum((one.total - rate * one.rounds) ** 2 for one in sets)

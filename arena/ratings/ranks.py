@@ -1,10 +1,14 @@
 """Ranks, and the range of ranks that luck leaves open."""
 
+import math
+
 import numpy as np
 
 from arena.ratings.model import Floats, Ints
 
 _DRAWS = 4_000
+_CLEAR = 1.96 + 0.84
+"""A gap of this many standard errors passes a 95% test four times in five."""
 
 
 def relative(covariance: Floats) -> Floats:
@@ -27,3 +31,12 @@ def rank_ranges(mean: Floats, covariance: Floats) -> tuple[Ints, Ints]:
     drawn = np.sort((-draws).argsort(axis=1).argsort(axis=1) + 1, axis=0)
     tail, own = _DRAWS // 40, ranks(mean)
     return np.minimum(drawn[tail], own), np.maximum(drawn[-1 - tail], own)
+
+
+def play_needed(mean: Floats, covariance: Floats, leader: int, rivals: list[int]) -> float:
+    """How many times the play so far would part the leader from its rivals, four times in five, if the gaps held."""
+    gaps = mean[leader] - mean[rivals]
+    if not gaps.all():
+        return math.inf
+    variances = covariance[leader, leader] + np.diag(covariance)[rivals] - 2 * covariance[leader, rivals]
+    return float((_CLEAR**2 * variances / gaps**2).max())

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from arena.errors import InputError
 from arena.games.notation import BadRecord, Unsupported
 from arena.referee.replay import mismatch_in
 from arena.tournament.records import RecordFile
+from arena.tournament.scoring import tally_again
 from arena.tournament.store import Store
-from arena.tournament.tally import tally_set
 
 
 class Checked(NamedTuple):
@@ -31,10 +29,9 @@ def audit(results: Store) -> Iterator[Checked]:
                 checks.append(Checked(match.id, mismatch_in(logs[-1])))
             except InputError as error:
                 checks.append(Checked(match.id, str(error)))
-        if not any(check.reason for check in checks):
-            seatings = [match.seating for match in tally.matches]
-            if tally_set(logs, seatings) != replace(tally, adjusted=None):
-                checks[0] = Checked(checks[0].id, "the stored figures of its set are not those of the set's logs")
+        sound = not any(check.reason for check in checks)
+        if sound and tally_again(tally, logs, with_luck=tally.adjusted is not None) != tally:
+            checks[0] = Checked(checks[0].id, "the stored figures of its set are not those of the set's logs")
         yield from checks
 
 

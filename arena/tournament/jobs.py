@@ -1,12 +1,13 @@
 """The work that a backend does: plain descriptions go in, and plain results come out."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
 from arena.referee.host import Host
-from arena.referee.log import pack
+from arena.referee.log import Log, pack
 from arena.referee.match import Terms, play_match
 from arena.referee.seeds import Deals, derive
 from arena.sandbox.botfiles import BotFiles
@@ -70,16 +71,20 @@ class PlaySet(Struct, frozen=True):
     """How often the set has been stored before."""
 
     def do(self, bench: Bench) -> PlayedSet:
-        deals = Deals(self.deal_key)
-        orders = seatings(self.deal_key, bench.terms.seats)
-        logs = []
-        for rotation, seating in enumerate(orders):
-            names = [self.spec.table[place].name for place in seating]
-            bots = [(name, bench.bots[name]) for name in names]
-            match_id = derive(self.spec.identity, self.attempt, rotation).hex()[:14]
-            key = derive(self.deal_key, "match", rotation)
-            logs.append(play_match(bench.host, bench.terms, bots, deals, key, match_id))
-        return PlayedSet(self.spec, self.attempt, tally_set(logs, orders), [pack(log) for log in logs])
+        logs, tally = play_set(bench, self.spec, self.deal_key, self.attempt)
+        return PlayedSet(self.spec, self.attempt, tally, [pack(log) for log in logs])
 
     def __str__(self) -> str:
         return f"playing a set between {listed(entrant.name for entrant in self.spec.table)}"
+
+
+def play_set(bench: Bench, spec: SetSpec, deal_key: bytes, attempt: int) -> tuple[list[Log], Tally]:
+    deals, orders, meter = Deals(deal_key), seatings(deal_key, bench.terms.seats), bench.settings.luck_meter()
+    logs = []
+    for rotation, seating in enumerate(orders):
+        names = [spec.table[place].name for place in seating]
+        bots = [(name, bench.bots[name]) for name in names]
+        key, match_id = derive(deal_key, "match", rotation), derive(spec.identity, attempt, rotation).hex()[:14]
+        on_round = partial(meter.watch, rotation) if meter else None
+        logs.append(play_match(bench.host, bench.terms, bots, deals, key, match_id, on_round))
+    return logs, tally_set(logs, orders, meter)

@@ -18,6 +18,7 @@ from arena.sandbox.limits import BotFault, Limits
 from arena.sandbox.runner import Briefing
 from arena.text import listed
 from arena.tournament.entrants import clean_name
+from arena.tournament.typed_values import read_assignments
 
 Lineup = list[tuple[str, BotFiles]]
 
@@ -52,13 +53,23 @@ def declared_game(host: Host, lineup: Lineup) -> AnyGame | None:
     return find_game(named.pop()) if named else None
 
 
-def game_for(host: Host, lineup: Lineup, wanted: str | None) -> AnyGame:
-    game = find_game(wanted) if wanted else declared_game(host, lineup)
+def terms_for(
+    host: Host, lineup: Lineup, game_name: str | None, assignments: Sequence[str], rounds: int | None, usual_rounds: int
+) -> Terms:
+    """Terms from a command's flags, under which every bot loads.
+
+    `usual_rounds` is the default where rounds are rated. Elsewhere a round says less, and it is ten times that.
+    """
+    game = find_game(game_name) if game_name else declared_game(host, lineup)
     if game is None:
         raise InputError(f"these bots play any game; choose one with --game ({listed(BUILT_IN, 'or')})")
     if len(lineup) not in game.seats:
         raise InputError(f"{game.title} takes {game.seats[0]} to {game.seats[-1]} bots, not {len(lineup)}")
-    return game
+    options = read_assignments(assignments, game.options_type)
+    rounds = rounds or usual_rounds * (1 if game.rated_unit(options) == "round" else 10)
+    terms = Terms(game, options, len(lineup), rounds, Limits.default(rounds))
+    require_loading(host, lineup, terms)
+    return terms
 
 
 def require_loading(host: Host, lineup: Lineup, terms: Terms) -> None:

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from arena.games import find_game
+from arena.games.luck import LuckMeter
 from arena.referee.match import Terms
 from arena.referee.seeds import derive
 from arena.sandbox.isolation import Isolation
@@ -39,6 +40,11 @@ class Settings(Struct, frozen=True):
     def terms(self) -> Terms:
         game = find_game(self.game)
         return Terms(game, msgspec.convert(self.options, game.options_type), self.seats, self.rounds, self.limits)
+
+    def luck_meter(self) -> LuckMeter | None:
+        """A new meter for one set; None if payoffs are to be taken as they are."""
+        game, options, seats, rounds, _ = self.terms()
+        return game.luck_meter(options, seats, rounds) if self.score == "adjusted" else None
 
 
 class Keys(Struct, frozen=True):

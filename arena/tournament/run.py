@@ -18,10 +18,13 @@ from arena.tournament.jobs import Backend, LoadBot, PlaySet
 from arena.tournament.plan import Entrant, Keys, Plan, Settings
 from arena.tournament.pool import LocalPool
 from arena.tournament.schedule import MAX_MATCHES, count_sets, schedule
+from arena.tournament.scoring import scored_sets
 from arena.tournament.standings import Standings, standings
 
 PLAYING = "Playing matches"
 """The task that begins once the plan is stored."""
+
+_FAIR_SET = 100
 
 
 class Reporter(Protocol):
@@ -52,6 +55,11 @@ def run_tournament(
     settings = Settings.of(config.terms, isolation_for(config, reporter), config.preload, config.score)
     if settings.isolation == "sandbox":
         _check_hidden(config)
+    if config.terms.game.rated_unit(config.terms.options) == "set" and seats * config.terms.rounds < _FAIR_SET:
+        reporter.warn(
+            f"a set has only {seats * config.terms.rounds} hands; with fewer than {_FAIR_SET}, ratings favour a bot "
+            "that often wins a little over one that wins more in the end. Raise `rounds`"
+        )
 
     with LocalPool(settings, bots, workers) as backend:
         entrants, unloadable = _admit(bots, backend, reporter)
@@ -69,7 +77,7 @@ def run_tournament(
             for played in backend.run(_missing(plan, results, redo_faults) if missing else ()):
                 results.add(played)
                 reporter.advance(seats)
-            table = standings(plan, results.counted(plan))
+            table = standings(plan, scored_sets(results, plan, keep=True))
     return Run(table, missing * seats, (table.sets_planned - missing) * seats)
 
 

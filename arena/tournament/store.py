@@ -74,6 +74,12 @@ class Store:
             self._db.execute("INSERT INTO sets VALUES (?, ?, ?)", row)
             self._db.executemany("INSERT INTO matches VALUES (?, ?)", zip(ids, played.logs, strict=True))
 
+    def amend(self, stored: StoredSet) -> None:
+        """Keep a tally that has gained its adjusted figures."""
+        with self._db:
+            row = (_sealed(stored.tally), stored.spec.identity, stored.attempt)
+            self._db.execute("UPDATE sets SET tally = ? WHERE identity = ? AND attempt = ?", row)
+
     def find(self, spec: SetSpec) -> StoredSet | None:
         """The latest attempt at a set."""
         query = "SELECT attempt, tally FROM sets WHERE identity = ? ORDER BY attempt DESC LIMIT 1"

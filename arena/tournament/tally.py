@@ -1,5 +1,6 @@
 """What a set comes to: all that the standings need, without its logs."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -8,7 +9,10 @@ from typing import Any
 from msgspec import Struct
 
 from arena.games import find_game
+from arena.games.luck import LuckMeter
 from arena.referee.log import Log
+from arena.referee.seeds import derive
+from arena.tournament.config import Score
 
 # Whatever the payoffs, a clean bot places above one that faulted, and that one above one that forfeited.
 _CLEAN, _FAULTED, _FORFEITED = 2, 1, 0
@@ -37,7 +41,9 @@ class Winnings(Struct, frozen=True, array_like=True):
 
     @classmethod
     def of(cls, by_deal: Sequence[Sequence[float]]) -> "Winnings":
-        return cls([float(sum(row)) for row in by_deal], [float(sum([x * x for x in row])) for row in by_deal])
+        # Rounded, so that luck which cancels leaves a draw, and every machine gets the same figures.
+        totals = [round(math.fsum(row), 6) + 0.0 for row in by_deal]
+        return cls(totals, [float(f"{math.fsum([x * x for x in row]):.10g}") for row in by_deal])
 
 
 class Outcomes(Struct, frozen=True, array_like=True):
@@ -61,6 +67,9 @@ class Tally(Struct, frozen=True, array_like=True):
     def has_faults(self) -> bool:
         return any(any(match.faults) for match in self.matches)
 
+    def winnings(self, score: Score) -> Winnings:
+        return self.adjusted if self.adjusted and score == "adjusted" else self.raw
+
     def rated(self, winnings: Winnings) -> Outcomes:
         if self.outcomes:
             return self.outcomes
@@ -69,7 +78,8 @@ class Tally(Struct, frozen=True, array_like=True):
         return _count(len(places), Counter([tuple(places)]))
 
 
-def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]]) -> Tally:
+def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]], meter: LuckMeter | None = None) -> Tally:
+    """`meter` has watched every round of the logs."""
     seats = len(logs)
     matches = []
     by_deal = [[0] * max(len(log.rounds) for log in logs) for _ in range(seats)]
@@ -90,7 +100,19 @@ def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]]) -> Tally:
             places for log, seating in zip(logs, seatings, strict=True) for places in _results(log, seating, forfeited)
         )
         outcomes = _count(seats, Counter(results))
-    return Tally(matches, Winnings.of(by_deal), None, outcomes)
+    adjusted = None
+    if meter:
+        # No bot knows all the seeds, and they are in the logs, so anyone can check the figures.
+        luck = meter.luck(derive(b"", "luck", [log.seeds for log in logs]))
+        adjusted = Winnings.of([_less_luck(row, luck, seatings, bot) for bot, row in enumerate(by_deal)])
+    return Tally(matches, Winnings.of(by_deal), adjusted, outcomes)
+
+
+def _less_luck(
+    payoffs: list[int], luck: list[list[list[float]]], seatings: Sequence[list[int]], bot: int
+) -> list[float]:
+    own = [by_seat[seating.index(bot)] for by_seat, seating in zip(luck, seatings, strict=True)]
+    return [payoff - math.fsum(terms) for payoff, terms in zip(payoffs, zip(*own, strict=True), strict=True)]
 
 
 def _forfeited(matches: Sequence[MatchSummary]) -> set[int]:

@@ -1,16 +1,20 @@
 """The standings as a table, Markdown, CSV or JSON."""
 
-import csv
-import io
-import re
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
-from arena.text import counted, listed, one_line
+from arena.ratings.student import Z95
+from arena.text import counted, one_line
 from arena.tournament.standings import Row, Standings
-from arena.views.terminal import Column, aligned, console, show_table
+from arena.views import head_to_head
+from arena.views.escaping import csv_table, markdown_table, markdown_text
+from arena.views.findings import findings, heading
+from arena.views.terminal import Column, console, show_table
+
+_GRID_IN_TERMINAL = 10
+_GRID_IN_MARKDOWN = 30
+"""The most bots for which the grid of every pair is shown unasked."""
 
 
 def document(standings: Standings) -> dict[str, Any]:
@@ -19,108 +23,73 @@ def document(standings: Standings) -> dict[str, Any]:
     return {
         "game": plan.settings.game,
         "options": plan.settings.options,
+        "score": "adjusted" if plan.settings.luck_meter() else "raw",
+        "rank_by": plan.rank_by,
         "sets": {"played": standings.sets_played, "planned": standings.sets_planned},
         "bots": msgspec.to_builtins(standings.rows),
         "excluded": msgspec.to_builtins(plan.excluded),
         "identical": standings.identical,
+        "close_top": msgspec.to_builtins(standings.close_top),
+        "cycles": standings.cycles,
+        "groups": standings.groups,
+        "head_to_head": list(head_to_head.records(standings)),
     }
 
 
-def show(standings: Standings) -> None:
+def show(standings: Standings, every_pair: bool = False) -> None:
     out = console()
-    title, summary = _heading(standings)
+    title, summary = heading(standings)
     out.print(title, style="bold")
     out.print(summary + "\n")
     show_table(*_table(standings))
     out.print()
-    for note in _notes(standings):
-        out.print(one_line(note), soft_wrap=not out.is_terminal)
+    for sentence in findings(standings):
+        out.print(one_line(sentence), soft_wrap=not out.is_terminal)
+    if every_pair or len(standings.rows) <= _GRID_IN_TERMINAL:
+        out.print(f"\n{head_to_head.CAPTION}\n", soft_wrap=not out.is_terminal)
+        show_table(*head_to_head.grid(standings))
+    else:
+        out.print("For every pair of bots: arena leaderboard TARGET --head-to-head")
 
 
-def as_markdown(standings: Standings) -> str:
-    title, summary = _heading(standings)
-    lines = [f"# {title}", "", summary, "", *_markdown_table(*_table(standings)), ""]
-    lines += [f"- {_escaped(note)}" for note in _notes(standings)]
+def as_markdown(standings: Standings, every_pair: bool = False) -> str:
+    title, summary = heading(standings)
+    lines = [f"# {title}", "", summary, "", *markdown_table(*_table(standings)), ""]
+    lines += [f"- {markdown_text(sentence)}" for sentence in findings(standings)]
+    if every_pair or len(standings.rows) <= _GRID_IN_MARKDOWN:
+        lines += ["", markdown_text(head_to_head.CAPTION), "", *markdown_table(*head_to_head.grid(standings))]
     return "\n".join(lines) + "\n"
 
 
-def as_csv(standings: Standings) -> str:
-    """A row for every entrant, excluded ones too."""
-    text = io.StringIO()
-    writer = csv.DictWriter(text, [*Row.__struct_fields__, "excluded"], lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(msgspec.to_builtins(row) | {"name": _cell(row.name)} for row in standings.rows)
-    writer.writerows({"name": _cell(one.name), "excluded": _cell(one.reason)} for one in standings.plan.excluded)
-    return text.getvalue()
+def as_csv(standings: Standings, every_pair: bool = False) -> str:
+    """A row for every entrant, excluded ones too; or else a row for every pair."""
+    if every_pair:
+        return csv_table(head_to_head.FIELDS, head_to_head.records(standings))
+    excluded = [{"name": one.name, "excluded": one.reason} for one in standings.plan.excluded]
+    return csv_table([*Row.__struct_fields__, "excluded"], [*msgspec.to_builtins(standings.rows), *excluded])
 
 
-def _heading(standings: Standings) -> tuple[str, str]:
-    terms = standings.plan.settings.terms()
-    sets = counted(standings.sets_planned, "set")
-    if standings.sets_played < standings.sets_planned:
-        sets = f"{standings.sets_played:,} of {sets} so far"
-    matches = f"each {terms.seats} matches of {counted(terms.rounds, 'round')}"
-    summary = f"{counted(len(standings.rows), 'bot')}, {terms.seats} seats, {sets}, {matches}"
-    return terms.game.heading(terms.options), summary
+def with_interval(mean: float, high: float | None, factor: float = 1, sign: str = "") -> str:
+    """A mean and its margin, times `factor`."""
+    digits = 2 if factor == 1 else 1
+    margin = "?" if high is None else f"{(high - mean) * factor:,.{digits}f}"
+    return f"{mean * factor:{sign}z,.{digits}f} ± {margin}"
 
 
 def _table(standings: Standings) -> tuple[list[Column], list[list[str]]]:
     terms = standings.plan.settings.terms()
-    unit = terms.game.payoff_unit(terms.options)
-    titles = ["Rank", "Bot", "Range", "Rating", "Won-drawn-lost", f"{unit.capitalize()}/round", "Faults"]
+    rate, factor = terms.game.payoff_rate(terms.options)
+    titles = ["Rank", "Bot", "Range", "Rating", "Won-drawn-lost", rate, "Faults"]
     rows = [
         [
             str(row.rank or "-"),
             row.name,
-            _range(row),
-            "unrated" if row.mu is None or row.sigma is None else f"{row.mu:.2f} ± {1.96 * row.sigma:.2f}",
+            str(row.rank_low or "-") if row.rank_low == row.rank_high else f"{row.rank_low}-{row.rank_high}",
+            "unrated" if row.mu is None or row.sigma is None else with_interval(row.mu, row.mu + Z95 * row.sigma),
             f"{row.wins}-{row.draws}-{row.losses}",
-            _payoff(row),
+            "-" if row.mean_payoff is None else with_interval(row.mean_payoff, row.payoff_high, factor),
             f"{row.faults:,}" + (f" ({counted(row.forfeits, 'forfeit')})" if row.forfeits else ""),
         ]
         for row in standings.rows
     ]
     return [Column(title, "left" if title == "Bot" else "right") for title in titles], rows
-
-
-def _range(row: Row) -> str:
-    return str(row.rank_low or "-") if row.rank_low == row.rank_high else f"{row.rank_low}-{row.rank_high}"
-
-
-def _payoff(row: Row) -> str:
-    if row.mean_payoff is None:
-        return "-"
-    return f"{row.mean_payoff:.2f} ± " + (
-        "?" if row.payoff_high is None else f"{row.payoff_high - row.mean_payoff:.2f}"
-    )
-
-
-def _notes(standings: Standings) -> list[str]:
-    terms = standings.plan.settings.terms()
-    unit = terms.game.rated_unit(terms.options)
-    notes = [f"Each {unit} is one rated result. Ranges of ranks and ± are 95% intervals."]
-    notes += [f"{listed(names)} are identical files." for names in standings.identical]
-    notes += [f"Excluded: {one.name}: {one.reason}" for one in standings.plan.excluded]
-    return notes
-
-
-def _markdown_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> list[str]:
-    columns = [Column(_escaped(column.title), column.align) for column in columns]
-    titles, *cells = aligned(columns, ([_escaped(cell) for cell in row] for row in rows))
-    rule = [
-        ":" + "-" * (len(title) - 1) if column.align == "left" else "-" * (len(title) - 1) + ":"
-        for column, title in zip(columns, titles, strict=True)
-    ]
-    return [f"| {' | '.join(line)} |" for line in (titles, rule, *cells)]
-
-
-def _escaped(text: str) -> str:
-    """Text that Markdown shows as it is. An underscore inside a word means nothing, so it is left."""
-    text = re.sub(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text))
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-def _cell(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
-    text = one_line(text)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

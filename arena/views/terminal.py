@@ -5,11 +5,9 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Self
 
-from rich import box
 from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-from rich.table import Table
 from rich.text import Text
 
 from arena.text import one_line, printable
@@ -29,14 +27,12 @@ def console(stderr: bool = False) -> Console:
 
 def show_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> None:
     """A table as wide as it needs to be. No figure or name is ever cut."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for column in columns:
-        table.add_column(Text(one_line(column.title)), justify=column.align, no_wrap=True)
-    for row in rows:
-        table.add_row(*(Text(one_line(cell)) for cell in row))
+    titles, *lines = ("  ".join(cells) for cells in aligned(columns, rows))
     out = console()
-    out.width = 100_000
-    out.print(table)
+    out.print(titles.rstrip(), style="bold")
+    out.print(("-" if out.options.ascii_only else "─") * cell_len(titles), style="dim")
+    for line in lines:
+        out.print(line.rstrip())
 
 
 def aligned(columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> list[list[str]]:
@@ -71,7 +67,7 @@ class ProgressReporter:
         self._shown = time.monotonic()
         if total and self._console.is_terminal:
             columns = (
-                TextColumn("{task.description}"),
+                TextColumn("{task.description}", markup=False),
                 BarColumn(),
                 MofNCompleteColumn(),
                 TimeRemainingColumn(),
@@ -88,15 +84,16 @@ class ProgressReporter:
             self._id = self._bar.add_task(task, total=total)
             self._bar.start()
 
-    def advance(self, steps: int) -> None:
+    def advance(self, steps: int, news: str = "") -> None:
+        """`news` is shown in place of the name of the task."""
         self._done += steps
         now = time.monotonic()
         if now - self._shown >= (_REDRAW_SECONDS if self._bar else _LOG_SECONDS):
             self._shown = now
             if self._bar:
-                self._bar.update(self._id, completed=self._done, refresh=True)
+                self._bar.update(self._id, completed=self._done, description=news or self.task, refresh=True)
             else:
-                print(f"{self.task}: {self._done:,} of {self._total:,}", file=sys.stderr)
+                print(f"{self.task}: {self._done:,} of {self._total:,}. {news}".strip(), file=sys.stderr)
 
     def _end(self) -> None:
         if self._bar:

@@ -8,9 +8,10 @@ import trueskill
 from arena.ratings import fit as fit_module
 from arena.ratings import model
 from arena.ratings.fit import fit
-from arena.ratings.payoffs import SetPayoff, mean_payoff, t_quantile
+from arena.ratings.payoffs import SetPayoff, mean_payoff
 from arena.ratings.ranks import rank_ranges, ranks, relative
 from arena.ratings.results import Results
+from arena.ratings.student import t_quantile
 
 
 def fitted(bots, rows, seats=2):
@@ -71,8 +72,8 @@ def test_t_quantiles_match_the_printed_tables():
 
 def test_differences_between_opponents_do_not_widen_a_payoffs_interval():
     sets = [SetPayoff(table, table * 1000 + noise, 1, 0, 0) for table in (0, 1) for noise in (-1, 1) * 3]
-    assert mean_payoff(sets) == pytest.approx((500, 2.228 * (1.2 / 12) ** 0.5), rel=1e-3)
+    assert mean_payoff(sets)[:2] == pytest.approx((500, 2.228 * (1.2 / 12) ** 0.5), rel=1e-3)
 
 
 def test_too_little_play_gives_no_interval():
-    assert mean_payoff([SetPayoff(0, 6, 4, 2, 20)]) == (1.5, None)
+    assert mean_payoff([SetPayoff(0, 6, 4, 2, 20)])[:2] == (1.5, None)

@@ -40,7 +40,7 @@ def holdem(stacks, hands="", board="", blinds=(1, 2), ante=0, betting="no-limit"
         spare = [card for card in ALL_CARDS if card not in holes + board]
         holes += tuple(spare.pop() for _ in range(2 * seats - len(holes)))
         board += tuple(spare.pop() for _ in range(5 - len(board)))
-        deck = (*holes, spare[0], *board[:3], spare[1], board[3], spare[2], board[4])
+        deck = (*holes, spare[0], *board[:3], spare[1], board[3], spare[2], board[4], *spare[3:])
     sizes = (blinds[1], blinds[1] * (2 if betting == "limit" else 1))
     setup = Setup(tuple(stacks), seats - 1 if button is None else button, (ante,) * seats, blinds, sizes)
     return HoldemRound(Options(betting=betting, blinds=blinds, ante=ante), setup, 0, deck)

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from arena.cards import ALL_CARDS
 from arena.games.base import Game, RatedUnit, Shuffle
 from arena.games.holdem import commentary, types
+from arena.games.holdem.betting import LIMIT_CAP
 from arena.games.holdem.rules import HoldemRound, Setup
 from arena.games.holdem.types import Options
+from arena.games.luck import LuckMeter
 from arena.games.notation import Notation
 from arena.games.values import Dealt, Event, RoundEnded, RoundStarted
 
@@ -57,6 +59,21 @@ class Holdem(Game[Options, HoldemRound]):
 
     def payoff_unit(self, options: Options) -> str:
         return "chips"
+
+    def payoff_rate(self, options: Options) -> tuple[str, float]:
+        return "bb/100", 100 / options.blinds[1]
+
+    def rare_swing(self, options: Options) -> int:
+        if options.betting == "limit":
+            return min(options.stack, options.ante + LIMIT_CAP * (1 + 1 + 2 + 2) * options.blinds[1])
+        return options.stack
+
+    def luck_meter(self, options: Options, seats: int, rounds: int) -> LuckMeter | None:
+        if options.format == "freezeout":  # there the chips won change the hands that follow
+            return None
+        from arena.games.holdem.luck import BoardLuck  # it needs numpy, and no bot's process should pay for that
+
+        return BoardLuck(seats, rounds)
 
     def rated_unit(self, options: Options) -> RatedUnit:
         # Never the hand: a bot that always raises wins most hands while losing most chips.

@@ -62,9 +62,11 @@ class HoldemRound(Round):
         self.order = tuple([seat for seat in self.after[setup.button] if setup.stacks[seat]])
         """The seats dealt in, starting left of the button."""
         self.hands = [deck[2 * seat : 2 * seat + 2] if setup.stacks[seat] else () for seat in range(seats)]
-        self.undealt = deck[2 * seats :]
+        self.deck, self.undealt = deck, deck[2 * seats :]
         self.street = Street.PREFLOP
         self.board: tuple[Card, ...] = ()
+        self.before_boards: list[tuple[tuple[int, ...], tuple[bool, ...]]] = []
+        """The stacks, and who had folded, just before the flop, the turn and the river."""
         self.shown: list[int] = []
         self.antes = [0] * seats
 
@@ -147,6 +149,7 @@ class HoldemRound(Round):
     def _deal_on(self) -> None:
         """Deal streets until a seat must act or the showdown comes."""
         for street in _STREETS[self.street + 1 :]:
+            self.before_boards.append((tuple(self.betting.stacks), tuple(self.betting.folded)))
             self.street = street
             cards = self.undealt[BOARD_PLACES[street]]
             self.board += cards

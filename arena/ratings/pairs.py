@@ -1,0 +1,84 @@
+"""Head to head: which differences are beyond chance, and what one rating for each bot cannot say."""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.ratings.model import Ints, cdf
+from arena.ratings.results import Results
+from arena.ratings.spread import inflation
+
+FALSE_MARKS = 0.05
+"""The share of marked differences that may be chance after all."""
+
+Flags = NDArray[np.bool_]
+
+
+class HeadToHead(NamedTuple):
+    """Tables over all bots, as the row's bot sees it."""
+
+    wins: Ints
+    draws: Ints
+    beats: Flags
+    """Whether it is ahead beyond chance."""
+
+    @property
+    def met(self) -> Flags:
+        return self.wins + self.wins.T + self.draws > 0
+
+
+def head_to_head(results: Results) -> HeadToHead:
+    wins, draws = results.totals()
+    pairs, pair = np.unique(results.first * results.bots + results.second, return_inverse=True)
+    decided, net = (results.wins + results.losses).astype(np.float64), results.wins - results.losses
+    sets, total, lead = (np.bincount(pair, values, len(pairs)) for values in (None, decided, net))
+
+    # A sign test, widened as ratings are where the pair's sets differ more than independent results would.
+    surprise = net - decided * (lead / np.maximum(total, 1))[pair]
+    variance = total * inflation(pair, len(pairs), surprise, decided, 1 - 1 / sets)
+    clear = pairs[_discoveries(2 * cdf(-np.maximum(np.abs(lead) - 1, 0) / np.sqrt(np.maximum(variance, 1))))]
+    marked = np.zeros(wins.shape, dtype=np.bool_)
+    marked[clear // results.bots, clear % results.bots] = True
+    return HeadToHead(wins, draws, (marked | marked.T) & (wins > wins.T))
+
+
+def _discoveries(chances: NDArray[np.float64]) -> Flags:
+    """Benjamini and Hochberg's rule. Among many pairs, some would pass a plain test by chance."""
+    ordered = np.sort(chances)
+    passing = ordered[ordered <= FALSE_MARKS * np.arange(1, len(ordered) + 1) / max(1, len(ordered))]
+    return chances <= float(passing.max(initial=-1.0))
+
+
+def cycles(beats: Flags) -> list[list[int]]:
+    """Shortest cycles in which each bot beats the next, enough to name every bot that is in any."""
+    beaten = [np.flatnonzero(row).tolist() for row in beats]
+    reach = _closure(beats)
+    found: list[list[int]] = []
+    for start in np.flatnonzero(np.diag(reach)).tolist():
+        if any(start in cycle for cycle in found):
+            continue
+        paths, seen = deque([[start]]), {start}
+        while not beats[paths[0][-1], start]:
+            path = paths.popleft()
+            paths += [[*path, bot] for bot in beaten[path[-1]] if bot not in seen]
+            seen.update(beaten[path[-1]])
+        found.append(paths[0])
+    return found
+
+
+def groups(met: Flags) -> list[list[int]]:
+    """The bots that have met anyone, split into groups that no chain of meetings links."""
+    linked = {tuple(np.flatnonzero(row).tolist()) for row in _closure(met)}
+    return sorted(list(group) for group in linked if group)
+
+
+def _closure(links: Flags) -> Flags:
+    """Whether a chain of links leads from the row to the column."""
+    while True:
+        weights = links.astype(np.float32)
+        further = links | (weights @ weights > 0)
+        if (further == links).all():
+            return links
+        links = further

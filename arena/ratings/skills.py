@@ -1,0 +1,29 @@
+"""Ratings with honest intervals."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.ratings.fit import fit
+from arena.ratings.model import Floats, Ints
+from arena.ratings.ranks import relative
+from arena.ratings.results import Results
+from arena.ratings.spread import inflation_by_bot
+
+
+class Skills(NamedTuple):
+    bots: Ints
+    """Those that have a rated result. The other fields follow this order."""
+    mu: Floats
+    covariance: Floats
+    """Relative to the field's mean, and widened where results are not independent."""
+
+
+def skills(results: Results) -> Skills:
+    fitted = fit(results)
+    rated = np.flatnonzero(fitted.rated)
+    if not len(rated):
+        return Skills(rated, np.zeros(0), np.zeros((0, 0)))
+    widening = np.sqrt(inflation_by_bot(results, fitted)[rated])
+    covariance = relative(fitted.covariance[np.ix_(rated, rated)])
+    return Skills(rated, fitted.mu[rated], covariance * np.outer(widening, widening))

@@ -1,0 +1,78 @@
+"""Real Hold'em between sample bots, for the bias and the benefit of luck removal."""
+
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.games import find_game
+from arena.referee.host import Host
+from arena.referee.match import Terms
+from arena.sandbox.botfiles import MAIN, BotFiles
+from arena.sandbox.limits import Limits
+from arena.tournament.jobs import Bench, play_set
+from arena.tournament.plan import Entrant, Keys, Settings
+from arena.tournament.samples import sample_files
+from arena.tournament.schedule import SetSpec
+
+_ROUNDS = 100
+SAMPLE_BOTS = ("tight", "shover", "steady", "raiser", "caller", "random")
+TWINS = {
+    "tight, raising smaller pairs too": ("low >= Rank.SEVEN", "low >= Rank.FIVE"),
+    "tight, playing queens too": ("high >= Rank.KING", "high >= Rank.QUEEN"),
+    "tight, betting 3/4 of the pot": ("max(obs.bets) + obs.pot)", "max(obs.bets) + obs.pot * 0.75)"),
+}
+"""Near twins of the sample bot `tight`, each by one edit."""
+
+
+class Measured(NamedTuple):
+    """For the first bot."""
+
+    bias: float
+    """Adjusted less raw chips, in standard errors."""
+    gain: float
+    """How many times as many plainly dealt hands would give the same interval."""
+
+
+def _files(name: str) -> BotFiles:
+    source = sample_files()[f"bots/holdem/{'tight' if name in TWINS else name}.py"]
+    if name in TWINS:
+        if TWINS[name][0] not in source:
+            raise ValueError(f"the edit for {name!r} no longer fits tight.py")
+        source = source.replace(*TWINS[name])
+    return BotFiles({MAIN: source.encode()}, name, MAIN)
+
+
+def measure(names: Sequence[str], sets: int) -> Measured:
+    game, seats = find_game("holdem"), len(names)
+    terms = Terms(game, game.options_type(), seats, _ROUNDS, Limits.default(_ROUNDS))
+    settings = Settings.of(terms, "none", [], "adjusted")
+    keys = Keys.of(b"benchmark", settings)
+    table = tuple(Entrant(str(place), name) for place, name in enumerate(names))
+    hands: list[int] = []
+    luck, totals, squares = [], [], []
+    with Host("none") as host:
+        bench = Bench(settings, {entrant.name: _files(entrant.digest) for entrant in table}, host)
+        for spec in (SetSpec.of(keys, table, number) for number in range(sets)):
+            logs, tally = play_set(bench, spec, spec.deal_key(keys), 0)
+            hands += [played.payoffs[log.bots.index("0")] for log in logs for played in log.rounds]
+            adjusted = tally.winnings("adjusted")
+            luck.append(adjusted.totals[0] - tally.raw.totals[0])
+            totals.append(adjusted.totals[0])
+            squares.append(adjusted.squares[0])
+    deals = sets * _ROUNDS
+    variance_per_hand = (sum(squares) / deals - (sum(totals) / deals) ** 2) / seats
+    error = statistics.stdev(luck) / sets**0.5
+    return Measured(
+        statistics.mean(luck) / error if error else 0.0,
+        float(np.var(hands)) / variance_per_hand if variance_per_hand > 1e-9 else np.inf,
+    )
+
+
+BIAS_TABLES = (
+    ("tight", "caller"),
+    ("shover", "random"),
+    ("tight", "raiser", "random"),
+    ("steady", "tight", "shover", "raiser", "random", "caller"),
+)

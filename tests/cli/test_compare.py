@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import pytest
+
+MEMORY, GREEDY = "bots/gofish/memory.py", "bots/gofish/greedy.py"
+QUICK = "--seed", 1, "--isolation", "none"
+
+
+def test_the_better_bot_wins_in_either_order(arena):
+    first, second = (arena.json("compare", *bots, *QUICK) for bots in ((MEMORY, GREEDY), (GREEDY, MEMORY)))
+    assert (first["verdict"], second["verdict"]) == ("first", "second")
+    assert 0 < first["low"] < first["mean"] < first["high"]
+    assert second["high"] < 0
+    assert "memory is better than greedy" in arena("compare", GREEDY, MEMORY, *QUICK).stdout
+
+
+def test_the_result_depends_on_neither_workers_nor_isolation(arena):
+    bots = "bots/holdem/tight.py", "bots/holdem/random.py"
+    alone = arena.json("compare", *bots, *QUICK, "--workers", 1)
+    assert alone == arena.json("compare", *bots, "--seed", 1, "--workers", 3)
+    assert (alone["verdict"], alone["rounds"]) == ("first", 100)
+
+
+@pytest.mark.parametrize("options", [["-oformat=freezeout"], ["-obetting=limit"]])
+def test_it_gives_up_at_max_sets_with_the_interval(arena, options):
+    arguments = "compare", "bots/holdem/caller.py", "bots/holdem/raiser.py", *QUICK, *options, "--max-sets", 12
+    result = arena.json(*arguments)
+    assert (result["verdict"], result["sets"]) == ("undecided", 12)
+    assert result["low"] < 0 < result["high"]
+    assert "bb/100" in arena(*arguments).stdout
+
+
+def test_too_few_sets_give_no_interval(arena):
+    result = arena.json("compare", MEMORY, GREEDY, *QUICK, "--max-sets", 1)
+    assert (result["verdict"], result["low"], result["high"]) == ("undecided", None, None)
+
+
+def test_a_bot_is_never_better_than_itself(arena):
+    text = arena("compare", MEMORY, MEMORY, *QUICK).stdout
+    assert text.startswith("Undecided after 10 sets")
+    assert "memory-1 less memory-2" in text
+    assert "identical files" in text
+
+
+def test_faults_count_against_a_bot_whatever_the_cards_give(arena):
+    late_crash = Path(MEMORY).read_text().replace("hits = [", "assert obs.stock > 2\n        hits = [")
+    result = arena.json("compare", arena.write("crashes.py", late_crash), GREEDY, *QUICK)
+    assert (result["verdict"], result["faults"][1]) == ("second", 0)
+
+
+def test_a_bot_that_does_not_load_is_refused(arena):
+    assert "broken does not load" in arena.error("compare", arena.write("broken.py", "1 / 0"), MEMORY)
