@@ -11,3 +11,7 @@ class InputError(ArenaError):
 
 class MachineError(ArenaError):
     """The machine or the arena itself failed. It is never charged to a bot."""
+
+
+class PreloadError(InputError):
+    """A module under a config's `preload` cannot be imported."""

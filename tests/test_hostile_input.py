@@ -5,6 +5,7 @@ import copy
 import json
 import random
 import re
+import sqlite3
 from pathlib import Path
 
 import msgspec
@@ -169,3 +170,13 @@ def test_a_bots_text_cannot_steer_the_terminal(arena):
     for text in (*(result.output for result in results), Path("out/leaderboard.md").read_bytes().decode()):
         assert not CONTROLS.search(text)
         assert "1b" in text
+
+
+@pytest.mark.parametrize("harm", ["DELETE FROM bot_files", "DROP TABLE matches", "DELETE FROM matches WHERE rowid = 1"])
+def test_missing_parts_of_a_store_are_damage(arena, harm):
+    arena("run", arena.config(isolation="none"))
+    with contextlib.closing(sqlite3.connect("out/results.db")) as database, database:
+        database.execute(harm)
+    result = arena("verify", "out", status=None)
+    assert result.exit_code
+    assert "damaged" in result.output

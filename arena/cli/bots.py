@@ -60,7 +60,7 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
         if not config_path.exists():
             raise InputError(f"there is no {config_path} here; name a config, or run `arena init` to get one")
     config = read_config(config_path)
-    name = lineup[0][0] if name is None else clean_name(name)
+    name = lineup[0][0] if name is None else clean_name(name).removesuffix(".py")
     target = submissions.check_room(config, bot, name, replace)
     with Host(chosen_isolation(config.isolation or isolation), config.preload) as host:
         require_loading(host, lineup, config.terms)

@@ -20,13 +20,15 @@ if TYPE_CHECKING:
 def verify(paths: tuple[Path, ...], form: str) -> None:
     """Replay results through the rules, and check each one.
 
-    A PATH is a config, a results folder, an exported log, or a .phh or .phhs file of poker hands. The exit status
+    A PATH is a config, a results folder, an exported log, or .phh and .phhs files or a folder of them. The exit status
     is 1 if a result is wrong, and 2 if a PATH cannot be read; the others are still checked.
     """
+    from arena.tournament.records import record_files
+
     checked, unreadable = 0, False
     mismatches: list[dict[str, str]] = []
     unsupported: list[dict[str, str]] = []
-    for path in paths:
+    for path in (one for given in paths for one in record_files(given) or [given]):
         try:
             for check in _checks(path):
                 checked += check.supported

@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Self
 
-from arena.errors import InputError
+from arena.errors import PreloadError
 from arena.referee.local_seat import LocalSeat
 from arena.sandbox.botfiles import BotFiles
 from arena.sandbox.guest import breakpoint_on_terminal
@@ -47,7 +47,7 @@ class Host:
             raise
 
     def seat(self, bot: BotFiles, briefing: Briefing | None, limits: Limits) -> "LocalSeat | ProcessSeat":
-        snapshot = partial(self._snapshots.folder, bot)
+        snapshot = partial(self._snapshots.folder, bot, briefing.seat if briefing else 0)
         if self._launcher is None:
             return LocalSeat(bot, snapshot, briefing)
         from arena.referee.process_seat import ProcessSeat
@@ -80,4 +80,4 @@ def _import_all(modules: Sequence[str]) -> None:
         try:
             importlib.import_module(name)
         except Exception as error:
-            raise InputError(f"preload: cannot import {name}: {type(error).__name__}: {error}") from None
+            raise PreloadError(f"preload: cannot import {name}: {type(error).__name__}: {error}") from None

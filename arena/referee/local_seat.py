@@ -1,62 +1,63 @@
 """A bot in the referee's own process. No limit is enforced."""
 
 import sys
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 from arena.games.values import Action, Event, Observation
 from arena.referee.seat import BotSeat
 from arena.referee.seeds import reseeded
 from arena.sandbox.botfiles import BotFiles
-from arena.sandbox.guest import OwnFolder, stream_into
+from arena.sandbox.guest import OwnFolder, forget_guests, stream_into
 from arena.sandbox.runner import Briefing, Runner
-
-T = TypeVar("T")
 
 
 class LocalSeat(BotSeat):
     def __init__(self, bot: BotFiles, snapshot: Callable[[], str], briefing: Briefing | None) -> None:
         super().__init__()
         self._bot, self._snapshot, self._briefing = bot, snapshot, briefing
-        self._one_file = len(bot.files) == 1
 
     def _start(self, restarts: int) -> bool:
         folder = self._snapshot()
         self._folder = OwnFolder(folder)
         self._stream = stream_into(self.output)
-        self._runner = runner = self._as_the_bot(lambda: Runner(folder, self._bot.main_label))
-        self.declared_game = runner.declared_game
-        if briefing := self._briefing:
-            self._as_the_bot(lambda: runner.sit(reseeded(briefing, restarts)))
-        return runner.observes
+        with self._as_the_bot():
+            self._runner = Runner(folder, self._bot.main_label)
+            if self._briefing:
+                self._runner.sit(reseeded(self._briefing, restarts))
+        self.declared_game = self._runner.declared_game
+        # A bot of one file has nothing of its own to import or open, so its turns are spared the change of folder.
+        several = len(self._bot.files) > 1
+        self._enter = self._folder.enter if several else self._folder.shortcut()
+        self._leave = self._folder.leave if several else None
+        return self._runner.observes
 
-    def _ask(self, earlier: Sequence[Event], told: int, obs: Observation) -> Action:
-        if self._observes:
-            self._tell([*earlier, *obs.history[told:]])
-        if self._one_file:  # it has nothing of its own to import or open, so it is spared the change of folder
-            out, err = sys.stdout, sys.stderr
-            sys.stdout = sys.stderr = self._stream
-            try:
-                answer = self._runner.ask(obs)
-            finally:
-                sys.stdout, sys.stderr = out, err
-        else:
-            answer = self._as_the_bot(lambda: self._runner.ask(obs))
-        return obs.legal[answer] if isinstance(answer, int) else answer
-
-    def _tell(self, events: Sequence[Event]) -> None:
-        self._as_the_bot(lambda: self._runner.tell(events), in_folder=not self._one_file)
-
-    def _as_the_bot(self, call: Callable[[], T], in_folder: bool = True) -> T:
+    def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
         out, err = sys.stdout, sys.stderr
         sys.stdout = sys.stderr = self._stream
+        self._enter()
         try:
-            if not in_folder:
-                return call()
-            with self._folder:
-                return call()
+            if earlier is not None:
+                self._runner.tell([*earlier, *obs.history[told:]])
+            answer = self._runner.ask(obs)
         finally:
             sys.stdout, sys.stderr = out, err
+            if self._leave:
+                self._leave()
+        return obs.legal[answer] if isinstance(answer, int) else answer
+
+    def _tell(self, events: Sequence[Event], charged: bool) -> None:
+        with self._as_the_bot():
+            self._runner.tell(events)
+
+    @contextmanager
+    def _as_the_bot(self) -> Iterator[None]:
+        with redirect_stdout(self._stream), redirect_stderr(self._stream):
+            self._folder.enter()
+            try:
+                yield
+            finally:
+                self._folder.leave()
 
     def close(self) -> None:
-        pass
+        forget_guests()

@@ -137,4 +137,6 @@ def _flaw(log: Log) -> str | None:
     marks: list[Fault | Forfeit] = [*log.faults, *log.forfeits]
     if not all(0 <= mark.seat < seats and 0 <= mark.round < len(log.rounds) for mark in marks):
         return "a fault or forfeit names a seat or round that does not exist"
+    if not all(fault.turn is None or 0 <= fault.turn < len(log.rounds[fault.round].actions) for fault in log.faults):
+        return "a fault names a turn that does not exist"
     return None

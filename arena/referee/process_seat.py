@@ -47,15 +47,19 @@ class ProcessSeat(BotSeat):
         self.declared_game = ready.game
         return ready.observes
 
-    def _ask(self, earlier: Sequence[Event], told: int, obs: Observation) -> Action:
+    def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
         try:
             return self._replies.action(self._exchange(wire.turn_request(earlier, told, obs)), obs.legal)
         except BotFault as fault:
             raise self._explained(fault) from None
 
-    def _tell(self, events: Sequence[Event]) -> None:
+    def _tell(self, events: Sequence[Event], charged: bool) -> None:
+        assert self._process is not None
+        request, seconds = wire.events_request(events), self._limits.move_seconds
         try:
-            self._replies.ready(self._exchange(wire.events_request(events)))
+            self._replies.ready(
+                self._exchange(request) if charged else self._process.exchange(request, seconds, self._move_limit)
+            )
         except BotFault as fault:
             raise self._explained(fault) from None
 

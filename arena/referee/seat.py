@@ -7,7 +7,11 @@ from arena.games.values import Action, Event, Observation
 from arena.sandbox.limits import BotFault
 from arena.sandbox.output import Output
 
-_MAX_BACKLOG = 1_000
+BATCH = 100
+"""The most events that a bot must take in within one move's time.
+
+How many come between two of its turns is up to its opponents, so a full batch is not charged to its match either.
+"""
 
 
 class Seat(ABC):
@@ -47,19 +51,19 @@ class BotSeat(Seat):
         self._told = 0
         """How many of this round's events the bot has."""
         self._backlog: list[Event] = []
-        """Events of earlier rounds that it lacks."""
+        """Events before those, that its `observe` has yet to get."""
         self._lost_this_round = False
-        self._off_turn_fault: BotFault | None = None
 
     @abstractmethod
     def _start(self, restarts: int) -> bool:
         """Load and seat the bot, and say whether it has an `observe`."""
 
     @abstractmethod
-    def _ask(self, earlier: Sequence[Event], told: int, obs: Observation) -> Action: ...
+    def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
+        """Have the bot observe `earlier` and the history from `told` on, unless `earlier` is None; then act."""
 
     @abstractmethod
-    def _tell(self, events: Sequence[Event]) -> None: ...
+    def _tell(self, events: Sequence[Event], charged: bool) -> None: ...
 
     def start(self) -> None:
         self._starts += 1
@@ -69,49 +73,38 @@ class BotSeat(Seat):
             self._backlog = []
 
     def act(self, obs: Observation) -> Action:
-        if self._off_turn_fault:
-            self._raise_off_turn_fault()
         try:
             if not self._running:
                 self.start()
-            earlier, told = self._backlog, self._told
-            self._backlog, self._told = [], len(obs.history)
-            return self._ask(earlier, told, obs)
+            told, self._told = self._told, len(obs.history)
+            if self._observes:
+                if len(self._backlog) + self._told - told <= BATCH:
+                    earlier, self._backlog = self._backlog, []
+                    return self._ask(earlier, told, obs)
+                self._backlog += obs.history[told:]
+                self._catch_up()
+            return self._ask(None, told, obs)
         except BotFault as fault:
-            self._lost_this_round = self._drop_if_lost(fault)
+            if fault.fatal or not self._running:
+                self._running, self._backlog, self._lost_this_round = False, [], True
+                self.close()
             raise
 
     def round_ended(self, seen: Sequence[Event]) -> None:
         if self._observes and not self._lost_this_round:  # a new Player is not told the tail of a round
             self._backlog += seen[self._told :]
         self._told, self._lost_this_round = 0, False
-        if len(self._backlog) > _MAX_BACKLOG and not self._off_turn_fault:
-            self._catch_up()
 
     def finish(self) -> None:
-        if self._backlog and not self._off_turn_fault:
-            self._catch_up()
-        if self._off_turn_fault:
-            self._raise_off_turn_fault()
+        if self._backlog and not self._running:
+            self.start()
+        self._catch_up()
 
     def _catch_up(self) -> None:
-        try:
-            if not self._running:
-                self.start()
-            events, self._backlog = self._backlog, []
-            self._tell(events)
-        except BotFault as fault:
-            self._drop_if_lost(fault)
-            self._off_turn_fault = fault
-
-    def _raise_off_turn_fault(self) -> None:
-        fault, self._off_turn_fault = self._off_turn_fault, None
-        assert fault is not None
-        raise fault
-
-    def _drop_if_lost(self, fault: BotFault) -> bool:
-        lost = fault.fatal or not self._running
-        if lost:
-            self._running, self._backlog = False, []
-            self.close()
-        return lost
+        events, self._backlog = self._backlog, []
+        for start in range(0, len(events), BATCH):
+            try:
+                self._tell(events[start : start + BATCH], charged=start + BATCH > len(events))
+            except BotFault:
+                self._backlog = events[start + BATCH :]
+                raise

@@ -31,6 +31,8 @@ def blame(error: BaseException, folder: str, main_label: str) -> BotFault:
     else:
         summary = "".join(ending).strip()
         place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
+    if isinstance(error, PermissionError):
+        place += "; in the sandbox a bot may only read its own files and libraries, with no sockets or processes"
     lines = ["Traceback (most recent call last):\n", *frames.format()] if frames else []
     return BotFault(
         _kind(error),

@@ -1,12 +1,10 @@
 """Reading a bot's file, folder or zip into memory, and naming it by its content."""
 
-import codecs
 import hashlib
 import io
-import lzma
 import os
+import re
 import stat
-import tokenize
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -24,7 +22,10 @@ MAX_FILES = 2_000
 MAIN = "bot.py"
 
 _LITTER = {"__pycache__", "__macosx", "thumbs.db", "desktop.ini", "icon\r"}
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, ValueError)
+_NAMES_ITS_ENCODING = re.compile(rb"(?:[^\r\n]{0,200}\r?\n)?[ \t]{0,20}#[^\r\n]{0,200}coding[:=] *+(?!utf)", re.I)
+_MAX_ZIP_ENTRIES = 50_000
+"""Litter and virtual environments included."""
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 _Member = tuple[str, int, Callable[[], IO[bytes]]]
 """A file's path within the bot, its size, and a way to open it."""
@@ -66,12 +67,13 @@ def read_bot(path: Path) -> BotFiles:
     while len({name.split("/")[0] for name in files}) == 1 and all("/" in name for name in files):
         files = {name.split("/", 1)[1]: data for name, data in files.items()}  # a wrapping folder
     if not any(name.endswith(".py") and "/" not in name for name in files):
-        raise InputError("it has no .py file at its top level")
+        deeper = next((f"; move {name} up" for name in files if name.endswith(".py")), "")
+        raise InputError(f"it has no .py file at its top level{deeper}")
     label = MAIN
     if len(files) == 1:
         label, source = files.popitem()
         files = {MAIN: source}
-    return BotFiles(files, _digest(files), label)
+    return BotFiles(files, content_hash(files), label)
 
 
 def _folder_members(folder: Path, prefix: str) -> Iterator[_Member]:
@@ -90,23 +92,29 @@ def _folder_members(folder: Path, prefix: str) -> Iterator[_Member]:
 def _read_zip(path: Path) -> dict[str, bytes]:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"it is larger than {MAX_BYTES >> 20} MB")
+    data = path.read_bytes()
+    if data.count(b"PK\x01\x02") > _MAX_ZIP_ENTRIES:  # counted first, because zipfile would read them all
+        raise InputError(f"it has more than {MAX_FILES:,} files")
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _read(_zip_members(archive))
     except _ZIP_ERRORS as error:
         raise InputError(f"the zip is damaged or of a kind that cannot be read ({error})") from None
 
 
 def _zip_members(archive: zipfile.ZipFile) -> Iterator[_Member]:
-    for info in archive.infolist():
-        name = info.filename.replace("\\", "/")
+    names = [info.filename.replace("\\", "/") for info in archive.infolist()]
+    environments = tuple(name.removesuffix("pyvenv.cfg") for name in names if name.endswith("/pyvenv.cfg"))[:10]
+    for name, info in zip(names, archive.infolist(), strict=True):
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if name.startswith("/") or ".." in parts or ":" in name:
             raise InputError(f"{name} points outside the zip")
-        if not parts or name.endswith("/") or any(map(is_litter, parts)):
+        if not parts or name.endswith("/") or name.startswith(environments) or any(map(is_litter, parts)):
             continue
         if stat.S_ISLNK(info.external_attr >> 16):
             raise InputError(f"{name} is a link; a bot may hold only plain files")
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others inflate without bound
+            raise InputError("the zip uses an unusual compression; zip it again with the ordinary one (Deflate)")
         if info.flag_bits & 1:
             raise InputError("the zip needs a password; zip it again without one")
         yield "/".join(parts), info.file_size, partial(archive.open, info)
@@ -150,16 +158,13 @@ def _checked(path: str) -> str:
 
 def _source(data: bytes) -> bytes:
     """Source that Python can read, and that hashes alike however an editor saved it."""
-    try:
-        if b"\0" not in data[:4]:
-            data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
-            return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    except (SyntaxError, ValueError, LookupError):
-        pass
-    return decode(data).encode()
+    # An encoding that the file names is left to the bot's own process: some codecs take hours over hostile input.
+    if b"\0" in data[:4] or not _NAMES_ITS_ENCODING.match(data):
+        return decode(data).encode()
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-def _digest(files: dict[str, bytes]) -> str:
+def content_hash(files: dict[str, bytes]) -> str:
     digest = hashlib.sha256()
     for name in sorted(files):
         digest.update(f"{name}\0{len(files[name])}\0".encode())

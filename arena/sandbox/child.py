@@ -70,13 +70,14 @@ def _load(folder: str, load: Load) -> None:
 def _play(runner: Runner, briefing: Briefing) -> NoReturn:
     game = find_game(briefing.game)
     options = msgspec.convert(briefing.options, game.options_type)
-    decode, observation, observes = request_decoder(game).decode, game.observation_type, runner.observes
+    decode, observation = request_decoder(game).decode, game.observation_type
     history: tuple[Event, ...] = ()
     while True:
         earlier, told, news, fields = decode(_receive())
-        history = history + news if told else news
+        if fields:
+            history = history + news if told else news
         try:
-            if observes:
+            if earlier is not None:
                 runner.tell(earlier + news)
             _send(runner.ask(observation(history, options, *fields)) if fields else Ready())
         except BotFault as fault:

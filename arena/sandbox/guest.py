@@ -3,13 +3,18 @@
 import io
 import os
 import sys
+from collections.abc import Callable
+from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING, TextIO
 
+from arena.sandbox.loader import PACKAGE, importable_names
 from arena.sandbox.output import Output
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
+
+_MAIN_MODULES = (PACKAGE, f"{PACKAGE}.bot")
 
 
 class OwnFolder:
@@ -20,28 +25,47 @@ class OwnFolder:
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
+        self._names = importable_names(folder)
         self._modules: dict[str, ModuleType] = {}
+        self._displaced: list[str] = []
+        """The modules of this process that the bot has its own of."""
 
-    def __enter__(self) -> None:
+    def enter(self) -> None:
+        forget_guests()
         self._outside = os.getcwd(), sys.dont_write_bytecode
+        self._hosts = {name: sys.modules[name] for name in self._names if name in sys.modules}
         os.chdir(self._folder)
         sys.dont_write_bytecode = True
         sys.path.insert(0, self._folder)
+        for name in self._displaced:
+            sys.modules.pop(name, None)
         sys.modules.update(self._modules)
-        self._count = len(sys.modules)
+        self._count = len(sys.modules) if self._modules else 0
 
-    def __exit__(self, *_: object) -> None:
+    def leave(self) -> None:
         for name in list(sys.modules)[self._count :] if len(sys.modules) > self._count else ():
             attributes = getattr(sys.modules[name], "__dict__", {})
-            places = [attributes.get("__file__") or "", *attributes.get("__path__", ())]
-            if any(str(place).startswith(self._folder) for place in places):
+            if str(attributes.get("__file__") or attributes.get("__path__")).count(self._folder):
                 self._modules[name] = sys.modules[name]
+        self._displaced = [name for name, module in self._hosts.items() if sys.modules.get(name) is not module]
         for name in self._modules:
             sys.modules.pop(name, None)
+        sys.modules.update(self._hosts)
         if self._folder in sys.path:
             sys.path.remove(self._folder)
         directory, sys.dont_write_bytecode = self._outside
         os.chdir(directory)
+
+    def shortcut(self) -> Callable[[], None]:
+        """A quick stand-in for `enter` that needs no `leave`. It only lets pickle find the main file's classes."""
+        return partial(
+            sys.modules.update, {name: self._modules[name] for name in _MAIN_MODULES if name in self._modules}
+        )
+
+
+def forget_guests() -> None:
+    for name in _MAIN_MODULES:
+        sys.modules.pop(name, None)
 
 
 class _Sink(io.RawIOBase):

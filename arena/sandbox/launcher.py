@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import arena
-from arena.errors import InputError, MachineError
+from arena.errors import MachineError, PreloadError
 from arena.sandbox.template import ANSWER, AWAIT_EXIT, FORK, KILL, ORDER, STILL_ALIVE
 
 _BOOT = (
@@ -62,7 +62,7 @@ class Launcher:
         try:
             self._control.settimeout(_START_SECONDS)
             if self._answer():
-                raise InputError(f"preload: {_last_line(complaints)}")
+                raise PreloadError(f"preload: {_last_line(complaints)}")
             self._control.settimeout(_ANSWER_SECONDS)
         except OSError as error:
             reason = _last_line(complaints) or error

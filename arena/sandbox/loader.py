@@ -7,7 +7,7 @@ import os
 import sys
 from functools import lru_cache
 from importlib.machinery import ModuleSpec
-from types import CodeType
+from types import CodeType, FunctionType
 
 from arena.player import Player
 from arena.sandbox.limits import BotFault
@@ -25,6 +25,8 @@ def load_class(folder: str, main_label: str) -> type[Player]:
     package.__path__ = [folder]
     module = importlib.util.module_from_spec(ModuleSpec(f"{PACKAGE}.{stem.replace('.', '_')}", None, origin=path))
     module.__file__ = path
+    for helper in importable_names(folder) - {stem}:
+        sys.modules.pop(helper, None)  # a helper called token.py is the bot's `token`, as it is for a script
     sys.modules.update({PACKAGE: package, module.__name__: module})
     if stem not in sys.stdlib_module_names:
         sys.modules.setdefault(stem, module)  # for a helper that imports the main file
@@ -46,7 +48,25 @@ def load_class(folder: str, main_label: str) -> type[Player]:
         raise BotFault("error", f"{label} defines more than one Player subclass ({names}); keep one")
     if inspect.getattr_static(leaves[0], "act") is Player.act:
         raise BotFault("error", f"{leaves[0].__name__} has no method act(self, obs)")
+    for method, argument in (("act", "obs"), ("observe", "event")):
+        function = inspect.getattr_static(leaves[0], method)
+        if inspect.isfunction(function) and not _takes_two(function):
+            place = f"{label}, line {function.__code__.co_firstlineno}"
+            raise BotFault("error", f"write `def {method}(self, {argument}):`, with just those arguments ({place})")
     return leaves[0]
+
+
+def _takes_two(function: FunctionType) -> bool:
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(None, None)
+    except TypeError:
+        return False
+    return True
+
+
+def importable_names(folder: str) -> set[str]:
+    stems = {name.removesuffix(".py") for name in os.listdir(folder) if name.endswith(".py")}
+    return stems - {"arena", *sys.builtin_module_names}
 
 
 @lru_cache(maxsize=64)

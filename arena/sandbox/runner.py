@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import numbers
 import random
+import re
 import reprlib
 from collections.abc import Callable, Sequence
 from enum import IntEnum
@@ -72,7 +73,7 @@ class Runner:
             "rng": random.Random(generator_seed(briefing.seed, "rng")),
         }
         try:
-            player = object.__new__(cls)
+            player = cls.__new__(cls)
             # A name that the class uses for something else stays the class's.
             vars(player).update({k: v for k, v in given.items() if inspect.getattr_static(cls, k, None) is None})
             cls.__init__(player)
@@ -155,9 +156,9 @@ def _whole(value: Any) -> Any:
 
 def _show(value: object) -> str:
     brief = reprlib.Repr()
-    brief.maxother = brief.maxstring = 80
+    brief.maxother, brief.maxstring = 200, 80
     try:
         text = brief.repr(value)
     except ValueError:  # an integer too long to print
         text = f"a huge {type(value).__name__}"
-    return shorten(text, 200).encode(errors="backslashreplace").decode()
+    return shorten(re.sub(r" at 0x[0-9a-f]+", "", text), 200).encode(errors="backslashreplace").decode()

@@ -28,6 +28,7 @@ _CLONE_A_THREAD = 0x100 | 0x200 | 0x400 | 0x800 | 0x10000  # VM, FS, FILES, SIGH
 _CLONE_EXTRAS = 0x40000 | 0x80000 | 0x100000 | 0x200000 | 0x400000 | 0x1000000  # SYSVSEM, TLS, DETACHED, the TIDs
 _MAP_SHARED, _MAP_ANONYMOUS = 0x01, 0x20
 _ACCESS_MODE, _O_TRUNC = 0o3, 0o1000
+_FUTEX_WAITS, _FUTEX_PRIVATE = (0, 9), 128
 _PLAIN_FCNTLS = (0, 1, 2, 3, 4, 1030)  # DUPFD, GETFD, SETFD, GETFL, SETFL, DUPFD_CLOEXEC
 _PLAIN_IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
 
@@ -52,6 +53,8 @@ def _conditions() -> dict[str, list[_Condition]]:
         "clone": [_Condition(0, [_CLONE_A_THREAD], ~_CLONE_EXTRAS & 0xFFFFFFFF)],
         # Shared anonymous memory lives on after most of it is unmapped, and so escapes RLIMIT_AS.
         "mmap": [_Condition(3, (0, _MAP_SHARED, _MAP_ANONYMOUS), _MAP_SHARED | _MAP_ANONYMOUS)],
+        # Waking a shared futex on a mapped library would reach another bot. Joining a thread only waits on one.
+        "futex": [_Condition(1, (*_FUTEX_WAITS, *range(_FUTEX_PRIVATE, _FUTEX_PRIVATE + 14)), 0xFF)],
         # The other commands can lock a file, or have signals sent to any process.
         "fcntl": [_Condition(1, _PLAIN_FCNTLS)],
         "ioctl": [_Condition(1, _PLAIN_IOCTLS)],

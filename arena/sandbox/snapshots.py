@@ -15,17 +15,17 @@ _YEAR = 365 * 24 * 3600
 class Snapshots:
     def __init__(self, root: str) -> None:
         self._root = root
-        self._copies: dict[str, tuple[str, _Fingerprint]] = {}
+        self._copies: dict[tuple[str, int], tuple[str, _Fingerprint]] = {}
 
-    def folder(self, bot: BotFiles) -> str:
-        """A clean copy of the bot. One that was touched in any way is replaced, so that it keeps no notes."""
-        if bot.digest in self._copies:
-            folder, fingerprint = self._copies[bot.digest]
+    def folder(self, bot: BotFiles, seat: int) -> str:
+        """A seat's clean copy of the bot. One that was touched is replaced, so that it keeps no notes."""
+        if (bot.digest, seat) in self._copies:
+            folder, fingerprint = self._copies[bot.digest, seat]
             if _fingerprint(folder) == fingerprint:
                 return folder
             shutil.rmtree(folder, ignore_errors=True)
         folder = self._write(bot)
-        self._copies[bot.digest] = folder, _fingerprint(folder)
+        self._copies[bot.digest, seat] = folder, _fingerprint(folder)
         return folder
 
     def _write(self, bot: BotFiles) -> str:

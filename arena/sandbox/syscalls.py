@@ -50,7 +50,6 @@ ALLOWED: dict[str, tuple[int, int | None]] = {
     "clone3": (435, 435),
     "futex": (202, 98),
     "set_robust_list": (273, 99),
-    "set_tid_address": (218, 96),
     "rseq": (334, 293),
     "sched_yield": (24, 124),
     "sched_getaffinity": (204, 123),

@@ -60,8 +60,11 @@ def frame(message: object) -> bytes:
     return len(body).to_bytes(HEADER) + body
 
 
-def turn_request(earlier: Sequence[Event], told: int, obs: Observation) -> bytes:
-    """Ask for an action. The bot lacks `earlier` events of past rounds, and has `told` events of this one."""
+def turn_request(earlier: Sequence[Event] | None, told: int, obs: Observation) -> bytes:
+    """Ask for an action. The bot has `told` events of this round, and gets the rest.
+
+    It is to observe `earlier` events and then those, or nothing at all if `earlier` is None.
+    """
     return frame((earlier, told, obs.history[told:], astuple(obs)[2:]))
 
 
@@ -78,7 +81,7 @@ def union(types: Sequence[Any]) -> Any:
 def request_decoder(game: AnyGame) -> "msgspec.msgpack.Decoder[Any]":
     events = GenericAlias(tuple, (union(game.event_types), ...))
     fields = tuple(field.type for field in msgspec.structs.fields(game.observation_type)[2:])
-    request = GenericAlias(tuple, (events, int, events, union([GenericAlias(tuple, fields), None])))
+    request = GenericAlias(tuple, (union([events, None]), int, events, union([GenericAlias(tuple, fields), None])))
     return msgspec.msgpack.Decoder(request, dec_hook=lambda _, index: ALL_CARDS[index])
 
 

@@ -21,6 +21,7 @@ class Checked(NamedTuple):
 def audit(results: Store) -> Iterator[Checked]:
     """Replay every stored match, and check that each set's figures are those of its logs."""
     results.check_pages()
+    digests: set[str] = set()
     for tally in results.every_tally():
         logs, checks = [], []
         for match in tally.matches:
@@ -32,7 +33,10 @@ def audit(results: Store) -> Iterator[Checked]:
         sound = not any(check.reason for check in checks)
         if sound and tally_again(tally, logs, with_luck=tally.adjusted is not None) != tally:
             checks[0] = Checked(checks[0].id, "the stored figures of its set are not those of the set's logs")
+        digests.update(*(log.digests for log in logs))
         yield from checks
+    for digest in sorted(digests):
+        results.bot_files(digest)
 
 
 def audit_records(file: RecordFile) -> Iterator[Checked]:

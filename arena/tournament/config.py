@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from arena.errors import InputError
 from arena.files import read_text
-from arena.games import find_game
+from arena.games import BUILT_IN, find_game
 from arena.referee.log import MAX_ROUNDS
 from arena.referee.match import Terms
 from arena.sandbox.isolation import Isolation
@@ -59,7 +59,8 @@ class Config(NamedTuple):
 
 def read_config(path: Path) -> Config:
     root = parse(read_text(path, MAX_BYTES, "a config"), str(path))
-    given = root.fields("a config", _KEYS)
+    homes = {name: "options" for game in map(find_game, BUILT_IN) for name in game.options_type.__struct_fields__}
+    given = root.fields("a config", _KEYS, homes=homes | dict.fromkeys(Limits.__struct_fields__, "limits"))
     for key, example in (("game", "gofish"), ("bots", "[../bots/gofish]")):
         if key not in given:
             raise InputError(f"{path}: '{key}' is missing; add a line such as `{key}: {example}`")

@@ -1,6 +1,7 @@
 """Opening a results folder's SQLite file: its schema, its version, and who may write."""
 
 import contextlib
+import re
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
@@ -87,6 +88,8 @@ def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
             f"{path} was written by a newer Card Arena (store format {version}; this version reads {FORMAT}). "
             "Upgrade to open it"
         )
+    for table in re.findall(r"CREATE TABLE (\w+)", _SCHEMA):
+        connection.execute(f"SELECT 1 FROM {table} LIMIT 0")
     return False
 
 

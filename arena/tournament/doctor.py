@@ -63,7 +63,7 @@ def _decoys() -> Iterator[Decoys]:
             (folder / name).write_text("decoy")
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         waiter = [sys.executable, "-S", "-c", "import os; os.read(0, 1)"]
-        process = stack.enter_context(subprocess.Popen(waiter, stdin=subprocess.PIPE))
+        process = stack.enter_context(subprocess.Popen(waiter, stdin=subprocess.PIPE, start_new_session=True))
         stack.callback(process.kill)
         os.environ[attempts.VARIABLE] = "decoy"
         stack.callback(os.environ.pop, attempts.VARIABLE)

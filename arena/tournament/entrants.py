@@ -69,7 +69,7 @@ def clean_name(name: str) -> str:
 
 
 def children(collection: Path) -> list[Found]:
-    return [_named(child) for child in sorted(collection.iterdir()) if not _is_furniture(child)]
+    return [_named(child) for child in sorted(collection.iterdir()) if not is_furniture(child)]
 
 
 def _expand(entry: BotsEntry, config: Config) -> Iterator[Found]:
@@ -82,7 +82,7 @@ def _expand(entry: BotsEntry, config: Config) -> Iterator[Found]:
     elif not entry.one_bot and glob.has_magic(entry.path):
         matches = glob.glob(os.path.expanduser(entry.path), root_dir=entry.folder, recursive=True)
         paths = [locate(entry.folder, match) for match in sorted(matches)]
-        found = [_named(one) for one in paths if not _is_furniture(one)]
+        found = [_named(one) for one in paths if not is_furniture(one)]
         if not found:
             raise InputError(f"{entry.where}: nothing matches {entry.path}")
     else:
@@ -98,5 +98,5 @@ def _named(path: Path) -> Found:
     return Found(clean_name(bot_name(path) if path.suffix.lower() in (".py", ".zip") else path.resolve().name), path)
 
 
-def _is_furniture(path: Path) -> bool:
+def is_furniture(path: Path) -> bool:
     return is_litter(path.name) or path.name.lower() in ("__init__.py", "readme", "readme.md", "readme.txt")

@@ -17,6 +17,8 @@ from arena.tournament.plan import Entrant, Settings
 from arena.tournament.schedule import SetSpec, seatings
 from arena.tournament.tally import Tally, tally_set
 
+ID_LENGTH = 14
+
 ResultT_co = TypeVar("ResultT_co", covariant=True)
 ResultT = TypeVar("ResultT")
 
@@ -84,7 +86,7 @@ def play_set(bench: Bench, spec: SetSpec, deal_key: bytes, attempt: int) -> tupl
     for rotation, seating in enumerate(orders):
         names = [spec.table[place].name for place in seating]
         bots = [(name, bench.bots[name]) for name in names]
-        key, match_id = derive(deal_key, "match", rotation), derive(spec.identity, attempt, rotation).hex()[:14]
+        key, match_id = derive(deal_key, "match", rotation), derive(spec.identity, attempt, rotation).hex()[:ID_LENGTH]
         on_round = partial(meter.watch, rotation) if meter else None
         logs.append(play_match(bench.host, bench.terms, bots, deals, key, match_id, on_round))
     return logs, tally_set(logs, orders, meter)

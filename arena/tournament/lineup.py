@@ -18,6 +18,7 @@ from arena.sandbox.limits import BotFault, Limits
 from arena.sandbox.runner import Briefing
 from arena.text import listed
 from arena.tournament.entrants import clean_name
+from arena.tournament.jobs import ID_LENGTH
 from arena.tournament.typed_values import read_assignments
 
 Lineup = list[tuple[str, BotFiles]]
@@ -80,7 +81,7 @@ def require_loading(host: Host, lineup: Lineup, terms: Terms) -> None:
 def single_match(host: Host, lineup: Lineup, terms: Terms, seed: str) -> Log:
     """The deals depend on the seed and the options alone, so that an author can edit a bot and try again."""
     key = derive(secret_from(seed), "single match", terms.game.name, terms.options)
-    match_id = derive(key, [(name, files.digest) for name, files in lineup], terms.rounds).hex()[:14]
+    match_id = derive(key, [(name, files.digest) for name, files in lineup], terms.rounds).hex()[:ID_LENGTH]
     return play_match(host, terms, lineup, Deals(derive(key, "deals")), key, match_id)
 
 

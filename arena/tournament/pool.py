@@ -95,9 +95,10 @@ class LocalPool:
             connection.send_bytes(pickle.dumps(job))
         return connection
 
-    def _error(self, status: str, detail: str, job: Job[object]) -> Exception:
+    def _error(self, status: str, detail: Any, job: Job[object]) -> Exception:
         if status == "refused":
-            return InputError(detail)
+            assert isinstance(detail, InputError)
+            return detail
         if status == "crashed":
             return RuntimeError(f"a worker crashed while {job}:\n{detail}")
         hint = "; with isolation 'none' a bot can cause this" if self._settings.isolation == "none" else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from arena.errors import InputError
+from arena.errors import InputError, PreloadError
 from arena.referee.seeds import new_secret, secret_from
 from arena.sandbox.botfiles import BotFiles
 from arena.sandbox.isolation import Isolation, choose
@@ -62,7 +62,10 @@ def run_tournament(
         )
 
     with LocalPool(settings, bots, workers) as backend:
-        entrants, unloadable = _admit(bots, backend, reporter)
+        try:
+            entrants, unloadable = _admit(bots, backend, reporter)
+        except PreloadError as error:
+            raise InputError(f"{config.places['preload']}: {error}") from None
         excluded = sorted(excluded + unloadable, key=lambda one: one.name)
         _check_size(config, len(entrants), excluded)
         with store.writing(config.out) as results:

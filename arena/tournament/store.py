@@ -11,10 +11,10 @@ import msgspec
 
 from arena.errors import InputError
 from arena.referee.log import Log, unpack
-from arena.sandbox.botfiles import BotFiles
+from arena.sandbox.botfiles import BotFiles, content_hash
 from arena.text import listed
 from arena.tournament import database
-from arena.tournament.jobs import PlayedSet
+from arena.tournament.jobs import ID_LENGTH, PlayedSet
 from arena.tournament.plan import Plan
 from arena.tournament.schedule import SetSpec, schedule
 from arena.tournament.tally import Tally
@@ -104,12 +104,25 @@ class Store:
         query = "SELECT id, log FROM matches WHERE id >= ? AND id < ? ORDER BY id LIMIT 3"
         rows = self._db.execute(query, (start, start + "~")).fetchall()
         if not rows:
+            if len(start) == ID_LENGTH and any(
+                start == one.id for tally in self.every_tally() for one in tally.matches
+            ):
+                raise database.damaged(self._path, f"the log of match {start} is missing")
             raise InputError(f"there is no match {match_id!r} in {self.folder}; `arena matches` lists their ids")
         if len(rows) > 1:
             raise InputError(f"more than one match id starts with {match_id!r}, such as {listed(r[0] for r in rows)}")
         if not isinstance(rows[0][1], bytes):
             raise database.damaged(self._path, "a log is not stored as bytes")
         return unpack(rows[0][1], f"match {rows[0][0]} in {self._path}")
+
+    def bot_files(self, digest: str) -> dict[str, bytes]:
+        files = dict(self._db.execute("SELECT path, CAST(content AS BLOB) FROM bot_files WHERE digest = ?", (digest,)))
+        if (
+            not all(isinstance(name, str) and data is not None for name, data in files.items())
+            or content_hash(files) != digest
+        ):
+            raise database.damaged(self._path, f"the files of the bot with hash {digest[:12]} are missing or changed")
+        return files
 
     def check_pages(self) -> None:
         verdict = self._db.execute("PRAGMA integrity_check(1)").fetchone()[0]

@@ -9,7 +9,7 @@ from arena.errors import InputError
 from arena.sandbox.botfiles import MAIN, BotFiles, is_litter
 from arena.text import one_line, suggestion
 from arena.tournament.config import Config
-from arena.tournament.entrants import children, collections, find_bots
+from arena.tournament.entrants import children, collections, find_bots, is_furniture
 
 ATTIC = ".withdrawn"
 """Replaced and withdrawn bots are moved here, inside their collection. Hidden folders are never entrants."""
@@ -23,6 +23,8 @@ def check_room(config: Config, source: Path, name: str, replace: bool) -> Path:
     if not folders:
         raise InputError(f"{config.places['bots']}: `bots` lists no folder that a bot could be copied into")
     target = folders[0] / (name if source.is_dir() else name + source.suffix.lower())
+    if is_furniture(target):
+        raise InputError(f"{target.name} would be passed over in a collection; choose another name with --name")
     for other in find_bots(config):
         if other.name == name and other.path.parent != folders[0]:
             raise InputError(f"{other.path} is already entered as {name!r}; choose another name with --name")

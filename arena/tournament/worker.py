@@ -52,7 +52,7 @@ def work(
     except EOFError:
         pass
     except InputError as error:
-        answer("refused", str(error))
+        answer("refused", error)
     except (MachineError, OSError) as error:
         answer("failed", str(error))
     except Exception:

@@ -4,7 +4,7 @@ YAML's own guesses at types are not used: they would turn a bot named `no` into 
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple, NoReturn
 
 import yaml
@@ -36,8 +36,13 @@ class Node(NamedTuple):
         """A list's items. One value stands for a list of one."""
         return self.value if isinstance(self.value, list) else [] if self.value is None else [self]
 
-    def fields(self, what: str, known: Collection[str], noun: str = "key") -> "dict[str, Node]":
-        """A mapping's values by key, in any letter case. A key with no value counts as left out."""
+    def fields(
+        self, what: str, known: Collection[str], noun: str = "key", homes: Mapping[str, str] = {}
+    ) -> "dict[str, Node]":
+        """A mapping's values by key, in any letter case. A key with no value counts as left out.
+
+        `homes` says where keys belong that might be put here by mistake.
+        """
         if self.value is None:
             return {}
         if not isinstance(self.value, Pairs):
@@ -48,6 +53,7 @@ class Node(NamedTuple):
             if name not in known:
                 cramped = re.match(r"(\w+)[:=]\S", name)
                 hint = f"write `{cramped[1]}: value`, with a space" if cramped else suggestion(name, known)
+                hint = f"it belongs under `{homes[name]}`" if name in homes else hint
                 key.fail(f"unknown {noun} {key.shown()}; {hint}")
             if name in found:
                 key.fail(f"'{name}' is given twice; keep one")
@@ -69,6 +75,7 @@ def parse(text: str, source: str, numbered: bool = True) -> Node:
         mark, start = error.problem_mark, error.context_mark
         line = f":{mark.line + 1}" if mark and numbered else ""
         began = f" ({error.context} that starts on line {start.line + 1})" if start and numbered else ""
+        began += "; put a glob that starts with * in quotes" * ("alias" in (error.context or ""))
         raise InputError(f"{source}{line}: this is not valid YAML: {error.problem}{began}") from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1  # type: ignore[assignment]

@@ -1,5 +1,6 @@
 """A match in words. It is drawn from scenes and events, so it serves every game."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
@@ -12,7 +13,7 @@ from arena.referee.replay import replay
 from arena.text import counted, listed, one_line, printable
 from arena.views.terminal import Column, aligned
 
-_HAND_COLUMN = 56
+_WIDTH = 80
 
 
 class Commentator:
@@ -30,13 +31,12 @@ class Commentator:
             self._state, self._told, self._turns, self._hand = state, 0, -1, ""
             self._lines: list[str] = []
         if fault := self._faults.get((state.number, self._turns)):
-            self._lines.append(f"    !  {self.fault_text(fault)}. The referee plays out its round.")
+            self._lines += _wrapped("    !  ", f"{self.fault_text(fault)}. The referee plays out its round.")
         events = state.events if self._viewer is None else state.seen[self._viewer]
         label, hand = f"{self._turns:5}" if self._turns >= 0 else "", self._hand
         for place in range(self._told, len(events)):
             if text := self._game.describe(events[place], events[:place], self._names):
-                gap = " " * max(2, _HAND_COLUMN - cell_len(text))
-                self._lines.append(f"{label:5}  {text}{gap}{hand}".rstrip())
+                self._lines += _with_hand(_wrapped(f"{label:5}  ", text), hand)
                 label = hand = ""
         self._told, self._turns = len(events), self._turns + 1
         self._hand = self._hand_of_seat_to_act(state)
@@ -69,7 +69,7 @@ class Commentator:
             elif parts:
                 rows.append(["(table)", "", "; ".join(parts)])
         for cells in aligned([Column("", "left"), Column(""), Column("", "left")], rows)[1:]:
-            yield f"         {'  '.join(cells)}".rstrip()
+            yield from _wrapped(f"         {cells[0]}  {cells[1]}  ", cells[2].rstrip())
 
 
 def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[str]:
@@ -106,6 +106,20 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
     for seat, output in enumerate(log.output):
         if output and viewer in (None, seat):
             yield from ("", f"Printed by {names[seat]} during the match:", *_quoted(output))
+
+
+def _wrapped(lead: str, text: str) -> list[str]:
+    """Lines that fit a plain terminal and hang under `lead`. No card or word is split."""
+    lines = textwrap.wrap(text, max(30, _WIDTH - cell_len(lead)), break_long_words=False, break_on_hyphens=False)
+    return [f"{' ' * cell_len(lead) if number else lead}{line}" for number, line in enumerate(lines)]
+
+
+def _with_hand(lines: list[str], hand: str) -> list[str]:
+    """The hand that a turn was taken with goes at the right margin: beside the turn, or else below it."""
+    room = _WIDTH - cell_len(lines[-1])
+    if len(hand) + 2 <= room:
+        return [*lines[:-1], (lines[-1] + hand.rjust(room)).rstrip()]
+    return [*lines, *(line.rjust(_WIDTH) for line in textwrap.wrap(hand, _WIDTH - 10))]
 
 
 def seating(names: Sequence[str]) -> str:

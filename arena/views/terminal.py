@@ -14,6 +14,7 @@ from arena.text import one_line, printable
 
 _REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 10.0
+_SHORTEST_NAME = 15
 
 
 class Column(NamedTuple):
@@ -26,13 +27,23 @@ def console(stderr: bool = False) -> Console:
 
 
 def show_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> None:
-    """A table as wide as it needs to be. No figure or name is ever cut."""
-    titles, *lines = ("  ".join(cells) for cells in aligned(columns, rows))
+    """No figure is ever cut. On a terminal that is too narrow, long names lose their middles."""
     out = console()
+    table = aligned(columns, rows)
+    excess = cell_len("  ".join(table[0])) - out.width
+    if excess > 0 and out.is_terminal:
+        names = next(number for number, column in enumerate(columns) if column.align == "left")
+        room = max(_SHORTEST_NAME, len(table[0][names]) - excess)
+        table = aligned(columns, ([*row[:names], _squeezed(row[names], room), *row[names + 1 :]] for row in rows))
+    titles, *lines = ("  ".join(cells) for cells in table)
     out.print(titles.rstrip(), style="bold")
     out.print(("-" if out.options.ascii_only else "─") * cell_len(titles), style="dim")
     for line in lines:
         out.print(line.rstrip())
+
+
+def _squeezed(name: str, room: int) -> str:
+    return name if len(name) <= room else f"{name[: room - room // 3 - 1]}…{name[-(room // 3) :]}"
 
 
 def aligned(columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> list[list[str]]:

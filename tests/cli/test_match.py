@@ -93,3 +93,7 @@ def test_verify_reports_a_wrong_result_and_goes_on_past_an_unreadable_file(arena
         "mismatches": [],
         "unsupported": [],
     }
+
+
+def test_a_commentary_fits_eighty_columns(arena):
+    assert max(map(len, arena("match", RANDOM, MEMORY, "--seed", 1).stdout.splitlines())) == 80

@@ -118,3 +118,11 @@ def test_the_meter_for_macos_catches_spinning_sleeping_and_memory(hosts, monkeyp
     assert [fault.kind for fault in log.faults] == ["timeout", "timeout"]
     log = play(hosts("process"), bot("x = b'x' * (24 << 20)\ntime.sleep(60)"), bot(), rounds=1, move_seconds=9)
     assert [fault.kind for fault in log.faults] == ["memory"]
+
+
+def test_opponents_cannot_time_a_bot_out_with_a_flood_of_events(host):
+    listener = bot("return obs.check_or_fold()", top=BURN, members="def observe(self, event): burn(0.001)")
+    raiser = bot("return obs.raise_to(0)")
+    limits = {"move_seconds": 0.4, "match_seconds": 0.9}
+    log = play(host, listener, raiser, raiser, game="holdem", options={"stack": 6000}, **limits)
+    assert (log.faults, len(log.rounds[0].actions) > 500) == ([], True)

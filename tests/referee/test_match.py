@@ -127,3 +127,12 @@ def test_an_illegal_answer_is_told_what_was_legal(host, answer, said):
 def test_a_plain_integer_does_for_a_rank(host):
     act = "return Ask(1.0, int(obs.hand[0].rank))"
     assert play(host, bot(act, top="from arena.games.gofish import Ask"), bot()).faults == []
+
+
+def test_a_long_wait_between_turns_loses_no_event_and_no_history(host):
+    members = "seen = ()\ndef observe(self, e): self.seen = (e,) if hasattr(e, 'round') else (*self.seen, e); print(e)"
+    listener = bot("assert obs.history == self.seen\nreturn obs.check_or_fold()", members=members)
+    raiser = bot("return obs.raise_to(0)")
+    log = play(host, listener, raiser, raiser, game="holdem", rounds=3, options={"stack": 2500})
+    assert log.faults == []
+    assert log.output[0].splitlines() == [repr(event) for state in replay(log) for event in state.seen[0]]

@@ -80,6 +80,25 @@ def test_a_link_cannot_bring_other_files_into_a_bot(tmp_path):
 
 def test_a_snapshot_is_replaced_once_it_has_been_written_to(tmp_path):
     snapshots, files = Snapshots(str(tmp_path)), bot_files({"bot.py": SOURCE})
-    with open(os.path.join(snapshots.folder(files), "notes"), "w"):
+    with open(os.path.join(snapshots.folder(files, 0), "notes"), "w"):
         pass
-    assert os.listdir(snapshots.folder(files)) == ["bot.py"]
+    assert os.listdir(snapshots.folder(files, 0)) == ["bot.py"]
+
+
+def test_an_encoding_that_a_file_names_is_not_run_by_the_reader(tmp_path):
+    for source in (b"# coding: punycode\n-" + b"a" * 5_000_000, "# -*- coding: cp1251 -*-\nx = 'я'\n".encode("cp1251")):
+        (tmp_path / "a.py").write_bytes(source)
+        assert read_bot(tmp_path / "a.py").files["bot.py"] == source
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_compression_that_cannot_be_bounded_is_refused(tmp_path, method):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", method) as archive:
+        archive.writestr("bot.py", SOURCE)
+    with pytest.raises(InputError, match="unusual compression"):
+        read_bot(tmp_path / "a.zip")
+
+
+def test_a_virtual_environment_in_a_zip_is_left_out(tmp_path):
+    members = {"my/bot.py": SOURCE, "my/venv/pyvenv.cfg": "", "my/venv/lib/x.py": ""}
+    assert list(read_bot(make_zip(tmp_path / "a.zip", members)).files) == ["bot.py"]

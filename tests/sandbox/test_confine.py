@@ -120,6 +120,7 @@ def test_the_filter_of_each_architecture(machine):
         *[REFUSE] * 2,
     ]
     assert [verdict(machine, number["prlimit64"], 0, 9, new) for new in (0, 8, 8 << 32)] == [ALLOW, REFUSE, REFUSE]
+    assert [verdict(machine, number["futex"], 0, op) for op in (129, 265, 1, 10)] == [ALLOW, ALLOW, REFUSE, REFUSE]
     assert verdict(machine, number["clone3"]) == 0x00050026
 
 

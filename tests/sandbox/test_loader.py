@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from arena.sandbox.botfiles import read_bot
@@ -64,6 +66,7 @@ def test_dataclasses_work_and_the_main_guard_is_not_run(host):
         ({"bot.py": "from arena import Player\nclass A(Player): pass"}, "A has no method act"),
         ({"bot.py": "\ndef f(:"}, "SyntaxError: invalid syntax (bot.py, line 2)"),
         ({"bot.py": "import no_such_package"}, "No module named 'no_such_package' (bot.py, line 1)"),
+        ({"bot.py": bot_source().replace("self, obs", "obs")}, "write `def act(self, obs):`"),
         ({"bot.py": "raise SystemExit(3)"}, "SystemExit: 3"),
         ({"bot.py": bot_source(members="game = 'holdem'")}, "it plays holdem, not gofish"),
         ({"bot.py": bot_source(members="game = 'gofsh'")}, "did you mean 'gofish'?"),
@@ -75,3 +78,26 @@ def test_a_bot_that_does_not_load_is_told_why(host, files, reason):
     with pytest.raises(BotFault) as fault:
         host.try_loading(bot_files(files), terms().briefing(0, "0"), terms().limits)
     assert reason in fault.value.message
+
+
+def test_a_helper_may_share_its_name_with_a_standard_module(host):
+    import secrets
+
+    names = ("token", "secrets", "statistics")
+    main = bot_source(
+        "import statistics\nprint(token.MINE, secrets.MINE, statistics.MINE)", top="import token, secrets"
+    )
+    helped = bot_files({"bot.py": main} | {f"{name}.py": "MINE = 1" for name in names})
+    assert printed(host, helped, bot("import secrets\nprint(hasattr(secrets, 'MINE'))")) == ["1 1 1", "False"]
+    assert sys.modules["secrets"] is secrets
+
+
+def test_a_bot_can_pickle_its_own_classes(host):
+    pickler = bot("print(type(pickle.loads(pickle.dumps(Note()))) is Note)", top="import pickle\nclass Note: pass")
+    assert printed(host, pickler, pickler) == ["True", "True"]
+
+
+def test_a_bot_that_writes_in_its_folder_does_not_disturb_its_twin(host):
+    act = "print(open('data').read())\nwith contextlib.suppress(PermissionError): open('log', 'a').close()"
+    writer = bot_files({"bot.py": bot_source(act, top="import contextlib"), "data": "x"})
+    assert printed(host, writer, writer) == ["x", "x"]

@@ -13,7 +13,7 @@ from arena.games.holdem import Call, Check, Fold, Options, RaiseTo
 from arena.games.holdem.rules import HoldemRound, Setup
 from arena.referee.match import Terms, play_match
 from arena.referee.seeds import Deals
-from arena.sandbox.botfiles import BotFiles, _digest, read_bot
+from arena.sandbox.botfiles import BotFiles, content_hash, read_bot
 from arena.sandbox.limits import Limits
 
 ROOT = Path(__file__).parents[2]
@@ -79,7 +79,7 @@ def bot_source(act="return obs.legal[0]", top="", members=""):
 
 def bot_files(files):
     files = {name: textwrap.dedent(text).encode() for name, text in files.items()}
-    return BotFiles(files, _digest(files), "bot.py")
+    return BotFiles(files, content_hash(files), "bot.py")
 
 
 def bot(*arguments, **parts):

@@ -44,6 +44,8 @@ def test_a_config_reads_alike_however_it_was_saved(arena, data):
     ("line", "message"),
     [
         ("round: 5", "c.yaml:3: unknown key 'round'; did you mean 'rounds'?"),
+        ("ante: 5", "c.yaml:3: unknown key 'ante'; it belongs under `options`"),
+        ("preload: [*.py]", "put a glob that starts with * in quotes"),
         ("rounds: 0", "c.yaml:3: rounds must be a whole number from 1 to 100,000, not '0'"),
         ("rounds: 2.5", "c.yaml:3: rounds must be a whole number"),
         ("rounds: [5]", "c.yaml:3: rounds must be a whole number from 1 to 100,000, not a list of 1"),

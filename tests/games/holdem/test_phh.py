@@ -80,6 +80,7 @@ def test_with_two_seats_p1_is_the_big_blind_and_antes_are_listed_from_the_small_
         ({"actions": [*DEAL, "p3 sm AhJc"]}, "the betting is not over"),
         ({"actions": [*DEAL, *PLAY, "p1 sm AsAd"]}, "not the cards that p1 was dealt"),
         ({"actions": [*DEAL, "p3 f", "p1 f", "p2 cc"]}, "the hand is over"),
+        ({"actions": [*DEAL, *PLAY, "p1 sm", "p1 sm Qs9s"]}, "p1 has already mucked"),
         ({"actions": [*DEAL, "p4 f"]}, "the players are p1 to p3"),
         ({"actions": [*DEAL, "p3 raise"]}, "'p3 raise' is refused: it is not an action"),
     ],

@@ -14,16 +14,20 @@ class Dealing:
     def __init__(self, seats: int, steps: Sequence[Step]) -> None:
         self.hands: list[list[Card | None]] = [[] for _ in range(seats)]
         self.board: list[Card | None] = []
-        self.mucked: list[int] = []
         self.flaw: tuple[int, str] | None = None
         """The place of the first step whose cards or notation cannot be right, and why."""
+        self._thrown_away: set[int] = set()
         self._used: set[Card] = set()
         for place, step in enumerate(steps):
             if why := self._take(step):
                 self.flaw = place, why
                 break
-            if step.verb == "show" and None in self.hands[step.seat] and step.seat not in self.mucked:
-                self.mucked.append(step.seat)  # a hand that is not shown in full cannot win
+        # A hand that is never shown in full cannot win.
+        self.mucked = [
+            seat
+            for seat in dict.fromkeys(step.seat for step in steps if step.verb in ("muck", "show"))
+            if seat in self._thrown_away or (0 <= seat < seats and None in self.hands[seat])
+        ]
 
     def deck(self) -> tuple[tuple[Card, ...], frozenset[Card]]:
         """The deck, and the cards in it that only fill the gaps."""
@@ -47,8 +51,10 @@ class Dealing:
             if len(pile) + len(step.cards) > most:
                 return "a hand has two cards" if step.verb == "dh" else "the board has five cards"
             return self._add(pile, step.cards)
-        if step.verb == "muck" and step.seat not in self.mucked:
-            self.mucked.append(step.seat)
+        if step.verb in ("muck", "show") and step.seat in self._thrown_away:
+            return f"p{step.seat + 1} has already mucked"
+        if step.verb == "muck":
+            self._thrown_away.add(step.seat)
         return self._reveal(hand, step) if step.verb == "show" else None
 
     def _reveal(self, hand: list[Card | None], step: Step) -> str | None:
