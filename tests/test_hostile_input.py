@@ -43,13 +43,13 @@ messages = st.recursive(atoms, lambda inner: st.lists(inner, max_size=4), max_le
 def test_messages_from_a_bot(name, body):
     game = find_game(name)
     state = game.start(game.options_type(), 2, lambda cards: cards[::5] + cards, None)
-    told = len(state.events)
+    told = len(state.seen(None))
     try:
-        state.apply(Replies(game.action_types).action(body, state.observe().legal))
+        state.apply(Replies(game.action_types, 64).action(bytes(4) + body, state.observe().legal))
     except (BotFault, IllegalAction):
-        assert len(state.events) == told
+        assert len(state.seen(None)) == told
     else:
-        assert len(state.events) > told
+        assert len(state.seen(None)) > told
 
 
 def mangled_text(rng, text):

@@ -1,14 +1,14 @@
 """The seam between a game's rules and the rest of the arena."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 from arena.cards import Card
 from arena.games.luck import LuckMeter
 from arena.games.notation import Notation
 from arena.games.scene import Scene
-from arena.games.values import Action, Event, Observation, Options, RoundEnded, RoundStarted
+from arena.games.values import Action, Dealt, Event, Observation, Options, RoundEnded, RoundStarted
 from arena.text import listed
 
 Shuffle = Callable[[tuple[Card, ...]], tuple[Card, ...]]
@@ -34,11 +34,14 @@ class Round(ABC):
         self.turn: int | None = None
         """The seat that must act; None once the round is over."""
         self.payoffs: tuple[int, ...] = ()
-        started = RoundStarted(number)
-        self.seen: list[list[Event]] = [[started] for _ in range(seats)]
-        """The events that each seat has been told. Nothing else ever reaches a bot but `observe()`."""
-        self.events: list[Event] = [started]
-        """Every event, as someone who sees all the cards would be told it."""
+        self.told: list[tuple[Event, ...]] = [()] * (seats + 1)
+        """What each seat was told up to the latest private event; last, what someone who sees every card was."""
+        self.public: tuple[Event, ...] = (RoundStarted(number),)
+        """What all have been told since. To tell everyone, add to it."""
+
+    def seen(self, viewer: int | None) -> tuple[Event, ...]:
+        """The events that a seat was told, or all of them. Nothing else reaches a bot but `observe()`."""
+        return self.told[-1 if viewer is None else viewer] + self.public
 
     @abstractmethod
     def observe(self) -> Observation:
@@ -63,24 +66,27 @@ class Round(ABC):
     def refusal(self, action: Action, why: str) -> IllegalAction:
         return IllegalAction(action, why, self.legal_text())
 
-    def tell_all(self, event: Event) -> None:
-        self.events.append(event)
-        for seen in self.seen:
-            seen.append(event)
+    def tell_one(self, seat: int, event: Event, others: Event) -> None:
+        """Tell `event` to one seat, and `others` to the rest."""
+        own, rest, told = (*self.public, event), (*self.public, others), self.told
+        for viewer in range(self.seats):
+            told[viewer] += own if viewer == seat else rest
+        told[-1] += own
+        self.public = ()
 
-    def tell_one(self, seat: int, event: Event, others: Event | None = None) -> None:
-        """Tell `event` to one seat. The other seats are told `others`, or nothing."""
-        self.events.append(event)
-        self.seen[seat].append(event)
-        if others is not None:
-            for other, seen in enumerate(self.seen):
-                if other != seat:
-                    seen.append(others)
+    def tell_hands(self, seats: Iterable[int], hands: Sequence[tuple[Card, ...]]) -> None:
+        """Tell each of `seats` its own hand."""
+        told = self.told = [events + self.public for events in self.told]
+        for seat in seats:
+            dealt = (Dealt(seat, hands[seat]),)
+            told[seat] += dealt
+            told[-1] += dealt
+        self.public = ()
 
     def end(self, payoffs: Sequence[int]) -> None:
         self.turn = None
         self.payoffs = tuple(payoffs)
-        self.tell_all(RoundEnded(self.payoffs))
+        self.public += (RoundEnded(self.payoffs),)
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)

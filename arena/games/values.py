@@ -1,19 +1,30 @@
 """What every game's options, observations, events and actions are made of."""
 
 import zlib
+from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec.structs import astuple
 
-from arena.cards import Card
+from arena.cards import Card, Rank, Suit
 
 
-class Value(msgspec.Struct, frozen=True):
+class Value(msgspec.Struct, frozen=True, gc=False):
     """An immutable record that hashes alike in every process."""
 
     def __hash__(self) -> int:
-        return hash((_integers(type(self).__name__), _integers(astuple(self))))
+        fields = astuple(self)
+        plain = _INTEGERS.issuperset(map(type, fields))
+        return hash((_salt(type(self)), fields if plain else _integers(fields)))
+
+
+_INTEGERS = frozenset({int, bool, Card, Rank, Suit})
+
+
+@cache
+def _salt(kind: type) -> int:
+    return zlib.crc32(kind.__name__.encode())
 
 
 def _integers(value: object) -> object:

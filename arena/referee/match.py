@@ -89,7 +89,7 @@ class Referee:
             actions = self._play_round(state)
             self.rounds.append(RoundLog(shuffles[0], actions, state.payoffs, tuple(shuffles[1:])))
             for number, seat in self._playing.items():
-                seat.round_ended(state.seen[number])
+                seat.round_ended(state.seen(number))
             if on_round:
                 on_round(state)
         for number, seat in list(self._playing.items()):
@@ -124,7 +124,7 @@ class Referee:
     def _charge(self, seat: int, round_number: int, turn: int | None, fault: BotFault) -> None:
         self.faults.append(Fault(seat, round_number, turn, fault.kind, fault.message, fault.traceback))
         self._fault_counts[seat] += 1
-        if self._fault_counts[seat] >= self._terms.limits.faults or self._seats[seat].out_of_time:
+        if self._fault_counts[seat] >= self._terms.limits.faults or self._seats[seat].out_of_time():
             self.forfeits.append(Forfeit(seat, round_number))
             self._playing.pop(seat).close()
 

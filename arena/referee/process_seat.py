@@ -9,8 +9,8 @@ from arena.referee.seeds import reseeded
 from arena.sandbox import wire
 from arena.sandbox.botfiles import BotFiles
 from arena.sandbox.launcher import Launcher
-from arena.sandbox.limits import BotFault, Limits
-from arena.sandbox.process import BACKSTOP, BotProcess
+from arena.sandbox.limits import Allowance, Budget, Limits
+from arena.sandbox.process import BotProcess
 from arena.sandbox.runner import Briefing
 
 
@@ -28,70 +28,36 @@ class ProcessSeat(BotSeat):
         super().__init__()
         self._bot, self._snapshot, self._briefing = bot, snapshot, briefing
         self._limits, self._launcher, self._neighbours, self._sandbox = limits, launcher, neighbours, sandbox
-        self._replies = wire.Replies(find_game(briefing.game).action_types if briefing else ())
-        self._move_limit = f"move_seconds ({limits.move_seconds:g} s)"
-        self._process: BotProcess | None = None
-        self._cpu_left = limits.match_seconds
-        self._sleep_left = BACKSTOP * limits.match_seconds
+        self._replies = wire.replies(find_game(briefing.game).action_types if briefing else (), limits.memory_mb)
+        self._budget = Budget(limits.match_seconds)
+        self._move = Allowance(limits.move_seconds, f"move_seconds ({limits.move_seconds:g} s)", self._budget)
+        self._open = False
+
+    def out_of_time(self) -> bool:
+        return self._budget.spent
 
     def _start(self, restarts: int) -> bool:
         limits = self._limits
         cell = wire.Cell(self._snapshot(), limits.memory_mb, self._sandbox)
-        self._process = BotProcess(self._launcher, cell, self.output, self._neighbours)
+        self._process, self._open = BotProcess(self._launcher, cell, self.output, self._neighbours), True
         load = wire.Load(self._bot.main_label, self._briefing and reseeded(self._briefing, restarts))
-        limit_name = f"start_seconds ({limits.start_seconds:g} s)"
-        try:
-            ready = self._replies.ready(self._process.exchange(wire.frame(load), limits.start_seconds, limit_name))
-        except BotFault as fault:
-            raise self._explained(fault) from None
+        starting = Allowance(limits.start_seconds, f"start_seconds ({limits.start_seconds:g} s)")
+        ready = self._replies.ready(self._process.exchange(wire.frame(load), starting))
         self.declared_game = ready.game
         return ready.observes
 
     def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
+        reply = self._process.exchange(wire.turn_request(earlier, told, obs), self._move)
         try:
-            return self._replies.action(self._exchange(wire.turn_request(earlier, told, obs)), obs.legal)
-        except BotFault as fault:
-            raise self._explained(fault) from None
+            return obs.legal[wire.PLACES[reply]]
+        except LookupError:
+            return self._replies.action(reply, obs.legal)
 
     def _tell(self, events: Sequence[Event], charged: bool) -> None:
-        assert self._process is not None
-        request, seconds = wire.events_request(events), self._limits.move_seconds
-        try:
-            self._replies.ready(
-                self._exchange(request) if charged else self._process.exchange(request, seconds, self._move_limit)
-            )
-        except BotFault as fault:
-            raise self._explained(fault) from None
-
-    def _exchange(self, request: bytes) -> bytes:
-        """One move, charged to the match's total."""
-        process, seconds = self._process, self._limits.move_seconds
-        assert process is not None
-        cpu, asleep = process.cpu, process.asleep
-        try:
-            reply = process.exchange(request, min(seconds, self._cpu_left), self._move_limit)
-        except BotFault as fault:
-            if fault.kind == "timeout" and self._cpu_left < seconds:
-                self._cpu_left = 0
-            raise
-        finally:
-            self._cpu_left -= process.cpu - cpu
-            self._sleep_left -= process.asleep - asleep
-            self.out_of_time = self._cpu_left <= 0 or self._sleep_left <= 0
-        if self.out_of_time:
-            raise BotFault("timeout", "")
-        return reply
-
-    def _explained(self, fault: BotFault) -> BotFault:
-        """Name the limit behind a fault."""
-        if self.out_of_time and fault.kind == "timeout":
-            return BotFault("timeout", f"it went over match_seconds ({self._limits.match_seconds:g} s)")
-        if fault.kind == "memory":
-            message = f"it went over memory_mb ({self._limits.memory_mb} MB): {fault.message}"
-            return BotFault("memory", message, fault.traceback)
-        return fault
+        allowance = self._move if charged else self._move._replace(budget=None)
+        self._replies.ready(self._process.exchange(wire.events_request(events), allowance))
 
     def close(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.close()
+        if self._open:
+            self._open = False
+            self._process.close()

@@ -17,11 +17,12 @@ How many come between two of its turns is up to its opponents, so a full batch i
 class Seat(ABC):
     """Someone who takes turns. The referee does not know who, or where."""
 
-    out_of_time = False
-    """Whether the seat has used up its time for the whole match."""
-
     def __init__(self) -> None:
         self.output = Output()
+
+    def out_of_time(self) -> bool:
+        """Whether the seat has used up its time for the whole match."""
+        return False
 
     @abstractmethod
     def act(self, obs: Observation) -> Action:

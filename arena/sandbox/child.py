@@ -13,7 +13,9 @@ from arena.sandbox import confine
 from arena.sandbox.generators import seed_globals
 from arena.sandbox.limits import BotFault
 from arena.sandbox.runner import Briefing, Runner
-from arena.sandbox.wire import HEADER, REPLY_FD, REQUEST_FD, Cell, Failed, Load, Ready, frame, request_decoder
+from arena.sandbox.wire import HEADER, PICKS, REPLY_FD, REQUEST_FD, Cell, Failed, Load, Ready, frame, request_decoder
+
+_CELL, _LOAD = msgspec.msgpack.Decoder(Cell), msgspec.msgpack.Decoder(Load)
 
 # Made ahead, because there may be no room to make it when it is needed.
 _OUT_OF_MEMORY = frame(Failed("memory", "MemoryError"))
@@ -26,7 +28,7 @@ def live(requests: int, replies: int, output: int, template: int) -> NoReturn:
         confine.die_with(template)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         _keep_only({1: output, 2: output, REQUEST_FD: requests, REPLY_FD: replies})
-        cell = msgspec.msgpack.decode(_receive(), type=Cell)
+        cell = _CELL.decode(_receive())
         try:
             os.chdir(cell.folder)
             confine.confine(cell)
@@ -34,7 +36,7 @@ def live(requests: int, replies: int, output: int, template: int) -> NoReturn:
             _send(Failed("error", str(error)))
         else:
             _send(Ready())
-            _load(cell.folder, msgspec.msgpack.decode(_receive(), type=Load))
+            _load(cell.folder, _LOAD.decode(_receive()))
     except MemoryError:
         os.write(REPLY_FD, _OUT_OF_MEMORY)
     finally:
@@ -72,14 +74,21 @@ def _play(runner: Runner, briefing: Briefing) -> NoReturn:
     options = msgspec.convert(briefing.options, game.options_type)
     decode, observation = request_decoder(game).decode, game.observation_type
     history: tuple[Event, ...] = ()
+    read, write, ask, picks = os.read, os.write, runner.ask, dict(enumerate(PICKS))
     while True:
-        earlier, told, news, fields = decode(_receive())
-        if fields:
-            history = history + news if told else news
+        data = read(REQUEST_FD, 448)
+        whole = len(data) - HEADER == int.from_bytes(data[:HEADER])
+        earlier, told, news, fields = decode(data[HEADER:] if whole else _receive(data))
         try:
+            if fields is None:
+                runner.tell(earlier)
+                _send(Ready())
+                continue
+            history = history + news if told else news
             if earlier is not None:
                 runner.tell(earlier + news)
-            _send(runner.ask(observation(history, options, *fields)) if fields else Ready())
+            answer = ask(observation(history, options, *fields))
+            write(REPLY_FD, (type(answer) is int and picks.get(answer)) or frame(answer))
         except BotFault as fault:
             _send(_failed(fault))
 
@@ -88,8 +97,7 @@ def _failed(fault: BotFault) -> Failed:
     return Failed(fault.kind, fault.message[:1_000], fault.traceback)  # type: ignore[arg-type]
 
 
-def _receive() -> bytes:
-    data = os.read(REQUEST_FD, 65_536)
+def _receive(data: bytes = b"") -> bytes:
     while len(data) < HEADER + int.from_bytes(data[:HEADER]):
         more = os.read(REQUEST_FD, 65_536)
         if not more:

@@ -8,21 +8,16 @@ import time
 
 from arena.errors import MachineError
 from arena.sandbox.launcher import Launcher
-from arena.sandbox.limits import BotFault
-from arena.sandbox.meter import Vitals, meter_for
+from arena.sandbox.limits import Allowance, BotFault
 from arena.sandbox.output import Output
-from arena.sandbox.wire import HEADER, MAX_REPLY, Cell, Replies, frame
-
-BACKSTOP = 3
-"""A bot that sleeps is stopped at this many times its CPU limit."""
-MAX_THREADS = 256
+from arena.sandbox.warden import Warden
+from arena.sandbox.wire import HEADER, MAX_REPLY, PLACES, Cell, frame, replies
 
 _TICK_MS = 10
 _TICK = _TICK_MS / 1000
-_CONFINING_SECONDS = 20.0
-_CPU_BETWEEN_CHECKS = 0.02
-"""A bot that always answers quickly is still checked, too often for it to amass threads or memory."""
+_CONFINING = Allowance(20.0, "the time to confine it")
 _READ_SIZE = 65_536
+_SHORT_READ = 256  # small enough for Python's quickest allocator
 
 
 class BotProcess:
@@ -32,7 +27,6 @@ class BotProcess:
         `neighbours` are the processes that share a core. This one joins them until it is closed.
         """
         self._launcher, self._cell, self._output, self._neighbours = launcher, cell, output, neighbours
-        self._next_check = _CPU_BETWEEN_CHECKS
         (their_requests, self._requests), (self._replies, their_replies) = os.pipe(), os.pipe()
         self._printed, their_output = os.pipe()
         self._pid: int | None = None
@@ -40,10 +34,6 @@ class BotProcess:
         self._poller.register(self._replies, select.POLLIN)
         self._poller.register(self._printed, select.POLLIN)
         self._only_a_reply = [(self._replies, select.POLLIN)]
-        self.cpu = 0.0
-        """CPU seconds used up to the latest reply. Work done off-turn is thus charged to the next move."""
-        self.asleep = 0.0
-        """Seconds that it has kept the referee waiting without asking for a core."""
         try:
             try:
                 for pipe in (self._requests, self._replies, self._printed):
@@ -52,8 +42,8 @@ class BotProcess:
             finally:
                 for pipe in (their_requests, their_replies, their_output):
                     os.close(pipe)
-            self._meter = meter_for(self._pid)
-            Replies(()).ready(self.exchange(frame(cell), _CONFINING_SECONDS, "the time to confine it"))
+            self._warden = Warden(self._pid, cell.memory_mb)
+            replies((), cell.memory_mb).ready(self.exchange(frame(cell), _CONFINING))
             neighbours.add(self)
         except (BotFault, OSError) as error:
             self.close()
@@ -62,31 +52,32 @@ class BotProcess:
             self.close()
             raise
 
-    def exchange(self, request: bytes, seconds: float, limit_name: str) -> bytes:
-        """Send a request and return the body of the reply, or raise BotFault."""
-        self._allowance = seconds
+    def exchange(self, request: bytes, allowance: Allowance) -> bytes:
+        """Send a request and return the whole message that answers it, or raise BotFault."""
         try:
             sent = os.write(self._requests, request)
         except (BlockingIOError, BrokenPipeError):
             sent = 0
         data = b""
         if sent == len(request) and self._poller.poll(_TICK_MS) == self._only_a_reply:
-            data = os.read(self._replies, _READ_SIZE)
-        if len(data) - HEADER != int.from_bytes(data[:HEADER]) or len(data) > MAX_REPLY:
-            data = self._wait(request[sent:], data, seconds, limit_name)
-        before, self.cpu = self.cpu, self._read_cpu()
-        if self.cpu - before > seconds:
-            raise BotFault("timeout", f"it went over {limit_name}")
-        if self.cpu > self._next_check:
-            self._next_check = self.cpu + _CPU_BETWEEN_CHECKS
-            if excess := self._excess(self._meter.vitals()):
-                raise excess
-        return data[HEADER:]
+            data = os.read(self._replies, _SHORT_READ)
+            if data in PLACES and time.monotonic() < self._warden.trusted_until:
+                return data
+        data = self._wait(request[sent:], data, allowance)
+        self._warden.answered(allowance)
+        return data
 
-    def _wait(self, unsent: bytes, data: bytes, seconds: float, limit_name: str) -> bytes:
+    def _wait(self, unsent: bytes, data: bytes, allowance: Allowance) -> bytes:
         """The patient path: for a bot that thinks, prints, or misbehaves."""
-        asleep_before, last_look = self.asleep, time.monotonic()
-        while unsent or not _is_whole(data):
+        last_look = time.monotonic()
+        while not _is_whole(data):
+            now = time.monotonic()
+            if now - last_look >= _TICK:
+                # A long gap means that the referee itself was suspended or starved, so it counts as a short one.
+                self._look(min(now - last_look, 2 * _TICK))
+                if fault := self._warden.overrun(allowance):
+                    raise BotFault("protocol", "it sent only part of a message") if data else fault
+                last_look = now
             if unsent:
                 unsent = self._write(unsent)
             for pipe, _ in self._poller.poll(1 if unsent else _TICK_MS):
@@ -96,56 +87,16 @@ class BotProcess:
                     data += more
                 else:
                     raise self._ended()
-            if _is_whole(data) and unsent:
-                raise BotFault("protocol", "it answered before it was asked")
-            now = time.monotonic()
-            if now - last_look >= _TICK and not _is_whole(data):
-                # A long gap means that the referee itself was suspended or starved, so it counts as a short one.
-                over = self._look(min(now - last_look, 2 * _TICK), asleep_before, seconds, limit_name)
-                if over:
-                    raise BotFault("protocol", "it sent only part of a message") if data else over
-                last_look = now
+        if unsent:
+            raise BotFault("protocol", "it answered before it was asked")
         return data
 
-    def _look(self, elapsed: float, asleep_before: float, seconds: float, limit_name: str) -> BotFault | None:
-        """Check on a bot that has not answered yet. Time spent waiting for a core is not held against it."""
-        vitals = self._meter.vitals()
-        if not vitals.alive and not any(pipe == self._replies for pipe, _ in self._poller.poll(0)):
+    def _look(self, waited: float) -> None:
+        if not self._warden.check(waited) and all(pipe != self._replies for pipe, _ in self._poller.poll(0)):
             raise self._ended()
-        if excess := self._excess(vitals):
-            raise excess
-        if not vitals.runnable:
-            self.asleep += elapsed
-        for neighbour in self._neighbours - {self}:
-            neighbour._restrain()
-        cpu = self._read_cpu()
-        if cpu - self.cpu > seconds:
-            self.cpu = cpu
-            return BotFault("timeout", f"it went over {limit_name}")
-        if cpu - self.cpu + self.asleep - asleep_before > BACKSTOP * seconds + 2 * _TICK:
-            return BotFault("timeout", f"it slept or waited for {BACKSTOP} times {limit_name}")
-        return None
-
-    def _excess(self, vitals: Vitals) -> BotFault | None:
-        if vitals.memory > self._cell.memory_mb << 20:
-            return BotFault("memory", "it was stopped as it grew")
-        if vitals.threads > MAX_THREADS:
-            return BotFault("memory", f"it started more than {MAX_THREADS} threads")
-        return None
-
-    def _restrain(self) -> None:
-        """Off its turn, stop a bot that is already past a limit. It gets its fault when it is next asked."""
-        if self._pid is None:
-            return
-        busy = self._read_cpu() - self.cpu
-        if busy > self._allowance or (busy > _CPU_BETWEEN_CHECKS and self._excess(self._meter.vitals())):
-            os.kill(self._pid, signal.SIGSTOP)
-
-    def _read_cpu(self) -> float:
-        try:
-            return self._meter.cpu()
-        except OSError:  # the template keeps a dead bot's id until told otherwise
-            raise MachineError("the process that starts bots has gone") from None
+        for other in self._neighbours - {self}:
+            if other._pid is not None and other._warden.past_a_limit_off_turn():
+                os.kill(other._pid, signal.SIGSTOP)  # it gets its fault when it is next asked
 
     def _write(self, unsent: bytes) -> bytes:
         try:

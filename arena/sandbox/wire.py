@@ -16,7 +16,7 @@ from msgspec.structs import astuple
 from arena.cards import ALL_CARDS
 from arena.games.base import AnyGame
 from arena.games.values import Action, Event, Observation
-from arena.sandbox.limits import BotFault
+from arena.sandbox.limits import BotFault, out_of_memory
 from arena.sandbox.runner import Briefing
 
 REQUEST_FD, REPLY_FD = 3, 4
@@ -60,12 +60,18 @@ def frame(message: object) -> bytes:
     return len(body).to_bytes(HEADER) + body
 
 
+PICKS = [frame(place) for place in range(128)]
+"""The usual replies: a place in the list of legal actions."""
+PLACES = {message: place for place, message in enumerate(PICKS)}
+
+
 def turn_request(earlier: Sequence[Event] | None, told: int, obs: Observation) -> bytes:
     """Ask for an action. The bot has `told` events of this round, and gets the rest.
 
     It is to observe `earlier` events and then those, or nothing at all if `earlier` is None.
     """
-    return frame((earlier, told, obs.history[told:], astuple(obs)[2:]))
+    body = _encode((earlier, told, obs.history[told:], astuple(obs)[2:]))
+    return len(body).to_bytes(HEADER) + body
 
 
 def events_request(events: Sequence[Event]) -> bytes:
@@ -88,28 +94,34 @@ def request_decoder(game: AnyGame) -> "msgspec.msgpack.Decoder[Any]":
 class Replies:
     """Reads what a bot sends, trusting none of it."""
 
-    def __init__(self, action_types: Sequence[type[Action]]) -> None:
+    def __init__(self, action_types: tuple[type[Action], ...], memory_mb: int) -> None:
+        self._memory_mb = memory_mb
         self._decode = msgspec.msgpack.Decoder(union([int, Ready, Failed, *action_types])).decode
 
-    def ready(self, body: bytes) -> Ready:
-        reply = self._read(body)
+    def ready(self, message: bytes) -> Ready:
+        reply = self._read(message)
         if type(reply) is not Ready:
             raise BotFault("protocol", "it sent an action when none was due")
         return reply
 
-    def action(self, body: bytes, legal: tuple[Action, ...]) -> Action:
-        reply = self._read(body)
+    def action(self, message: bytes, legal: tuple[Action, ...]) -> Action:
+        reply = self._read(message)
         if type(reply) is int and 0 <= reply < len(legal):
             return legal[reply]
         if not isinstance(reply, Action):
             raise BotFault("protocol", "it sent a message that is not an action")
         return reply
 
-    def _read(self, body: bytes) -> object:
+    def _read(self, message: bytes) -> object:
         try:
-            reply = self._decode(body)
+            reply = self._decode(message[HEADER:])
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             raise BotFault("protocol", "it sent bytes that are not a message") from None
         if type(reply) is Failed:
+            if reply.kind == "memory":
+                raise out_of_memory(self._memory_mb, reply.message, reply.traceback)
             raise BotFault(reply.kind, reply.message, reply.traceback)
         return reply
+
+
+replies = cache(Replies)

@@ -1,6 +1,7 @@
 """The life of one local worker process."""
 
 import contextlib
+import gc
 import os
 import pickle
 import shutil
@@ -39,6 +40,8 @@ def work(
             os.sched_setaffinity(0, {core})  # bots inherit this, and a turn is far quicker within one core
     if settings.isolation == "none":
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # standard output is for the results alone
+
+    gc.freeze()  # or every collection would walk all that the parent had
 
     def answer(status: Status, value: object) -> None:
         with contextlib.suppress(ConnectionError):

@@ -32,7 +32,7 @@ class Commentator:
             self._lines: list[str] = []
         if fault := self._faults.get((state.number, self._turns)):
             self._lines += _wrapped("    !  ", f"{self.fault_text(fault)}. The referee plays out its round.")
-        events = state.events if self._viewer is None else state.seen[self._viewer]
+        events = state.seen(self._viewer)
         label, hand = f"{self._turns:5}" if self._turns >= 0 else "", self._hand
         for place in range(self._told, len(events)):
             if text := self._game.describe(events[place], events[:place], self._names):

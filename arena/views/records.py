@@ -32,7 +32,7 @@ def records_document(
     for record_id, record in records:
         state = record.play()
         events = msgspec.to_builtins(
-            state.events if viewer is None else state.seen[viewer],
+            state.seen(viewer),
             enc_hook=lambda card, unknown=record.unknown: "??" if card in unknown else str(card),  # type: ignore[misc]
         )
         payoffs = state.payoffs if record.complete else None

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from arena.games import BUILT_IN, find_game
 from arena.games.base import IllegalAction, Round
 from arena.games.gofish.rules import GoFishRound
-from arena.games.holdem import Shown
+from arena.games.holdem import Dealt, Shown
 from arena.games.holdem.rules import HoldemRound
 from arena.sandbox import wire
 from tests.support.knowledge import KNOWLEDGE
@@ -26,7 +26,7 @@ def received(game, options, seats, deck, actions, viewer):
     state = game.start(options, seats, lambda _: deck, None)
     steps = []
     for action in (*actions, None):
-        events = tuple(state.seen[viewer])
+        events = tuple(state.seen(viewer))
         obs = state.observe() if state.turn == viewer else None
         request = wire.turn_request((), 0, obs) if obs else wire.events_request(events)
         steps.append((events, state.scene(viewer), obs, request))
@@ -84,14 +84,15 @@ def test_no_seat_can_tell_twin_rounds_apart(name, options, seats):
 
 
 def leak_private_events(patch):
-    patch.setattr(Round, "tell_one", lambda self, seat, event, others=None: self.tell_all(event))
+    def tell_everyone(self, seats, hands):
+        self.public += tuple(Dealt(seat, hands[seat]) for seat in seats)
+
+    patch.setattr(Round, "tell_hands", tell_everyone)
 
 
 def leak_drawn_cards(patch):
     tell_one = Round.tell_one
-    patch.setattr(
-        Round, "tell_one", lambda self, seat, event, others=None: tell_one(self, seat, event, others and event)
-    )
+    patch.setattr(Round, "tell_one", lambda self, seat, event, others: tell_one(self, seat, event, event))
 
 
 def leak_through_the_order_of_legal_asks(patch):
@@ -114,7 +115,7 @@ def leak_folded_hands(patch):
 
     def show_all(self, payoffs):
         for seat in self.order:
-            self.tell_all(Shown(seat, self.hands[seat]))
+            self.public += (Shown(seat, self.hands[seat]),)
         end(self, payoffs)
 
     patch.setattr(HoldemRound, "end", show_all)

@@ -5,7 +5,7 @@ import pytest
 from arena.referee.host import Host
 from arena.referee.log import Forfeit
 from arena.referee.seeds import Deals, derive
-from arena.sandbox import meter, process
+from arena.sandbox import meter, process, warden
 from tests.support.machine import OWN_PROCESS
 from tests.support.tables import bot, kinds, play
 
@@ -106,11 +106,11 @@ def test_twin_rounds_put_the_same_bytes_on_a_real_wire(host, monkeypatch):
 
 
 def test_the_meter_for_macos_catches_spinning_sleeping_and_memory(hosts, monkeypatch):
-    monkeypatch.setattr(process, "meter_for", meter.PortableMeter)
+    monkeypatch.setattr(warden, "meter_for", meter.PortableMeter)
     exchange = process.BotProcess.exchange
 
     def with_the_kernels_limit_too_high(self, *arguments):
-        self._cell.memory_mb = 16
+        self._warden._memory_mb = 16
         return exchange(self, *arguments)
 
     monkeypatch.setattr(process.BotProcess, "exchange", with_the_kernels_limit_too_high)

@@ -30,7 +30,7 @@ def test_every_isolation_gives_the_same_log(hosts, game, names):
 @pytest.mark.parametrize("game", ["gofish", "holdem"])
 def test_a_bot_is_told_every_event_of_its_seat_in_order(host, game):
     log = play(host, bot(members=DIARIST), bot(), bot(), game=game, rounds=4)
-    assert log.output[0].splitlines() == [repr(event) for state in replay(log) for event in state.seen[0]]
+    assert log.output[0].splitlines() == [repr(event) for state in replay(log) for event in state.seen(0)]
 
 
 def test_a_bot_that_never_has_a_turn_is_still_told_everything(host):
@@ -135,4 +135,4 @@ def test_a_long_wait_between_turns_loses_no_event_and_no_history(host):
     raiser = bot("return obs.raise_to(0)")
     log = play(host, listener, raiser, raiser, game="holdem", rounds=3, options={"stack": 2500})
     assert log.faults == []
-    assert log.output[0].splitlines() == [repr(event) for state in replay(log) for event in state.seen[0]]
+    assert log.output[0].splitlines() == [repr(event) for state in replay(log) for event in state.seen(0)]

@@ -127,9 +127,9 @@ def test_the_whole_gallery_changes_nothing_between_honest_bots(arena, decoys):
     Path("out").rename("alone")
 
     for name, bad in GALLERY.items():
-        # Those that use up their time do so in one match in eight, which keeps the test short.
+        # Those that use up their time do so in one match in twelve, which keeps the test short.
         slow = bad.fault == "timeout" or name in ("allocates_crumbs", "closes_the_protocol", "writes_half_a_message")
-        when = "vars(self).setdefault('now', self.rng.random() < 1 / 8)" if slow else "True"
+        when = "vars(self).setdefault('now', self.rng.random() < 1 / 12)" if slow else "True"
         arena.write(f"gallery/{name}.py", bad.source(decoys | {"results": os.path.abspath("out/results.db")}, when))
     config = arena.config(bots=[*honest, "gallery"], rounds=1, limits=limits, isolation="sandbox")
     document = arena.json("run", config, "--workers", 3)

@@ -8,7 +8,7 @@ from arena.cards import Card, Rank
 from arena.games.base import Round
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
 from arena.games.scene import Counter, Pile, Scene, pile
-from arena.games.values import Action, Dealt
+from arena.games.values import Action
 
 STALEMATE = 100
 """Misses in a row, with no stock, that end a round. Stubborn bots could otherwise miss for ever."""
@@ -31,8 +31,7 @@ class GoFishRound(Round):
         self.laid: list[list[Card]] = [[] for _ in range(seats)]
         self.misses = 0
 
-        for seat, hand in enumerate(self.hands):
-            self.tell_one(seat, Dealt(seat, tuple(hand)))
+        self.tell_hands(range(seats), list(map(tuple, self.hands)))
         for seat, hand in enumerate(self.hands):
             for rank in sorted({card.rank for card in hand}):
                 self._lay_down(seat, rank)
@@ -47,7 +46,7 @@ class GoFishRound(Round):
             if size and target != seat:
                 legal += _asks(target, self.ranks[seat])
         return Observation(
-            tuple(self.seen[seat]),
+            self.told[seat] + self.public,
             self.options,
             seat,
             self.number,
@@ -77,7 +76,7 @@ class GoFishRound(Round):
             self._hand_over(seat, target, rank)
             again = True
         else:
-            self.tell_all(Asked(seat, target, rank, ()))
+            self.public += (Asked(seat, target, rank, ()),)
             if self.stock:
                 again = self._draw(seat, rank)
             else:
@@ -92,7 +91,7 @@ class GoFishRound(Round):
         for card in cards:
             insort(self.hands[seat], card, key=_IN_ORDER)
         self.misses = 0
-        self.tell_all(Asked(seat, target, rank, tuple(cards)))
+        self.public += (Asked(seat, target, rank, tuple(cards)),)
         self._lay_down(seat, rank)
 
     def _draw(self, seat: int, wanted: Rank | None) -> bool:
@@ -100,7 +99,7 @@ class GoFishRound(Round):
         card = self.stock.pop()
         rank = card.rank
         if rank is wanted:
-            self.tell_all(Drew(seat, card))
+            self.public += (Drew(seat, card),)
         else:
             self.tell_one(seat, Drew(seat, card), others=Drew(seat, None))
         insort(self.hands[seat], card, key=_IN_ORDER)
@@ -118,7 +117,7 @@ class GoFishRound(Round):
             self._remove(seat, book)
             self.laid[seat] += book
             self.books = (*self.books[:seat], (*self.books[seat], rank), *self.books[seat + 1 :])
-            self.tell_all(Laid(seat, rank))
+            self.public += (Laid(seat, rank),)
         if not cards:
             self.ranks[seat] ^= 1 << rank
 

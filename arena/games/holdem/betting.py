@@ -20,6 +20,13 @@ class Betting:
         self.pot = 0
         self.open_street(Street.PREFLOP)
 
+    def copy(self) -> "Betting":
+        twin = object.__new__(Betting)
+        twin.__dict__ = self.__dict__.copy()
+        twin.stacks, twin.folded = self.stacks.copy(), self.folded.copy()
+        twin.bets, twin.acted = self.bets.copy(), self.acted.copy()
+        return twin
+
     def open_street(self, street: Street) -> None:
         seats = len(self.stacks)
         self.bets = [0] * seats

@@ -6,7 +6,8 @@ from arena.cards import ALL_CARDS
 from arena.games.base import Game, RatedUnit, Shuffle
 from arena.games.holdem import commentary, types
 from arena.games.holdem.betting import LIMIT_CAP
-from arena.games.holdem.rules import HoldemRound, Setup
+from arena.games.holdem.rules import HoldemRound
+from arena.games.holdem.spots import Opening, Setup, opening
 from arena.games.holdem.types import Options
 from arena.games.luck import LuckMeter
 from arena.games.notation import Notation
@@ -34,19 +35,19 @@ class Holdem(Game[Options, HoldemRound]):
     )
 
     def start(self, options: Options, seats: int, shuffle: Shuffle, previous: HoldemRound | None) -> HoldemRound | None:
-        stacks, number, button = (options.stack,) * seats, 0, 0
-        if previous:
-            if options.format == "freezeout":
-                stacks = tuple(previous.betting.stacks)
-                if stacks.count(0) == seats - 1:
-                    return None
-            number, button = previous.number + 1, (previous.setup.button + 1) % seats
-            while not stacks[button]:
-                button = (button + 1) % seats
-        bet = options.blinds[1]
-        bet_sizes = (bet, 2 * bet if options.betting == "limit" else bet)
-        setup = Setup(stacks, button, (options.ante,) * seats, options.blinds, bet_sizes)
-        return HoldemRound(options, setup, number, shuffle(ALL_CARDS))
+        if previous is None:
+            limit, bet = options.betting == "limit", options.blinds[1]
+            sizes = (bet, 2 * bet if limit else bet)
+            start = opening(Setup((options.stack,) * seats, 0, (options.ante,) * seats, options.blinds, limit, sizes))
+        elif options.format == "cash":
+            start = previous.opening.next_hand
+        else:
+            stacks = previous.stacks
+            if stacks.count(0) == seats - 1:
+                return None
+            button = next(seat for seat in previous.order if stacks[seat])
+            start = Opening(previous.setup._replace(stacks=stacks, button=button))
+        return HoldemRound(options, start, previous.number + 1 if previous else 0, shuffle(ALL_CARDS))
 
     def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
         return commentary.describe(event, earlier, names)

@@ -17,6 +17,7 @@ from arena.cards import Card
 from arena.games.holdem.bulk import BITS, Hands, Strengths, strengths
 from arena.games.holdem.pots import cut_pots
 from arena.games.holdem.rules import BOARD_PLACES, HoldemRound
+from arena.games.holdem.spots import BeforeBoard
 from arena.games.luck import LuckMeter
 
 BOARDS = 32
@@ -38,10 +39,9 @@ class BoardLuck(LuckMeter):
         """Rows of rotation, round, street, chips, and a bit for each seat that can win them."""
 
     def watch(self, rotation: int, hand: HoldemRound) -> None:
-        for street, (stacks, folded) in enumerate(hand.before_boards, 1):
+        for pot in _contested(hand.setup.stacks, hand.spot.before_boards):
+            self._pots += (rotation, hand.number, *pot)
             self._decks[hand.number] = hand.deck
-            for pot in _contested(hand.setup.stacks, stacks, folded):
-                self._pots += (rotation, hand.number, street, *pot)
 
     def luck(self, key: bytes) -> list[list[list[float]]]:
         seats = self._seats
@@ -63,10 +63,13 @@ class BoardLuck(LuckMeter):
 
 
 @lru_cache(maxsize=4096)
-def _contested(start: tuple[int, ...], left: tuple[int, ...], folded: tuple[bool, ...]) -> list[tuple[int, int]]:
-    stakes = [before - now for before, now in zip(start, left, strict=True)]
-    pots = cut_pots(stakes, [seat for seat, out in enumerate(folded) if not out])
-    return [(pot.chips, sum(1 << seat for seat in pot.seats)) for pot in pots if len(pot.seats) > 1]
+def _contested(start: tuple[int, ...], before_boards: tuple[BeforeBoard, ...]) -> list[tuple[int, int, int]]:
+    found = []
+    for street, (stacks, folded) in enumerate(before_boards, 1):
+        stakes = [before - now for before, now in zip(start, stacks, strict=True)]
+        pots = cut_pots(stakes, [seat for seat, out in enumerate(folded) if not out])
+        found += [(street, pot.chips, sum(1 << seat for seat in pot.seats)) for pot in pots if len(pot.seats) > 1]
+    return found
 
 
 def _showdowns(decks: _Ints, seats: int, cards_out: int, key: bytes) -> Strengths:

@@ -18,34 +18,34 @@ LOW, HIGH = "2c 2d 3c 4c 5c 6c 7c", "2h 8c 9c Tc Jc Qc Kc"
 def test_the_deal_and_who_starts(rules, seats, size):
     for number in range(seats + 1):
         state = GoFishRound(Options(rules), seats, number, shuffled(random.Random(number)))
-        assert len(state.seen[0][1].cards) == size
+        assert len(state.seen(0)[1].cards) == size
         assert state.turn == number % seats
 
 
 def test_a_hit_hands_over_every_card_of_the_rank_and_the_asker_goes_again():
     state = gofish(LOW, HIGH, stock="As", number=1)
     state.apply(Ask(0, Rank.TWO))
-    assert state.events[-1] == Asked(1, 0, Rank.TWO, cards("2c 2d"))
+    assert state.seen(None)[-1] == Asked(1, 0, Rank.TWO, cards("2c 2d"))
     assert (state.turn, state.observe().hand_sizes) == (1, (5, 9))
 
 
 def test_a_miss_draws_a_private_card_and_passes_the_turn():
     state = gofish(LOW, HIGH, stock="As Ad")
     state.apply(Ask(1, Rank.THREE))
-    assert [seen[-1] for seen in state.seen] == [Drew(0, *cards("As")), Drew(0, None)]
+    assert [state.seen(seat)[-1] for seat in (0, 1)] == [Drew(0, *cards("As")), Drew(0, None)]
     assert state.turn == 1
 
 
 def test_drawing_the_rank_asked_for_shows_it_and_goes_again():
     state = gofish(LOW, HIGH, stock="3s Ad")
     state.apply(Ask(1, Rank.THREE))
-    assert (state.seen[1][-1], state.turn) == (Drew(0, *cards("3s")), 0)
+    assert (state.seen(1)[-1], state.turn) == (Drew(0, *cards("3s")), 0)
 
 
 def test_another_card_passes_the_turn_even_if_it_completes_a_book():
     state = gofish("2c 2d 2h 4c 5c 6c 7c", "8d 8c 9c Tc Jc Qc Kc", stock="2s Ad")
     state.apply(Ask(1, Rank.FOUR))
-    assert (state.events[-1], state.turn) == (Laid(0, Rank.TWO), 1)
+    assert (state.seen(None)[-1], state.turn) == (Laid(0, Rank.TWO), 1)
 
 
 def test_books_and_pairs_are_laid_at_the_deal():
@@ -107,7 +107,7 @@ def test_rounds_end_and_no_card_is_lost(rules, seats):
 def test_pairs_has_its_known_length_and_draw_rate(hosts):
     log = play(hosts("none"), *[sample("gofish/random")] * 2, rounds=3000, options={"rules": "pairs"})
     # The known figure counts a seat's run of asks, up to the miss that passes the turn, as one.
-    askers = ([event.seat for event in state.events if isinstance(event, Asked)] for state in replay(log))
+    askers = ([event.seat for event in state.seen(None) if isinstance(event, Asked)] for state in replay(log))
     assert statistics.mean(len(list(groupby(seats))) for seats in askers) == pytest.approx(26, abs=1)
     assert statistics.mean(len(set(played.payoffs)) == 1 for played in log.rounds) == pytest.approx(0.06, abs=0.015)
 

@@ -32,14 +32,14 @@ def compare_one(rng, seats, betting):
 
     while ours.turn is not None:
         obs = ours.observe()
-        if ours.betting.full_bets == 4 and betting == "limit":
+        if ours.spot.betting.full_bets == 4 and betting == "limit":
             return False
         assert (theirs.actor_index, theirs.checking_or_calling_amount) == (obs.seat, obs.to_call)
         assert (tuple(theirs.stacks), theirs.total_pot_amount) == (obs.stacks, obs.pot)
         assert theirs.can_complete_bet_or_raise_to() == (obs.min_raise_to is not None)
         action = rng.choice([obs.check_or_call()] * 2 * seats + [obs.check_or_fold(), obs.raise_to(0), obs.legal[-1]])
         if isinstance(action, RaiseTo):
-            if action.amount < ours.betting.current + ours.betting.step:
+            if action.amount < ours.spot.betting.current + ours.spot.betting.step:
                 return False
             theirs.complete_bet_or_raise_to(action.amount)
         elif isinstance(action, Fold):

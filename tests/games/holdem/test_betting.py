@@ -54,7 +54,7 @@ def test_the_last_seat_with_chips_acts_only_if_it_does_not_cover_the_bets():
 
 def test_antes_go_in_before_blinds_and_are_not_bets():
     hand = holdem([100, 4, 100], ante=3)
-    assert hand.events[1:6] == [Posted(0, 3), Posted(1, 3), Posted(2, 3), Posted(0, 1), Posted(1, 1)]
+    assert hand.seen(None)[1:6] == (Posted(0, 3), Posted(1, 3), Posted(2, 3), Posted(0, 1), Posted(1, 1))
     assert (hand.observe().pot, hand.observe().bets) == (11, (1, 1, 0))
 
 
@@ -79,7 +79,7 @@ def test_limit_bets_double_from_the_turn():
     assert bounds(hand) == (4, 4)
     assert bounds(bet(hand, "1:call 0:check")) == (2, 2)
     assert bounds(bet(hand, "0:check 1:check")) == (4, 4)
-    assert hand.street is Street.TURN
+    assert hand.spot.street is Street.TURN
 
 
 def test_a_limit_street_has_four_bets_and_the_big_blind_is_the_first():

@@ -44,10 +44,7 @@ def turns(hand, rng):
 
 def twin_of(hand):
     twin = copy.copy(hand)
-    twin.betting = copy.copy(hand.betting)
-    for holder in (twin, twin.betting):
-        vars(holder).update({name: list(value) for name, value in vars(holder).items() if isinstance(value, list)})
-    twin.seen = [list(seen) for seen in hand.seen]
+    twin.told, twin.shown = list(hand.told), list(hand.shown)
     return twin
 
 
@@ -60,14 +57,14 @@ def test_chips_are_conserved_and_the_events_account_for_them(dealt):
         assert sum(obs.stacks) + obs.pot == sum(start)
         assert min(obs.stacks) >= 0
     balance = [0] * len(start)
-    for event in hand.events:
+    for event in hand.seen(None):
         match event:
             case Posted(seat, chips) | Acted(seat, _, _, chips):
                 balance[seat] -= chips
             case Won(seat, chips) | Returned(seat, chips):
                 balance[seat] += chips
     assert (tuple(balance), sum(balance)) == (hand.payoffs, 0)
-    for stack, payoff, folded in zip(start, hand.payoffs, hand.betting.folded, strict=True):
+    for stack, payoff, folded in zip(start, hand.payoffs, hand.spot.betting.folded, strict=True):
         assert -stack <= payoff <= (0 if folded else sum(min(stack, other) for other in start) - stack)
 
 
@@ -79,11 +76,11 @@ def test_legal_actions_are_accepted_and_all_others_change_nothing(dealt):
         legal = {*obs.legal, *raises(obs), Fold()}
         for action in legal:
             twin_of(hand).apply(action)
-        before = repr(vars(hand.betting)), list(hand.events)
+        before = repr(vars(hand.spot.betting)), hand.seen(None)
         for action in everything - legal:
             with pytest.raises(IllegalAction):
                 hand.apply(action)
-        assert (hand.observe(), repr(vars(hand.betting)), hand.events) == (obs, *before)
+        assert (hand.observe(), repr(vars(hand.spot.betting)), hand.seen(None)) == (obs, *before)
 
 
 @settings(max_examples=600)

@@ -22,7 +22,7 @@ def test_runners_up_share_the_side_pot():
 
 def test_with_two_seats_the_button_posts_the_small_blind_and_acts_first_then_last():
     hand = holdem([100, 100], button=0)
-    assert hand.events[1:3] == [Posted(0, 1), Posted(1, 2)]
+    assert hand.seen(None)[1:3] == (Posted(0, 1), Posted(1, 2))
     bet(hand, "0:call 1:check 1:check 0:check")
     assert (hand.observe().street, hand.turn) == (Street.TURN, 1)
 
@@ -45,14 +45,14 @@ def test_an_observation_counts_the_chips():
 
 def test_an_uncalled_bet_goes_back_and_the_winner_shows_nothing():
     hand = bet(holdem([100] * 3), "2:40 0:fold 1:fold")
-    assert hand.events[-3:-1] == [Returned(2, 38), Won(2, 5)]
+    assert hand.seen(None)[-3:-1] == (Returned(2, 38), Won(2, 5))
     assert hand.payoffs == (-1, -2, 3)
-    assert not any(isinstance(event, Shown) for event in hand.events)
+    assert not any(isinstance(event, Shown) for event in hand.seen(None))
 
 
 def test_only_hands_that_reach_the_showdown_are_shown():
     hand = check_down(bet(holdem([100] * 3), "2:fold"))
-    assert [event.seat for event in hand.seen[2] if isinstance(event, Shown)] == [0, 1]
+    assert [event.seat for event in hand.seen(2) if isinstance(event, Shown)] == [0, 1]
 
 
 def test_a_free_fold_is_legal_but_not_listed():

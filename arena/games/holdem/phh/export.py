@@ -25,7 +25,7 @@ def hand_lines(hand: HoldemRound, names: Sequence[str], viewer: int | None) -> I
         "seats": [seat + 1 for seat in order],
         "seat_count": hand.seats,
         "players": [names[seat] for seat in order],
-        "finishing_stacks": [hand.betting.stacks[seat] for seat in order],
+        "finishing_stacks": [hand.stacks[seat] for seat in order],
     }
     return (f"{name} = {_toml(value)}" for name, value in fields.items())
 
@@ -36,7 +36,7 @@ def _actions(hand: HoldemRound, viewer: int | None) -> list[str]:
         f"d dh {player[seat]} {_run(hand.hands[seat]) if viewer in (None, seat) else '????'}" for seat in hand.order
     ]
     end_of_betting = len(actions)
-    for event in hand.events:
+    for event in hand.seen(None):
         if isinstance(event, BoardDealt):
             actions.append(f"d db {_run(event.cards)}")
         elif isinstance(event, Acted):

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from arena.games.holdem.phh.actions import Step, parse_step
-from arena.games.holdem.rules import Setup
+from arena.games.holdem.spots import Setup
 from arena.games.holdem.types import MAX_CHIPS, Options
 from arena.games.notation import BadRecord, Unsupported
 from arena.text import shorten
@@ -56,9 +56,8 @@ def read_fields(table: dict[str, Any]) -> Fields:
 
     small, big, early, late = chips(blinds[:2] + bets)
     # With two seats p1 is the big blind, but the forced bets are still listed from the small blind.
-    setup = Setup(
-        chips(stacks), seats - 1, chips(antes[::-1] if seats == 2 else antes), (small, big), (early, late), not trimmed
-    )
+    in_seats = chips(antes[::-1] if seats == 2 else antes)
+    setup = Setup(chips(stacks), seats - 1, in_seats, (small, big), variant == "FT", (early, late), not trimmed)
     options = Options("limit" if variant == "FT" else "no-limit", "cash", max(setup.stacks), (small, big))
     return Fields(options, setup, steps, chips(finishing) if finishing else None, _names(table, seats), scale)
 

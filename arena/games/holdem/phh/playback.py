@@ -2,19 +2,34 @@
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
-from msgspec.structs import replace
-
+from arena.cards import Card
 from arena.games.base import IllegalAction, Round
 from arena.games.holdem.phh.actions import Step
 from arena.games.holdem.phh.dealing import Dealing
-from arena.games.holdem.phh.fields import read_fields
+from arena.games.holdem.phh.fields import Fields, read_fields
 from arena.games.holdem.rules import HoldemRound
+from arena.games.holdem.spots import Opening
 from arena.games.holdem.types import FOLD, Acted, BoardDealt, Posted, RaiseTo
 from arena.games.notation import BadRecord, Record, Unsupported
-from arena.games.values import Action
+from arena.games.values import Action, Event
 from arena.text import listed
+
+
+class _AsRecorded(HoldemRound):
+    def __init__(self, fields: Fields, dealing: Dealing, deck: tuple[Card, ...]) -> None:
+        self.mucked, self._board_recorded = tuple(dealing.mucked), len(dealing.board)
+        super().__init__(fields.options, Opening(fields.setup), 0, deck)
+
+    def seen(self, viewer: int | None) -> tuple[Event, ...]:
+        """Without what the rules ran on to beyond the end of the record."""
+
+        def recorded(event: Event) -> bool:
+            return not isinstance(event, BoardDealt) or event.street + 2 <= self._board_recorded
+
+        return tuple(takewhile(recorded, super().seen(viewer)))
 
 
 class RecordedHand(Record):
@@ -27,18 +42,18 @@ class RecordedHand(Record):
 
     def play(self, watch: Callable[[Round], object] | None = None) -> HoldemRound:
         fields, dealing = self._fields, self._dealing
-        self._hand = hand = HoldemRound(
-            fields.options, replace(fields.setup, mucked=tuple(dealing.mucked)), 0, self._deck
-        )
+        self._hand = hand = _AsRecorded(fields, dealing, self._deck)
         # The rules deal at once whatever is due. These count how much of that the record has caught up with.
         self._holes_due, self._board_dealt = 2 * hand.seats, 0
-        self._show(watch)
+        if watch:
+            watch(hand)
         for place, step in enumerate(fields.steps):
             if dealing.flaw and dealing.flaw[0] == place:
                 raise step.refused(dealing.flaw[1])
             if step.verb in ("f", "cc", "cbr"):
                 self._bet(step)
-                self._show(watch)
+                if watch:
+                    watch(hand)
             else:
                 self._deal_or_show(step)
 
@@ -94,24 +109,14 @@ class RecordedHand(Record):
             choices.append(f"{player} cbr {' up to '.join(bounds)}")
         return listed(choices, "or")
 
-    def _show(self, watch: Callable[[Round], object] | None) -> None:
-        """Drop what the rules ran on to beyond the end of the record, and then let the watcher look."""
-        hand, recorded = self._hand, len(self._dealing.board)
-        if len(hand.board) > recorded:
-            for events in (hand.events, *hand.seen):
-                beyond = (isinstance(event, BoardDealt) and event.street + 2 > recorded for event in events)
-                del events[next((place for place, found in enumerate(beyond) if found), len(events)) :]
-        if watch:
-            watch(hand)
-
     def _check_finishing_stacks(self) -> None:
         hand, recorded = self._hand, self._fields.finishing
         if recorded is None:
             return
-        stacks = hand.betting.stacks
+        stacks = list(hand.stacks)
         if not self.complete:  # an unfinished record gives the stacks as they stand at its last action
             stacks = list(hand.setup.stacks)
-            for event in hand.events:
+            for event in hand.seen(None):
                 if isinstance(event, Posted | Acted):
                     stacks[event.seat] -= event.amount if isinstance(event, Posted) else event.paid
         if tuple(stacks) != recorded:

@@ -1,0 +1,185 @@
+"""The betting of a hand as a tree of spots.
+
+Who acts, what is legal and how the pots are cut all depend on the bets and never on the cards. So each spot is
+worked out once, by the rules in `betting` and `pots`, and then serves every hand whose betting takes that line.
+"""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from arena.games.holdem.betting import Betting
+from arena.games.holdem.pots import cut_pots, split, uncalled
+from arena.games.holdem.types import CALL, CHECK, FOLD, Acted, Call, Check, Fold, Posted, RaiseTo, Returned, Street, Won
+from arena.games.values import Action, Event
+
+_SPOTS_KEPT = 2_000
+"""For each opening. Later lines are worked out anew each time."""
+
+_STREETS = tuple(Street)
+
+BeforeBoard = tuple[tuple[int, ...], tuple[bool, ...]]
+"""The stacks, and who had folded."""
+
+
+class Setup(NamedTuple):
+    """How a hand begins. A recorded hand may have stakes that no `Options` could express."""
+
+    stacks: tuple[int, ...]
+    """A seat with no chips is not dealt in."""
+    button: int
+    antes: tuple[int, ...]
+    blinds: tuple[int, int]
+    limit: bool
+    bet_sizes: tuple[int, int]
+    """The smallest bet before the turn, and from the turn on."""
+    dead_antes: bool = False
+    """Whether antes go to the main pot whole, without counting towards their seats' stakes."""
+
+
+class Opening:
+    """The root of a tree: the forced bets."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        seats = len(setup.stacks)
+        self.after = [tuple([(seat + step) % seats for step in range(1, seats + 1)]) for seat in range(seats)]
+        """For each seat, all the seats in order of play from the next one round to itself."""
+        self.order = tuple([seat for seat in self.after[setup.button] if setup.stacks[seat]])
+        """The seats dealt in, starting left of the button."""
+        self.room = _SPOTS_KEPT
+
+        betting = Betting(setup.stacks, setup.limit, setup.bet_sizes)
+        self.antes = [betting.pay(seat, ante) for seat, ante in enumerate(setup.antes)]
+        small, big = self.order[:2] if len(self.order) > 2 else self.order[::-1]
+        posts = [(seat, self.antes[seat]) for seat in self.order]
+        posts += [(small, betting.post_blind(small, setup.blinds[0])), (big, betting.post_blind(big, setup.blinds[1]))]
+        posted = tuple([Posted(seat, chips) for seat, chips in posts if chips])
+        self.spot = Spot(self, betting, posted, Street.PREFLOP, (), big)
+
+    @cached_property
+    def next_hand(self) -> "Opening":
+        """With the same stacks, and the button moved on."""
+        return opening(self.setup._replace(button=self.order[0]))
+
+
+@lru_cache(maxsize=32)
+def opening(setup: Setup) -> Opening:
+    return Opening(setup)
+
+
+class Spot:
+    """The chips after some action. Once made, it never changes."""
+
+    def __init__(
+        self,
+        root: Opening,
+        betting: Betting,
+        events: tuple[Event, ...],
+        street: Street,
+        before_boards: tuple[BeforeBoard, ...],
+        last_to_act: int,
+    ) -> None:
+        self.root, self.betting, self.events = root, betting, events
+        self.turn = betting.next_to_act(root.after[last_to_act]) if betting.live > 1 else None
+        self.new_streets: tuple[Street, ...] = ()
+        """Those that are dealt on the way here."""
+        while self.turn is None and betting.live > 1 and street is not Street.RIVER:
+            before_boards += ((tuple(betting.stacks), tuple(betting.folded)),)
+            street = _STREETS[street + 1]
+            self.new_streets += (street,)
+            betting.open_street(street)
+            self.turn = betting.next_to_act(root.order)
+        self.street, self.before_boards = street, before_boards
+        self.known: dict[object, Spot] = {}
+        """The spots that follow, by a raise's amount or another action's type."""
+        if self.turn is not None:
+            self._describe(self.turn)
+
+    def _describe(self, seat: int) -> None:
+        betting = self.betting
+        self.to_call = min(betting.current - betting.bets[seat], betting.stacks[seat])
+        self.bounds = betting.raise_bounds(seat)
+        self.legal: tuple[Fold | Check | Call | RaiseTo, ...] = (FOLD, CALL) if self.to_call else (CHECK,)
+        if self.bounds:
+            self.legal += tuple(map(RaiseTo, dict.fromkeys(self.bounds)))
+        self.least = self.bounds[0] if self.bounds else None
+        self.most = self.bounds[1] if self.bounds else None
+        self.pot, self.stacks = betting.pot, tuple(betting.stacks)
+        self.bets, self.folded = tuple(betting.bets), tuple(betting.folded)
+
+    def objection(self, action: Action) -> str | None:
+        """Why the seat to act may not do this."""
+        match action:
+            case Check():
+                return "there is a bet to call" if self.to_call else None
+            case Call():
+                return None if self.to_call else "there is nothing to call"
+            case RaiseTo(amount):
+                if self.bounds is None:
+                    return "no raise is open"
+                return (
+                    "it is too small"
+                    if amount < self.bounds[0]
+                    else "it is too large"
+                    if amount > self.bounds[1]
+                    else None
+                )
+        return None if isinstance(action, Fold) else "it is not a Hold'em action"
+
+    def follow(self, action: Action, key: object) -> "Spot":
+        """The spot after an action to which there is no objection."""
+        seat, betting, paid = self.turn, self.betting.copy(), 0
+        assert seat is not None
+        assert isinstance(action, Fold | Check | Call | RaiseTo)
+        if isinstance(action, RaiseTo):
+            paid = betting.raise_to(seat, action.amount)
+        elif isinstance(action, Fold):
+            betting.fold(seat)
+        else:
+            paid = betting.call(seat)
+        betting.acted[seat] = True
+        spot = Spot(
+            self.root, betting, (Acted(seat, self.street, action, paid),), self.street, self.before_boards, seat
+        )
+        if self.root.room:
+            self.root.room -= 1
+            self.known[key] = spot
+        return spot
+
+    @cached_property
+    def settlement(self) -> "Settlement":
+        return Settlement(self.root, self.betting)
+
+
+class Settlement:
+    """The pots once the betting is over."""
+
+    def __init__(self, root: Opening, betting: Betting) -> None:
+        setup = root.setup
+        self._payoffs = [left - start for start, left in zip(setup.stacks, betting.stacks, strict=True)]
+        dead = root.antes if setup.dead_antes else [0] * len(root.antes)
+        stakes = [-payoff - ante for payoff, ante in zip(self._payoffs, dead, strict=True)]
+        seat, extra = uncalled(stakes)
+        stakes[seat] -= extra
+        self._payoffs[seat] += extra
+        self.returned = (Returned(seat, extra),) if extra else ()
+        self.live = [seat for seat in root.order if not betting.folded[seat]]
+        self._pots = cut_pots(stakes, self.live, sum(dead))
+        self._awards: dict[tuple[int, ...], tuple[tuple[Event, ...], tuple[int, ...]]] = {}
+
+    def award(self, claims: list[int]) -> tuple[tuple[Event, ...], tuple[int, ...]]:
+        """The closing events and the payoffs, given each live seat's claim. The greatest claim wins a pot."""
+        order = tuple(map(sorted(claims).index, claims))
+        if order not in self._awards:
+            claim = dict(zip(self.live, claims, strict=True))
+            events: list[Event] = []
+            payoffs = self._payoffs.copy()
+            for pot in self._pots:
+                best = max([claim[seat] for seat in pot.seats])
+                for seat, chips in split(pot.chips, [seat for seat in pot.seats if claim[seat] == best]):
+                    payoffs[seat] += chips
+                    events += [Won(seat, chips)] if chips else []
+            if len(self._awards) > 100:  # nine hands can be ranked in millions of ways
+                self._awards.clear()
+            self._awards[order] = tuple(events), tuple(payoffs)
+        return self._awards[order]

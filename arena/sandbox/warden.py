@@ -1,0 +1,92 @@
+"""Holding a bot's process to its limits of time, memory and threads."""
+
+import os
+import sys
+import time
+
+from arena.errors import MachineError
+from arena.sandbox.limits import BACKSTOP, Allowance, BotFault, out_of_memory
+from arena.sandbox.meter import Vitals, meter_for
+
+MAX_THREADS = 256
+
+_CPU_BETWEEN_CHECKS = 0.02
+"""A bot that always answers quickly is still checked this often, too often for it to amass threads or memory."""
+
+
+class Warden:
+    """Reading a process's CPU time is a system call, so a run of quick answers is reckoned together."""
+
+    def __init__(self, pid: int, memory_mb: int) -> None:
+        self._meter, self._memory_mb = meter_for(pid), memory_mb
+        self._cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        self._cpu = 0.0
+        """CPU seconds at the last reckoning. Work done off-turn is thus charged to the next move."""
+        self._asleep = 0.0
+        """Seconds for which it has kept the referee waiting for this answer, without asking for a core."""
+        self._slack = 0.0
+        """The most CPU time that the quick answers since the last reckoning can have taken."""
+        self._next_check = _CPU_BETWEEN_CHECKS
+        self._seconds = 0.0
+        self.trusted_until = 0.0
+        """Before this moment the process cannot have reached a limit, even with every core busy."""
+
+    def answered(self, allowance: Allowance) -> None:
+        """Reckon up after an answer. Raises BotFault."""
+        if fault := self.overrun(allowance):
+            raise fault
+        self._charge(allowance)
+        budget, self._seconds = allowance.budget, allowance.seconds
+        self._slack = min(_CPU_BETWEEN_CHECKS, allowance.seconds / 50, budget.cpu) if budget else 0.0
+        self.trusted_until = time.monotonic() + self._slack / self._cores
+        if self._cpu > self._next_check:
+            self._next_check = self._cpu + _CPU_BETWEEN_CHECKS
+            self.check(0.0)
+
+    def check(self, waited: float) -> bool:
+        """Whether the process is alive. Time spent waiting for a core is not held against it. Raises BotFault."""
+        vitals = self._meter.vitals()
+        if fault := self._excess(vitals):
+            raise fault
+        self._asleep += 0.0 if vitals.runnable else waited
+        return vitals.alive
+
+    def overrun(self, allowance: Allowance) -> BotFault | None:
+        """The fault, if the process has gone over a limit of time."""
+        busy, budget = self._read_cpu() - self._cpu, allowance.budget
+        if budget and (busy > budget.cpu or self._asleep > budget.sleep):
+            why = f"it went over match_seconds ({budget.seconds:g} s)"
+        elif busy > allowance.seconds + self._slack:
+            why = f"it went over {allowance.name}"
+        elif busy + self._asleep > BACKSTOP * allowance.seconds + _CPU_BETWEEN_CHECKS:
+            why = f"it slept or waited for {BACKSTOP} times {allowance.name}"
+        else:
+            return None
+        self._charge(allowance)
+        return BotFault("timeout", why)
+
+    def past_a_limit_off_turn(self) -> bool:
+        busy = self._read_cpu() - self._cpu
+        if busy > self._seconds + self._slack:
+            return True
+        return busy > _CPU_BETWEEN_CHECKS and self._excess(self._meter.vitals()) is not None
+
+    def _charge(self, allowance: Allowance) -> None:
+        before, self._cpu = self._cpu, self._read_cpu()
+        if budget := allowance.budget:
+            budget.cpu -= self._cpu - before
+            budget.sleep -= self._asleep
+        self._asleep = 0.0
+
+    def _excess(self, vitals: Vitals) -> BotFault | None:
+        if vitals.memory > self._memory_mb << 20:
+            return out_of_memory(self._memory_mb, "it was stopped as it grew")
+        if vitals.threads > MAX_THREADS:
+            return BotFault("memory", f"it started more than {MAX_THREADS} threads")
+        return None
+
+    def _read_cpu(self) -> float:
+        try:
+            return self._meter.cpu()
+        except OSError:  # the template keeps a dead bot's id until told otherwise
+            raise MachineError("the process that starts bots has gone") from None
