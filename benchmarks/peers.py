@@ -48,7 +48,8 @@ def pokerkit_holdem(seconds: float) -> float:
         return _rate(play, seconds)
 
 
-def openspiel_holdem(seconds: float) -> float:
+def openspiel_holdem(seconds: float, ask_for_chances: bool) -> float:
+    """`chance_outcomes` is the way to deal that fits any game. Here all cards are alike, so it can be skipped."""
     game = pyspiel.load_game(pyspiel.hunl_game_string("fullgame"))  # heads-up no-limit, 200 big blinds
     rng, check_or_call = random.Random(1), 1
 
@@ -56,7 +57,8 @@ def openspiel_holdem(seconds: float) -> float:
         state = game.new_initial_state()
         while not state.is_terminal():
             if state.is_chance_node():
-                state.apply_action(rng.choice(state.legal_actions()))  # every card left is equally likely
+                card = rng.choice(state.chance_outcomes())[0] if ask_for_chances else rng.choice(state.legal_actions())
+                state.apply_action(card)
             else:
                 state.observation_string(state.current_player())
                 state.apply_action(check_or_call)

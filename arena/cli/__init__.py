@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import bots, compare, doctor, play, results, verify
+from arena.cli import bots, compare, doctor, match, results, run, verify
 from arena.errors import ArenaError
 from arena.text import printable
 
@@ -48,11 +48,11 @@ for _command in (
     bots.init,
     bots.submit,
     bots.withdraw,
-    play.run,
+    run.run,
     results.leaderboard,
     results.matches,
     results.replay,
-    play.match,
+    match.match,
     compare.compare,
     verify.verify,
     doctor.doctor,

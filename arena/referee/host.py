@@ -62,6 +62,11 @@ class Host:
             seat.start()
             return seat.declared_game
 
+    def abort(self) -> None:
+        """From another thread: end the bots' processes, so that a match in progress fails."""
+        if self._launcher:
+            self._launcher.hang_up()
+
     def close(self) -> None:
         if self._launcher:
             self._launcher.close()

@@ -11,6 +11,8 @@ from arena.sandbox.botfiles import BotFiles
 from arena.sandbox.guest import OwnFolder, forget_guests, stream_into
 from arena.sandbox.runner import Briefing, Runner
 
+_SYS = vars(sys)  # the streams are swapped on every turn, and this is the quickest way
+
 
 class LocalSeat(BotSeat):
     def __init__(self, bot: BotFiles, snapshot: Callable[[], str], briefing: Briefing | None) -> None:
@@ -33,15 +35,15 @@ class LocalSeat(BotSeat):
         return self._runner.observes
 
     def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
-        out, err = sys.stdout, sys.stderr
-        sys.stdout = sys.stderr = self._stream
+        out, err = _SYS["stdout"], _SYS["stderr"]
+        _SYS["stdout"] = _SYS["stderr"] = self._stream
         self._enter()
         try:
             if earlier is not None:
                 self._runner.tell([*earlier, *obs.history[told:]])
             answer = self._runner.ask(obs)
         finally:
-            sys.stdout, sys.stderr = out, err
+            _SYS["stdout"], _SYS["stderr"] = out, err
             if self._leave:
                 self._leave()
         return obs.legal[answer] if isinstance(answer, int) else answer

@@ -13,6 +13,9 @@ from arena.sandbox.runner import Briefing
 Shuffled = tuple[tuple[Card, ...], tuple[str, ...]]
 """Cards in their new order, and the same as a log spells them."""
 
+_AHEAD = 50
+_PLACE = struct.Struct("<QQ")
+
 
 def new_secret() -> bytes:
     return secrets.token_bytes(16)
@@ -56,7 +59,20 @@ class Deals:
             self._cards, self._names = cards, tuple(map(str, cards))
         if len(cards) < 2:
             return cards, self._names
-        reorder = itemgetter(*permutation(self._key + struct.pack("<QQ", round_number, count), len(cards)))
-        shuffled: Shuffled = reorder(cards), reorder(self._names)
-        self._made[round_number, count] = cards, shuffled
-        return shuffled
+        if count == 0 and round_number >= _AHEAD:
+            self._shuffle_ahead(range(round_number, round_number + _AHEAD))
+        else:
+            reorder = itemgetter(*permutation(self._key + _PLACE.pack(round_number, count), len(cards)))
+            self._made[round_number, count] = cards, (reorder(cards), reorder(self._names))
+        return self._made[round_number, count][1]
+
+    def _shuffle_ahead(self, rounds: range) -> None:
+        """The same orders as `permutation` gives, many at once. Only a long match repays importing numpy."""
+        import numpy as np
+
+        cards, size = self._cards, len(self._cards)
+        noise = b"".join([hashlib.shake_128(self._key + _PLACE.pack(number, 0)).digest(8 * size) for number in rounds])
+        orders = np.frombuffer(noise, "<u8").reshape(-1, size).argsort()
+        decks, names = (np.fromiter(items, object, size)[orders].tolist() for items in (cards, self._names))
+        for number, deck, spelt in zip(rounds, decks, names, strict=True):
+            self._made[number, 0] = cards, (tuple(deck), tuple(spelt))

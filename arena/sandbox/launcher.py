@@ -1,5 +1,6 @@
 """The referee's handle on a template process."""
 
+import contextlib
 import json
 import os
 import socket
@@ -84,6 +85,10 @@ class Launcher:
         """The exit code of a process that went silent, or None if it was still alive and had to be killed."""
         code = self._order(AWAIT_EXIT, pid, [])
         return None if code == STILL_ALIVE else code
+
+    def hang_up(self) -> None:
+        with contextlib.suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
         self._control.close()

@@ -1,6 +1,7 @@
 """A bot's process as the referee sees it: pipes that are never waited on without a deadline."""
 
 import contextlib
+import io
 import os
 import select
 import signal
@@ -33,7 +34,7 @@ class BotProcess:
         self._poller = select.poll()
         self._poller.register(self._replies, select.POLLIN)
         self._poller.register(self._printed, select.POLLIN)
-        self._only_a_reply = [(self._replies, select.POLLIN)]
+        self._read = io.FileIO(self._replies, closefd=False).read  # it gives None where os.read would raise
         try:
             try:
                 for pipe in (self._requests, self._replies, self._printed):
@@ -59,8 +60,9 @@ class BotProcess:
         except (BlockingIOError, BrokenPipeError):
             sent = 0
         data = b""
-        if sent == len(request) and self._poller.poll(_TICK_MS) == self._only_a_reply:
-            data = os.read(self._replies, _SHORT_READ)
+        if sent == len(request):
+            # On a shared core, the write usually hands over to the bot, and its answer is here already.
+            data = self._read(_SHORT_READ) or (self._poller.poll(_TICK_MS) and self._read(_SHORT_READ)) or b""
             if data in PLACES and time.monotonic() < self._warden.trusted_until:
                 return data
         data = self._wait(request[sent:], data, allowance)

@@ -39,6 +39,10 @@ class _CompareSet(Struct, frozen=True):
     spec: SetSpec
     deal_key: bytes
 
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return self.spec.table
+
     def do(self, bench: Bench) -> _SetResult:
         logs, tally = play_set(bench, self.spec, self.deal_key, 0)
         first, second = (sum(match.faults[match.seating.index(bot)] for match in tally.matches) for bot in (0, 1))

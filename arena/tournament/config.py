@@ -26,7 +26,7 @@ RankBy = Literal["rating", "payoff"]
 
 _KEYS = (
     *("game", "options", "bots", "seats", "rounds", "sets", "seed", "out"),
-    *("limits", "isolation", "preload", "score", "rank_by"),
+    *("limits", "isolation", "preload", "score", "rank_by", "tables"),
 )
 
 
@@ -47,6 +47,7 @@ class Config(NamedTuple):
     terms: Terms
     bots: list[BotsEntry]
     sets: int
+    tables: int | None
     seed: str | None
     out: Path
     isolation: Isolation | None
@@ -84,6 +85,7 @@ def read_config(path: Path) -> Config:
         terms=Terms(game, options, seats, rounds, limits),
         bots=[_bots_entry(item, path.parent) for item in given["bots"].items()],
         sets=value("sets", _between(1, MAX_SETS), 1 if game.rated_unit(options) == "round" else 10),
+        tables=value("tables", _between(1, MAX_SETS), None),
         seed=None if seed is None else plain_seed(seed),
         out=locate(path.parent, _path(given["out"], "out") if "out" in given else f"leaderboards/{path.stem}"),
         isolation=value("isolation", Isolation, None),

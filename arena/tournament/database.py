@@ -25,16 +25,21 @@ COMMIT;
 """
 
 
+class NoResults(InputError):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(f"there are no results in {folder} yet; `arena run CONFIG` makes them")
+
+
 @contextlib.contextmanager
 def for_reading(folder: Path) -> Iterator[sqlite3.Connection]:
     path = folder / FILENAME
     if not path.is_file():
-        raise no_results(folder)
+        raise NoResults(folder)
     # Opened for writing where allowed, because only then can SQLite recover from a run that was killed.
     with _explained(path), contextlib.closing(_connect(path, "rw")) as connection:
         connection.execute("PRAGMA query_only = ON")
         if _is_blank(connection, path):
-            raise no_results(folder)
+            raise NoResults(folder)
         yield connection
 
 
@@ -61,10 +66,6 @@ def for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
                 with contextlib.suppress(sqlite3.Error):
                     connection.execute("PRAGMA busy_timeout = 0")
                     connection.execute("PRAGMA journal_mode = DELETE")
-
-
-def no_results(folder: Path) -> InputError:
-    return InputError(f"there are no results in {folder} yet; `arena run CONFIG` makes them")
 
 
 def damaged(path: Path, detail: object) -> InputError:

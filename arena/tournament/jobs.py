@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
+from arena.errors import InputError, MachineError
 from arena.referee.host import Host
 from arena.referee.log import Log, pack
 from arena.referee.match import Terms, play_match
@@ -18,6 +19,8 @@ from arena.tournament.schedule import SetSpec, seatings
 from arena.tournament.tally import Tally, tally_set
 
 ID_LENGTH = 14
+TRIES = 3
+"""A job is given up when this many workers have failed at it."""
 
 ResultT_co = TypeVar("ResultT_co", covariant=True)
 ResultT = TypeVar("ResultT")
@@ -33,18 +36,40 @@ class Bench:
 
 
 class Job(Protocol[ResultT_co]):
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        """The bots that it needs."""
+
     def do(self, bench: Bench) -> ResultT_co: ...
 
 
 class Backend(Protocol):
+    @property
+    def size(self) -> int:
+        """How many jobs it does at once."""
+
     def run(self, jobs: Iterable[Job[ResultT]]) -> Iterator[ResultT]:
         """Results in the order that they finish. Jobs are taken only as workers come free."""
+
+
+def given_up(status: str, detail: object, job: Job[object], settings: Settings) -> Exception:
+    """The error for a job that a backend could not get done."""
+    if isinstance(detail, InputError):
+        return detail
+    if status == "crashed":
+        return RuntimeError(f"a worker crashed while {job}:\n{detail}")
+    hint = "; with isolation 'none' a bot can cause this" if settings.isolation == "none" else ""
+    return MachineError(f"{TRIES} workers failed while {job}: {detail}{hint}")
 
 
 class LoadBot(Struct, frozen=True):
     """Gives the bot's name, and why it cannot be loaded or else None."""
 
     entrant: Entrant
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return (self.entrant,)
 
     def do(self, bench: Bench) -> tuple[str, str | None]:
         terms = bench.terms
@@ -71,6 +96,10 @@ class PlaySet(Struct, frozen=True):
     deal_key: bytes
     attempt: int = 0
     """How often the set has been stored before."""
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return self.spec.table
 
     def do(self, bench: Bench) -> PlayedSet:
         logs, tally = play_set(bench, self.spec, self.deal_key, self.attempt)

@@ -68,3 +68,4 @@ class Plan(Struct, frozen=True):
     entrants: list[Entrant]
     """In order of name."""
     excluded: list[Excluded]
+    tables: int | None = None

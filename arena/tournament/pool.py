@@ -19,14 +19,10 @@ from typing import Any, NamedTuple, Self
 import multiprocess
 from multiprocess.connection import wait
 
-from arena.errors import InputError, MachineError
 from arena.sandbox.botfiles import BotFiles
-from arena.tournament.jobs import Job, ResultT
+from arena.tournament.jobs import TRIES, Job, ResultT, given_up
 from arena.tournament.plan import Settings
 from arena.tournament.worker import work
-
-TRIES = 3
-"""A job is given up when this many workers have failed at it."""
 
 _GRACE_SECONDS = 1.0
 
@@ -43,7 +39,7 @@ def available_cores() -> int:
 class LocalPool:
     def __init__(self, settings: Settings, bots: Mapping[str, BotFiles], workers: int | None = None) -> None:
         self._settings, self._bots = settings, bots
-        self._size = workers or available_cores()
+        self.size = workers or available_cores()
         self._cores = _cores_from_here()
         self._context = multiprocess.get_context("fork" if sys.platform == "linux" else "spawn")
         self._scratch = tempfile.mkdtemp(prefix="arena-")
@@ -53,7 +49,7 @@ class LocalPool:
         fresh = iter(jobs)
         again: deque[tuple[Job[ResultT], int]] = deque()
         busy: dict[Any, tuple[int, Job[ResultT], int]] = {}
-        idle = list(reversed(range(self._size)))
+        idle = list(reversed(range(self.size)))
         finished: list[ResultT] = []
         while True:
             while idle:
@@ -78,7 +74,7 @@ class LocalPool:
                     again.append((done, failures + 1))
                 else:
                     yield from finished
-                    raise self._error(status, value, done)
+                    raise given_up(status, value, done, self._settings)
 
     def _send(self, slot: int, job: Job[object]) -> Any:
         if slot not in self._workers:
@@ -94,15 +90,6 @@ class LocalPool:
         with contextlib.suppress(ConnectionError):  # a dead worker is noticed when its answer is awaited
             connection.send_bytes(pickle.dumps(job))
         return connection
-
-    def _error(self, status: str, detail: Any, job: Job[object]) -> Exception:
-        if status == "refused":
-            assert isinstance(detail, InputError)
-            return detail
-        if status == "crashed":
-            return RuntimeError(f"a worker crashed while {job}:\n{detail}")
-        hint = "; with isolation 'none' a bot can cause this" if self._settings.isolation == "none" else ""
-        return MachineError(f"{TRIES} workers failed while {job}: {detail}{hint}")
 
     def close(self) -> None:
         _stop(list(self._workers.values()))

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from arena.referee.seeds import derive, permutation
 from arena.tournament.plan import Entrant, Keys, Plan
+from arena.tournament.sampling import is_sampled, sample_tables
 
 MAX_MATCHES = 5_000_000
 
@@ -38,10 +39,27 @@ def seatings(deal_key: bytes, seats: int) -> list[list[int]]:
 
 def schedule(plan: Plan) -> Iterator[SetSpec]:
     """Every table's first set comes before any second one, so that an unfinished run is still even."""
+    entrants, sample = plan.entrants, _sample(plan)
     for number in range(plan.sets):
-        for table in combinations(plan.entrants, plan.settings.seats):
+        every = combinations(entrants, plan.settings.seats)
+        for table in every if sample is None else (tuple([entrants[bot] for bot in bots]) for bots in sample):
             yield SetSpec.of(plan.keys, table, number)
 
 
-def count_sets(entrants: int, seats: int, sets: int) -> int:
-    return math.comb(entrants, seats) * sets
+def count_sets(plan: Plan) -> int:
+    sample = _sample(plan)
+    return plan.sets * (math.comb(len(plan.entrants), plan.settings.seats) if sample is None else len(sample))
+
+
+def rough_matches(bots: int, seats: int, sets: int, tables: int | None) -> int:
+    """The size of a schedule, without making it. It is exact unless the tables are sampled."""
+    if tables and is_sampled(bots, seats, tables):
+        return sets * bots * max(tables, seats)
+    return sets * math.comb(bots, seats) * seats
+
+
+def _sample(plan: Plan) -> list[tuple[int, ...]] | None:
+    names, seats = [entrant.name for entrant in plan.entrants], plan.settings.seats
+    if plan.tables and is_sampled(len(names), seats, plan.tables):
+        return sample_tables(names, seats, plan.tables, plan.keys.deals)
+    return None

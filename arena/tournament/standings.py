@@ -67,7 +67,7 @@ class Standings(Struct):
 def standings(plan: Plan, sets: Iterable[StoredSet]) -> Standings:
     rows = [Row(entrant.name) for entrant in plan.entrants]
     results, payoffs, played = _gather(plan, sets, rows)
-    planned = count_sets(len(rows), plan.settings.seats, plan.sets)
+    planned = count_sets(plan)
 
     estimates = {bot: mean_payoff(own) for bot, own in enumerate(payoffs) if own}
     for bot, (mean, margin, _) in estimates.items():

@@ -47,21 +47,20 @@ class Store:
         self._path = folder / database.FILENAME
 
     def secret(self) -> bytes | None:
-        """The secret drawn for a tournament with no `seed`."""
+        """The secret that was drawn. A config's `seed` takes its place."""
         return self._meta("secret", bytes)  # type: ignore[no-any-return]
 
     def plan(self) -> Plan:
         """The latest run's plan. It says which of the stored sets count."""
         plan: Plan | None = self._meta("plan", Plan)
         if plan is None:
-            raise database.no_results(self.folder)
+            raise database.NoResults(self.folder)
         return plan
 
-    def begin(self, plan: Plan, secret: bytes | None, bots: Iterable[BotFiles]) -> None:
+    def begin(self, plan: Plan, secret: bytes, bots: Iterable[BotFiles]) -> None:
         with self._db:
             for key, value in (("plan", plan), ("secret", secret)):
-                if value is not None:
-                    self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, _sealed(value)))
+                self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, _sealed(value)))
             for bot in bots:
                 rows = ((bot.digest, path, content) for path, content in bot.files.items())
                 self._db.executemany("INSERT OR IGNORE INTO bot_files VALUES (?, ?, ?)", rows)

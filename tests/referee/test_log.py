@@ -5,6 +5,7 @@ import pytest
 
 from arena.cards import ALL_CARDS
 from arena.errors import InputError
+from arena.referee import seeds
 from arena.referee.log import from_json, pack, unpack
 from arena.referee.replay import mismatch_in
 from arena.referee.seeds import Deals
@@ -67,3 +68,9 @@ def test_shuffles_are_even():
     chi_square = sum((count - 100) ** 2 / 100 for count in counts.values())
     assert len(counts) == 52 * 52
     assert chi_square == pytest.approx(52 * 51, abs=4 * 74)
+
+
+def test_shuffles_made_in_bulk_are_those_made_singly(monkeypatch):
+    in_bulk = [Deals(b"key").shuffle(number, 0, ALL_CARDS) for number in range(200)]
+    monkeypatch.setattr(seeds, "_AHEAD", 999)
+    assert in_bulk == [Deals(b"key").shuffle(number, 0, ALL_CARDS) for number in range(200)]

@@ -14,17 +14,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from arena.errors import InputError
-from arena.tournament import store
+from tests.support.runs import sets_stored, wait_until
 from tests.support.tables import bot_source
-
-
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return result
 
 
 class Tournament:
@@ -49,11 +40,6 @@ class Tournament:
         mark = f"{self.config.parent}{os.sep}"
         return [one for one in psutil.process_iter(["cmdline"]) if mark in " ".join(one.info["cmdline"] or ())]
 
-    def sets_stored(self):
-        with contextlib.suppress(InputError), store.reading(Path("out")) as results:
-            return sum(1 for _ in results.every_tally())
-        return 0
-
     def assert_same_as_uninterrupted(self):
         wait_until(lambda: not self.processes())
         resumed = self.arena.json("run", self.config, "--workers", 6)
@@ -75,14 +61,14 @@ def tournament(arena, request):
 def test_a_run_killed_at_many_moments_resumes_to_the_same_result(tournament):
     rng = random.Random(1)
     for number in range(16):
-        stored, run = tournament.sets_stored(), tournament.start()
+        stored, run = sets_stored(), tournament.start()
         if number < 4:
             time.sleep(rng.uniform(0.1, 0.7))  # while it starts, loads bots, or makes the store
         elif number < 7:
             wait_until(Path("out/results.db").exists)
             time.sleep(rng.uniform(0, 0.01))
         else:
-            wait_until(lambda stored=stored: tournament.sets_stored() > stored or stored == 60)
+            wait_until(lambda stored=stored: sets_stored() > stored or stored == 60)
             time.sleep(rng.uniform(0, 0.03))
         os.killpg(run.pid, signal.SIGKILL) if number % 2 else run.kill()
         run.communicate()
@@ -92,7 +78,7 @@ def test_a_run_killed_at_many_moments_resumes_to_the_same_result(tournament):
 
 def test_ctrl_c_says_how_to_go_on(tournament):
     run = tournament.start("--out", "out")
-    wait_until(tournament.sets_stored)
+    wait_until(sets_stored)
     os.killpg(run.pid, signal.SIGINT)
     out, err = run.communicate()
     assert (run.returncode, out) == (130, "")
@@ -104,7 +90,7 @@ def test_ctrl_c_says_how_to_go_on(tournament):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL, signal.SIGTERM])
 def test_no_process_or_file_outlives_a_run_whose_bots_ignore_the_end_of_input(tournament, how):
     run = tournament.start()
-    wait_until(lambda: tournament.sets_stored() and len(tournament.processes()) >= 7)
+    wait_until(lambda: sets_stored() and len(tournament.processes()) >= 7)
     run.send_signal(how)
     run.wait()
     if how != signal.SIGINT:  # after Ctrl-C they are gone before the command returns
@@ -116,7 +102,7 @@ def test_no_process_or_file_outlives_a_run_whose_bots_ignore_the_end_of_input(to
 @pytest.mark.parametrize("depth", [1, 2], ids=["worker", "template"])
 def test_killing_a_worker_or_its_template_costs_only_a_replay(tournament, depth):
     run = tournament.start()
-    wait_until(tournament.sets_stored)
+    wait_until(sets_stored)
     victim = psutil.Process(run.pid)
     for _ in range(depth):
         victim = victim.children()[0]
@@ -139,7 +125,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(tournament):
 @pytest.mark.parametrize("tournament", [[600]], indirect=True)
 def test_a_second_run_is_refused_while_readers_go_on(tournament, arena):
     run = tournament.start()
-    wait_until(tournament.sets_stored)
+    wait_until(sets_stored)
     assert "another run is using" in arena.error("run", tournament.config)
     assert "of 60 sets so far" in arena("leaderboard", "out").stdout
     assert "Final score" in arena("replay", "out").stdout

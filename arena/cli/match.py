@@ -1,0 +1,50 @@
+"""The match command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import (
+    PATH,
+    ROUNDS,
+    chosen_isolation,
+    format_option,
+    no_config_options,
+    remark,
+)
+
+if TYPE_CHECKING:
+    from arena.sandbox.isolation import Isolation
+
+
+@click.command()
+@click.argument("bots", metavar="BOT BOT...", type=PATH, nargs=-1, required=True)
+@click.option("--rounds", type=ROUNDS, metavar="N", help="Default: 1 in Go Fish, 10 in Hold'em.")
+@no_config_options
+@format_option("text", "json", "phh")
+def match(
+    bots: tuple[Path, ...],
+    rounds: int | None,
+    game_name: str | None,
+    assignments: tuple[str, ...],
+    seed: str | None,
+    isolation: "Isolation | None",
+    form: str,
+) -> None:
+    """Play one match, with seats in the order given. No config is needed."""
+    from arena.cli.showing import print_match, require_format
+    from arena.referee.host import Host
+    from arena.referee.seeds import new_secret
+    from arena.tournament.config import plain_seed
+    from arena.tournament.lineup import read_lineup, single_match, terms_for
+
+    lineup = read_lineup(bots)
+    chosen_seed = new_secret().hex() if seed is None else seed
+    with Host(chosen_isolation(isolation)) as host:
+        terms = terms_for(host, lineup, game_name, assignments, rounds, usual_rounds=1)
+        require_format(terms.game, form)
+        log = single_match(host, lineup, terms, plain_seed(chosen_seed))
+    print_match(log, form)
+    if seed is None and form == "text":
+        remark(f"\nTo play these deals again, add: --seed {chosen_seed}")
