@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable, Iterator
-from enum import IntEnum
+from enum import Enum, EnumType, IntEnum
 from functools import total_ordering
-from typing import NoReturn
+from typing import Any, NoReturn
 
 __all__ = ["Card", "Deck", "Rank", "Suit", "same_rank", "same_suit"]
 
@@ -91,22 +91,33 @@ _RANK_WORDS |= {str(r.value): r for r in Rank if r <= Rank.TEN}
 _SUIT_WORDS = {word: s for s in Suit for word in (s.letter, s.symbol, "♧♢♡♤"[s - 1], str(s), str(s)[:-1])}
 
 
+class _CardType(EnumType):
+    def __call__(cls, rank: Any, suit: Any = None) -> Any:  # type: ignore[override]
+        return Card.parse(rank) if suit is None else ALL_CARDS[(Rank(rank) - 2) * 4 + Suit(suit) - 1]
+
+
 @total_ordering
-class Card:
+class Card(Enum, metaclass=_CardType):
     """One card: `Card(Rank.ACE, Suit.SPADES)` or `Card.parse("As")`. Cards sort by rank, then suit."""
 
-    # Only 52 instances ever exist, so equality is identity and costs no Python call.
-    __slots__ = ("_text", "index", "rank", "suit")
+    # As an enumeration, a card compares by identity and crosses the wire with no Python call.
+    _ignore_ = "_rank _suit"
+    for _rank in Rank:
+        for _suit in Suit:
+            vars()[_rank.letter + _suit.letter] = _rank, _suit
     __match_args__ = ("rank", "suit")
 
+    _value_: str
     rank: Rank
     suit: Suit
     index: int
     """The card's place in a new deck: 0 for `2c`, 1 for `2d`, up to 51 for `As`."""
-    _text: str
 
     def __new__(cls, rank: Rank | int, suit: Suit | int) -> Card:
-        return ALL_CARDS[(Rank(rank) - 2) * 4 + Suit(suit) - 1]
+        card = object.__new__(cls)
+        card.rank, card.suit, card.index = Rank(rank), Suit(suit), (rank - 2) * 4 + suit - 1
+        card._value_ = card.rank.letter + card.suit.letter
+        return card
 
     @staticmethod
     def parse(text: str) -> Card:
@@ -133,10 +144,9 @@ class Card:
         return ("10" if self.rank is Rank.TEN else self.rank.letter) + self.suit.symbol
 
     def __repr__(self) -> str:
-        return self._text
+        return self._value_
 
-    def __format__(self, spec: str) -> str:
-        return format(self._text, spec)
+    __str__ = __repr__
 
     def __hash__(self) -> int:
         return self.index
@@ -144,30 +154,16 @@ class Card:
     def __lt__(self, other: Card) -> bool:
         return self.index < other.index if isinstance(other, Card) else NotImplemented
 
-    def __reduce__(self) -> tuple[type[Card], tuple[int, int]]:
-        return Card, (self.rank.value, self.suit.value)
-
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError("a Card cannot be changed")
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in ("rank", "suit", "index") and hasattr(self, name):
+            raise AttributeError("a Card cannot be changed")
+        super().__setattr__(name, value)
 
     def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError("a Card cannot be changed")
 
 
-def _make_card(index: int) -> Card:
-    rank, suit = Rank(index // 4 + 2), Suit(index % 4 + 1)
-    card = object.__new__(Card)
-    for name, value in {
-        "rank": rank,
-        "suit": suit,
-        "index": index,
-        "_text": rank.letter + suit.letter,
-    }.items():
-        object.__setattr__(card, name, value)
-    return card
-
-
-ALL_CARDS = tuple(_make_card(index) for index in range(52))
+ALL_CARDS: tuple[Card, ...] = tuple(Card)
 _BY_TEXT = {str(card): card for card in ALL_CARDS}
 
 

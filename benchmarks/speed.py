@@ -46,7 +46,7 @@ TARGETS = [
 
 def main() -> None:
     report = Report()
-    rates = defaultdict(list)
+    rates: dict[str, list[float]] = defaultdict(list)
 
     def ratio(ours: str, theirs: str) -> float:
         return statistics.median(a / b for a, b in zip(rates[ours], rates[theirs], strict=True))

@@ -76,11 +76,14 @@ class Round(ABC):
 
     def tell_hands(self, seats: Iterable[int], hands: Sequence[tuple[Card, ...]]) -> None:
         """Tell each of `seats` its own hand."""
-        told = self.told = [events + self.public for events in self.told]
+        told, public, every = self.told, self.public, self.public
+        for seat in range(self.seats):
+            told[seat] += public
         for seat in seats:
             dealt = (Dealt(seat, hands[seat]),)
             told[seat] += dealt
-            told[-1] += dealt
+            every += dealt
+        told[-1] += every
         self.public = ()
 
     def end(self, payoffs: Sequence[int]) -> None:

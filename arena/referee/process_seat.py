@@ -42,7 +42,7 @@ class ProcessSeat(BotSeat):
         self._process, self._open = BotProcess(self._launcher, cell, self.output, self._neighbours), True
         load = wire.Load(self._bot.main_label, self._briefing and reseeded(self._briefing, restarts))
         starting = Allowance(limits.start_seconds, f"start_seconds ({limits.start_seconds:g} s)")
-        ready = self._replies.ready(self._process.exchange(wire.frame(load), starting))
+        ready = self._replies.ready(self._process.exchange(wire.encode(load), starting))
         self.declared_game = ready.game
         return ready.observes
 

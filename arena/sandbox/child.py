@@ -1,9 +1,11 @@
 """The life of a bot's process, from the fork to its last answer."""
 
+import contextlib
 import os
 import signal
 import sys
-from typing import NoReturn
+from collections.abc import Callable
+from typing import NoReturn, TypeVar
 
 import msgspec
 
@@ -13,7 +15,9 @@ from arena.sandbox import confine
 from arena.sandbox.generators import seed_globals
 from arena.sandbox.limits import BotFault
 from arena.sandbox.runner import Briefing, Runner
-from arena.sandbox.wire import HEADER, PICKS, REPLY_FD, REQUEST_FD, Cell, Failed, Load, Ready, frame, request_decoder
+from arena.sandbox.wire import PICKS, REPLY_FD, REQUEST_FD, Cell, Failed, Load, Ready, frame, request_decoder
+
+T = TypeVar("T")
 
 _CELL, _LOAD = msgspec.msgpack.Decoder(Cell), msgspec.msgpack.Decoder(Load)
 
@@ -28,7 +32,7 @@ def live(requests: int, replies: int, output: int, template: int) -> NoReturn:
         confine.die_with(template)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         _keep_only({1: output, 2: output, REQUEST_FD: requests, REPLY_FD: replies})
-        cell = _CELL.decode(_receive())
+        cell = _receive(_CELL.decode)
         try:
             os.chdir(cell.folder)
             confine.confine(cell)
@@ -36,7 +40,7 @@ def live(requests: int, replies: int, output: int, template: int) -> NoReturn:
             _send(Failed("error", str(error)))
         else:
             _send(Ready())
-            _load(cell.folder, _LOAD.decode(_receive()))
+            _load(cell.folder, _receive(_LOAD.decode))
     except MemoryError:
         os.write(REPLY_FD, _OUT_OF_MEMORY)
     finally:
@@ -77,8 +81,10 @@ def _play(runner: Runner, briefing: Briefing) -> NoReturn:
     read, write, ask, picks = os.read, os.write, runner.ask, dict(enumerate(PICKS))
     while True:
         data = read(REQUEST_FD, 448)
-        whole = len(data) - HEADER == int.from_bytes(data[:HEADER])
-        earlier, told, news, fields = decode(data[HEADER:] if whole else _receive(data))
+        try:
+            earlier, told, news, fields = decode(data)
+        except msgspec.DecodeError:
+            earlier, told, news, fields = _receive(decode, data)
         try:
             if fields is None:
                 runner.tell(earlier)
@@ -97,13 +103,13 @@ def _failed(fault: BotFault) -> Failed:
     return Failed(fault.kind, fault.message[:1_000], fault.traceback)  # type: ignore[arg-type]
 
 
-def _receive(data: bytes = b"") -> bytes:
-    while len(data) < HEADER + int.from_bytes(data[:HEADER]):
-        more = os.read(REQUEST_FD, 65_536)
-        if not more:
-            os._exit(0)
+def _receive(decode: Callable[[bytes], T], data: bytes = b"") -> T:
+    """Read until a request is whole."""
+    while more := os.read(REQUEST_FD, 65_536):
         data += more
-    return data[HEADER:]
+        with contextlib.suppress(msgspec.DecodeError):
+            return decode(data)
+    os._exit(0)
 
 
 def _send(message: object) -> None:

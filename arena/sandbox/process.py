@@ -12,7 +12,7 @@ from arena.sandbox.launcher import Launcher
 from arena.sandbox.limits import Allowance, BotFault
 from arena.sandbox.output import Output
 from arena.sandbox.warden import Warden
-from arena.sandbox.wire import HEADER, MAX_REPLY, PLACES, Cell, frame, replies
+from arena.sandbox.wire import HEADER, MAX_REPLY, PLACES, Cell, encode, replies
 
 _TICK_MS = 10
 _TICK = _TICK_MS / 1000
@@ -44,7 +44,7 @@ class BotProcess:
                 for pipe in (their_requests, their_replies, their_output):
                     os.close(pipe)
             self._warden = Warden(self._pid, cell.memory_mb)
-            replies((), cell.memory_mb).ready(self.exchange(frame(cell), _CONFINING))
+            replies((), cell.memory_mb).ready(self.exchange(encode(cell), _CONFINING))
             neighbours.add(self)
         except (BotFault, OSError) as error:
             self.close()

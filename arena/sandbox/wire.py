@@ -1,6 +1,7 @@
 """What travels between the referee and a bot's process: one message each way per turn.
 
-A message is its length in four bytes, then MessagePack. Whatever a bot sends is decoded against a schema.
+Messages are MessagePack. A bot's replies start with their length in four bytes, so that the referee can refuse a
+long one unread, and they are decoded against a schema.
 """
 
 import operator
@@ -13,7 +14,6 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
-from arena.cards import ALL_CARDS
 from arena.games.base import AnyGame
 from arena.games.values import Action, Event, Observation
 from arena.sandbox.limits import BotFault, out_of_memory
@@ -52,11 +52,12 @@ class Failed(Struct, array_like=True, tag="_failed"):
     traceback: Annotated[str, Meta(max_length=5_000)] = ""
 
 
-_encode = msgspec.msgpack.Encoder(enc_hook=operator.attrgetter("index")).encode
+encode = msgspec.msgpack.Encoder().encode
 
 
 def frame(message: object) -> bytes:
-    body = _encode(message)
+    """A reply."""
+    body = encode(message)
     return len(body).to_bytes(HEADER) + body
 
 
@@ -70,13 +71,12 @@ def turn_request(earlier: Sequence[Event] | None, told: int, obs: Observation) -
 
     It is to observe `earlier` events and then those, or nothing at all if `earlier` is None.
     """
-    body = _encode((earlier, told, obs.history[told:], astuple(obs)[2:]))
-    return len(body).to_bytes(HEADER) + body
+    return encode((earlier, told, obs.history[told:], astuple(obs)[2:]))
 
 
 def events_request(events: Sequence[Event]) -> bytes:
     """Deliver events with no turn to take."""
-    return frame((events, 0, (), None))
+    return encode((events, 0, (), None))
 
 
 def union(types: Sequence[Any]) -> Any:
@@ -88,7 +88,7 @@ def request_decoder(game: AnyGame) -> "msgspec.msgpack.Decoder[Any]":
     events = GenericAlias(tuple, (union(game.event_types), ...))
     fields = tuple(field.type for field in msgspec.structs.fields(game.observation_type)[2:])
     request = GenericAlias(tuple, (union([events, None]), int, events, union([GenericAlias(tuple, fields), None])))
-    return msgspec.msgpack.Decoder(request, dec_hook=lambda _, index: ALL_CARDS[index])
+    return msgspec.msgpack.Decoder(request)
 
 
 class Replies:

@@ -29,8 +29,7 @@ def _keep_to_seat(document: dict[str, Any], log: Log, seat: int) -> None:
     """Decks and actions give way to the events that the seat was told."""
     document["seat"] = seat
     document["rounds"] = [
-        {"events": msgspec.to_builtins(state.seen(seat), enc_hook=str), "payoffs": state.payoffs}
-        for state in replay(log)
+        {"events": msgspec.to_builtins(state.seen(seat)), "payoffs": state.payoffs} for state in replay(log)
     ]
     for key in ("faults", "forfeits"):
         document[key] = [entry for entry in document[key] if entry["seat"] == seat]

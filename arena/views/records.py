@@ -31,10 +31,7 @@ def records_document(
     rounds = []
     for record_id, record in records:
         state = record.play()
-        events = msgspec.to_builtins(
-            state.seen(viewer),
-            enc_hook=lambda card, unknown=record.unknown: "??" if card in unknown else str(card),  # type: ignore[misc]
-        )
+        events = _masked(msgspec.to_builtins(state.seen(viewer)), {str(card) for card in record.unknown})
         payoffs = state.payoffs if record.complete else None
         rounds.append({"id": record_id, "bots": record.names, "events": events, "payoffs": payoffs})
         for seat, name in enumerate(record.names):
@@ -51,3 +48,9 @@ def records_document(
         "output": [""] * len(totals),
         "rounds": rounds,
     }
+
+
+def _masked(value: Any, unknown: set[str]) -> Any:
+    if isinstance(value, list | tuple):
+        return [_masked(item, unknown) for item in value]
+    return "??" if value in unknown else value

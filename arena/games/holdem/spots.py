@@ -170,16 +170,17 @@ class Settlement:
     def award(self, claims: list[int]) -> tuple[tuple[Event, ...], tuple[int, ...]]:
         """The closing events and the payoffs, given each live seat's claim. The greatest claim wins a pot."""
         order = tuple(map(sorted(claims).index, claims))
-        if order not in self._awards:
-            claim = dict(zip(self.live, claims, strict=True))
-            events: list[Event] = []
-            payoffs = self._payoffs.copy()
-            for pot in self._pots:
-                best = max([claim[seat] for seat in pot.seats])
-                for seat, chips in split(pot.chips, [seat for seat in pot.seats if claim[seat] == best]):
-                    payoffs[seat] += chips
-                    events += [Won(seat, chips)] if chips else []
-            if len(self._awards) > 100:  # nine hands can be ranked in millions of ways
-                self._awards.clear()
-            self._awards[order] = tuple(events), tuple(payoffs)
+        if known := self._awards.get(order):
+            return known
+        claim = dict(zip(self.live, claims, strict=True))
+        events: list[Event] = []
+        payoffs = self._payoffs.copy()
+        for pot in self._pots:
+            best = max([claim[seat] for seat in pot.seats])
+            for seat, chips in split(pot.chips, [seat for seat in pot.seats if claim[seat] == best]):
+                payoffs[seat] += chips
+                events += [Won(seat, chips)] if chips else []
+        if len(self._awards) > 100:  # nine hands can be ranked in millions of ways
+            self._awards.clear()
+        self._awards[order] = tuple(events), tuple(payoffs)
         return self._awards[order]
