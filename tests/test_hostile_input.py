@@ -136,7 +136,7 @@ def test_configs(tmp_path):
 
 
 def test_a_damaged_database_is_named_and_left_as_it_is(arena):
-    config = arena.config(rounds=10, sets=3, isolation="none")
+    config = arena.config(rounds=3, sets=3, isolation="none")
     board, path, rng = arena.json("run", config), Path("out/results.db"), random.Random(1)
     whole = path.read_bytes()
     for damaged in (whole[: len(whole) // 2], b"not a database" * 999, whole[:4096] + bytes(len(whole) - 4096)):

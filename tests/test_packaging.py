@@ -8,10 +8,12 @@ from tests.support.installs import call, copy_of_project, install
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_arena_works_outside_the_checkout(tmp_path, source):
     project = copy_of_project(tmp_path / "project")
+    (project / "bots/gofish/entrant.py").write_text("private")
     if source == "git":
         for command in ("init", "add .", "-c user.name=test -c user.email=test@example.org commit -m test"):
             call("git", *command.split(), cwd=project)
     arena = install(f"git+{project.as_uri()}" if source == "git" else project, tmp_path / "install")
+    assert not list((tmp_path / "install").rglob("entrant.py"))
     project.rename(tmp_path / "gone")
 
     (home := tmp_path / "home").mkdir()

@@ -8,6 +8,7 @@ import pytest
 
 from arena.referee.host import Host
 from arena.referee.seeds import Deals
+from arena.sandbox import warden
 from tests.support import gallery
 from tests.support.gallery import FORBIDDEN, GALLERY, KEEPS_NOTES, LIMITS, SEARCHES_FOR_THE_DECK, SUCCESS
 from tests.support.machine import needs_sandbox
@@ -82,21 +83,22 @@ def test_a_bots_memory_holds_nothing_of_the_secret_or_of_other_bots(monkeypatch)
     assert sorted(found) == [[False, False, False, True], [False, False, True, False]]
 
 
-def test_work_done_off_turn_is_charged_to_the_bot_that_does_it(hosts):
+def test_work_done_off_turn_is_charged_to_the_bot_that_does_it(hosts, monkeypatch):
+    monkeypatch.setattr(warden, "BACKSTOP", 100)
     grinder = bot(
         "if obs.round == 0: threading.Thread(target=hashlib.pbkdf2_hmac, args=('sha256', b'', b'', 10**9)).start()\n"
         "return obs.check_or_call()",
         top="import hashlib, threading",
     )
-    # The opponent waits, at no cost in CPU, until the grinder has been stopped.
+    # The opponent waits, at no cost in CPU, long enough for the grinder to pass its limit on a busy machine.
     patient = bot(
         """
         while obs.round == 0 and obs.street == 0 and not hasattr(self, 'waited'):
-            self.waited = time.sleep(0.9)
+            self.waited = time.sleep(3)
         return obs.check_or_call()
         """
     )
-    log = play(hosts("sandbox"), grinder, patient, game="holdem", rounds=1, move_seconds=0.4)
+    log = play(hosts("sandbox"), grinder, patient, game="holdem", rounds=1, move_seconds=0.1)
     assert kinds(log) == [(0, 0, "timeout")]
 
 
@@ -117,23 +119,22 @@ def test_a_loaded_core_does_not_time_out_an_honest_bot():
 
 
 def test_the_whole_gallery_changes_nothing_between_honest_bots(arena, decoys):
-    def honest_matches():
-        return [match for match in arena.json("matches", "out") if {*match["bots"]}.isdisjoint(GALLERY)]
-
-    limits = {"move_seconds": 0.15, "memory_mb": 16, "faults": 1}
-    honest = ["bots/gofish/memory.py", "bots/gofish/greedy.py", "bots/gofish/random.py"]
-    arena("run", arena.config(bots=honest, rounds=1, limits=limits, isolation="sandbox"))
-    alone = honest_matches()
-    Path("out").rename("alone")
-
+    for name in ("memory", "greedy", "random"):
+        for copy in range(4):
+            arena.write(f"honest/{name}{copy}.py", Path(f"bots/gofish/{name}.py").read_text())
     for name, bad in GALLERY.items():
-        # Those that use up their time do so in one match in twelve, which keeps the test short.
-        slow = bad.fault == "timeout" or name in ("allocates_crumbs", "closes_the_protocol", "writes_half_a_message")
-        when = "vars(self).setdefault('now', self.rng.random() < 1 / 12)" if slow else "True"
-        arena.write(f"gallery/{name}.py", bad.source(decoys | {"results": os.path.abspath("out/results.db")}, when))
-    config = arena.config(bots=[*honest, "gallery"], rounds=1, limits=limits, isolation="sandbox")
-    document = arena.json("run", config, "--workers", 3)
-    assert honest_matches() == alone
+        arena.write(
+            f"gallery/{name}.py", bad.source(decoys | {"results": os.path.abspath("out/results.db")}, "obs.seat == 0")
+        )
+    keys = {"rounds": 1, "limits": {"move_seconds": 0.2, "memory_mb": 16}, "isolation": "sandbox"}
+
+    document = arena.json("run", arena.config(bots=["honest", "gallery"], tables=6, **keys), "--workers", 3)
     assert document["excluded"] == []
     faulty = {row["name"] for row in document["bots"] if row["faults"]}
     assert faulty == {name for name, bad in GALLERY.items() if bad.fault}
+
+    arena("run", arena.config(bots=["honest"], out="alone", **keys))
+    alone = arena.json("matches", "alone")
+    between_honest_bots = [match for match in arena.json("matches", "out") if {*match["bots"]}.isdisjoint(GALLERY)]
+    assert len(between_honest_bots) >= 10
+    assert all(match in alone for match in between_honest_bots)
