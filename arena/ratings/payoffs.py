@@ -38,8 +38,12 @@ class Estimate(NamedTuple):
     """The part of the variance that comes from each table."""
 
 
-def mean_payoff(sets: Sequence[SetPayoff]) -> Estimate:
-    """One bot's payoff per round. Sums are exact, so the order of `sets` does not matter."""
+def mean_payoff(sets: Sequence[SetPayoff], rare_swing: float = 0.0) -> Estimate:
+    """One bot's payoff per round. Sums are exact, so the order of `sets` does not matter.
+
+    The spread is reckoned as if one more round had moved the total by `rare_swing`. Otherwise a bot that loses
+    rarely but hugely would look certain until its first loss.
+    """
     rounds = sum(one.rounds for one in sets)
     mean = math.fsum(one.total for one in sets) / rounds
     tables = defaultdict(list)
@@ -52,7 +56,8 @@ def mean_payoff(sets: Sequence[SetPayoff]) -> Estimate:
         (_over_deals, MIN_DEAL_FREEDOM),
         (_over_all, MIN_SET_FREEDOM),
     ):
-        parts = method(tables)
+        found = method(tables)
+        parts = {table: (part + rare_swing**2 / len(found), free) for table, (part, free) in found.items()}
         if math.fsum(freedom for _, freedom in parts.values()) >= needed:
             variance = math.fsum(part for part, _ in parts.values())
             if not variance:

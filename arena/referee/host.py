@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Self
+from weakref import WeakSet
 
 from arena.errors import PreloadError
 from arena.referee.local_seat import LocalSeat
@@ -31,6 +32,8 @@ class Host:
         self._scratch = tempfile.mkdtemp(prefix="arena-", dir=scratch)
         self._snapshots = Snapshots(self._scratch)
         self._launcher: Launcher | None = None
+        self._guests: WeakSet[LocalSeat] = WeakSet()
+        self._aborted = False
         self._processes: set[BotProcess] = set()
         self._breakpointhook = sys.breakpointhook
         try:
@@ -49,7 +52,10 @@ class Host:
     def seat(self, bot: BotFiles, briefing: Briefing | None, limits: Limits) -> "LocalSeat | ProcessSeat":
         snapshot = partial(self._snapshots.folder, bot, briefing.seat if briefing else 0)
         if self._launcher is None:
-            return LocalSeat(bot, snapshot, briefing)
+            self._guests.add(guest := LocalSeat(bot, snapshot, briefing))
+            if self._aborted:
+                guest.abort()
+            return guest
         from arena.referee.process_seat import ProcessSeat
 
         return ProcessSeat(
@@ -63,7 +69,10 @@ class Host:
             return seat.declared_game
 
     def abort(self) -> None:
-        """From another thread: end the bots' processes, so that a match in progress fails."""
+        """From another thread: make the match in progress fail, and any that follow."""
+        self._aborted = True
+        for guest in list(self._guests):
+            guest.abort()
         if self._launcher:
             self._launcher.hang_up()
 

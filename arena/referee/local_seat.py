@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
+from arena.errors import MachineError
 from arena.games.values import Action, Event, Observation
 from arena.referee.seat import BotSeat
 from arena.referee.seeds import reseeded
@@ -18,6 +19,10 @@ class LocalSeat(BotSeat):
     def __init__(self, bot: BotFiles, snapshot: Callable[[], str], briefing: Briefing | None) -> None:
         super().__init__()
         self._bot, self._snapshot, self._briefing = bot, snapshot, briefing
+        self._aborted = False
+
+    def abort(self) -> None:
+        self._aborted = True
 
     def _start(self, restarts: int) -> bool:
         folder = self._snapshot()
@@ -35,6 +40,8 @@ class LocalSeat(BotSeat):
         return self._runner.observes
 
     def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
+        if self._aborted:
+            raise MachineError("the run was stopped")
         out, err = _SYS["stdout"], _SYS["stderr"]
         _SYS["stdout"] = _SYS["stderr"] = self._stream
         self._enter()

@@ -1,7 +1,6 @@
 """The backend for many machines: a Dask cluster."""
 
 import contextlib
-import logging
 import queue
 import time
 import uuid
@@ -9,13 +8,13 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
-from arena.errors import InputError, MachineError
+from arena.errors import MachineError
 from arena.sandbox.botfiles import BotFiles
 from arena.tournament import remote
+from arena.tournament.dask_client import connect
 from arena.tournament.jobs import TRIES, Job, ResultT, given_up
 from arena.tournament.plan import Settings
 
-_CONNECT_SECONDS = 4
 _FIRST_WORKER_SECONDS = 4
 _LOST_WORKERS_SECONDS = 60
 _ROLL_CALL_SECONDS = 1.0
@@ -32,14 +31,7 @@ class Cluster:
     def __init__(
         self, address: str, settings: Settings, bots: Mapping[str, BotFiles], warn: Callable[[str], object]
     ) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise InputError(
-                "--scheduler needs Dask; install Card Arena with its extra: pip install '.[cluster]'"
-            ) from None
-        for name in ("distributed", "distributed.client"):  # each failure is reported here, in a sentence
-            logging.getLogger(name).setLevel(logging.CRITICAL)
+        self._client = connect(address)
         self._address, self._settings, self._bots, self._warn = address, settings, bots, warn
         self._run = uuid.uuid4().hex
         self._threads: dict[str, int] = {}
@@ -47,11 +39,6 @@ class Cluster:
         self._refused: dict[str, str] = {}
         self._flying: dict[Any, tuple[_Task, set[str]]] = {}
         """By future: its task, and the workers that it was offered to."""
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                self._client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, RuntimeError, TypeError) as error:
-            raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
         try:
             self._await_workers(_FIRST_WORKER_SECONDS, at_start=True)
         except BaseException:

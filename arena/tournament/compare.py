@@ -96,18 +96,19 @@ def _lead(logs: list[Log], tally: Tally) -> float:
     """The first bot's total less the second's. A result that a fault loses counts against the offender."""
     first, second = tally.winnings("adjusted").totals
     forfeited = {match.seating[seat] for match in tally.matches for seat in match.forfeits}
-    if not tally.has_faults or find_game(logs[0].game).rated_unit(logs[0].options) != "round":
-        return _with_penalty(first - second, forfeited)
+    game, options = find_game(logs[0].game), logs[0].options
+    if not tally.has_faults or game.rated_unit(options) != "round":
+        return _with_penalty(first - second, forfeited, game.rare_swing(options) or 1)
     lead = 0.0
     for log, match in zip(logs, tally.matches, strict=True):
         for number, played in enumerate(log.rounds):
             offenders = {match.seating[f.seat] for f in log.faults if f.round == number and f.turn is not None}
             difference = played.payoffs[match.seating.index(0)] - played.payoffs[match.seating.index(1)]
-            lead += _with_penalty(difference, forfeited or offenders)
+            lead += _with_penalty(difference, forfeited or offenders, 1)
     return lead
 
 
-def _with_penalty(difference: float, offenders: set[int]) -> float:
+def _with_penalty(difference: float, offenders: set[int], least: int) -> float:
     if len(offenders) == 1:
-        return max(abs(difference), 1) * (-1 if 0 in offenders else 1)
+        return max(abs(difference), least) * (-1 if 0 in offenders else 1)
     return 0.0 if offenders else difference

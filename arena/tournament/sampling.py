@@ -1,8 +1,8 @@
 """A sample of a round robin's tables, for a field that is too large for all of them.
 
 The bots are put around a ring in an order that a hash of their names gives, and every run of neighbours is a table.
-One ring seats each bot equally often and links them all. More rings, each in its own order, are added until the
-bots have about as many tables as was asked. A new bot slips in between two others, so it disturbs few tables.
+One ring seats each bot equally often and links them all. More rings, each in its own order, are made of the bots
+that are still short of tables. A new bot slips in between two others, so it disturbs few tables.
 """
 
 import itertools
@@ -10,6 +10,9 @@ import math
 from collections.abc import Sequence
 
 from arena.referee.seeds import derive
+
+_PATIENCE = 20
+"""Rings in a row that add no table, after which the last few bots are taken to have met already."""
 
 
 def is_sampled(bots: int, seats: int, tables: int | None) -> bool:
@@ -19,11 +22,19 @@ def is_sampled(bots: int, seats: int, tables: int | None) -> bool:
 def sample_tables(names: Sequence[str], seats: int, tables: int, key: bytes) -> list[tuple[int, ...]]:
     """Tables of places in `names`. The `key` keeps an entrant from choosing its opponents by choosing its name."""
     chosen: dict[tuple[int, ...], None] = {}
+    seated = [0] * len(names)
+    short = list(range(len(names)))
+    idle_rings = 0
     for number in itertools.count():
-        marks = [derive(key, "ring", number, name) for name in names]
-        ring = sorted(range(len(names)), key=marks.__getitem__)
+        ring = [bot for _, bot in sorted((derive(key, "ring", number, names[bot]), bot) for bot in short)]
         ring += ring[:seats]
-        chosen.update(dict.fromkeys(tuple(sorted(ring[start : start + seats])) for start in range(len(names))))
-        if len(chosen) * seats / len(names) > tables - seats / 2:
+        idle_rings += 1
+        for start in range(len(short)):
+            if (table := tuple(sorted(ring[start : start + seats]))) not in chosen:
+                chosen[table], idle_rings = None, 0
+                for bot in table:
+                    seated[bot] += 1
+        short = [bot for bot in short if seated[bot] <= tables - seats / 2]
+        if len(short) < seats or idle_rings == _PATIENCE:
             break
     return list(chosen)

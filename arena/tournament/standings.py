@@ -18,8 +18,8 @@ from arena.tournament.plan import Plan
 from arena.tournament.schedule import count_sets
 from arena.tournament.store import StoredSet
 
-OUT_OF_REACH = 100
-"""Bots that this many times the play would not part are called level."""
+OUT_OF_REACH = 1_000
+"""A gap that would take this many times the play so far is too small to estimate anything from."""
 
 
 class Row(Struct):
@@ -46,7 +46,7 @@ class CloseTop(Struct):
 
     bots: list[str]
     more_sets: int | None
-    """About how many more at each table would settle it; None if no likely number would."""
+    """About how many more at each table would settle it; None if they are too level to tell."""
 
 
 class Standings(Struct):
@@ -69,7 +69,8 @@ def standings(plan: Plan, sets: Iterable[StoredSet]) -> Standings:
     results, payoffs, played = _gather(plan, sets, rows)
     planned = count_sets(plan)
 
-    estimates = {bot: mean_payoff(own) for bot, own in enumerate(payoffs) if own}
+    game, options, *_ = plan.settings.terms()
+    estimates = {bot: mean_payoff(own, game.rare_swing(options)) for bot, own in enumerate(payoffs) if own}
     for bot, (mean, margin, _) in estimates.items():
         rows[bot].mean_payoff = _tidy(mean)
         if margin is not None:

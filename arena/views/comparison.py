@@ -7,12 +7,13 @@ from arena.referee.match import Terms
 from arena.text import counted, one_line
 from arena.tournament.compare import Comparison
 from arena.views.leaderboard import with_interval
+from arena.views.terminal import squeezed
 
 
 def estimate(comparison: Comparison, terms: Terms, names: Sequence[str]) -> str:
     rate, factor = terms.game.payoff_rate(terms.options)
     return one_line(
-        f"{names[0]} less {names[1]}: {with_interval(comparison.mean, comparison.high, factor, '+')} {rate}"
+        f"{squeezed(names[0], 16)} less {squeezed(names[1], 16)}: {with_interval(comparison.mean, comparison.high, factor, '+')} {rate}"
     )
 
 
@@ -24,14 +25,14 @@ def lines(comparison: Comparison, terms: Terms, names: Sequence[str], identical:
     else:
         better, worse = (first, second) if comparison.verdict == "first" else (second, first)
         yield f"{better} is better than {worse}. That took {played}."
-    yield f"{estimate(comparison, terms, names)}, as a 95% interval that allows for stopping early."
+    yield f"{estimate(comparison, terms, names)} (95% interval)"
 
     if identical:
         yield "The two are identical files, so any difference is luck."
     elif comparison.sets < MIN_SETS:
         yield f"A verdict needs at least {MIN_SETS} sets."
     elif comparison.verdict == "undecided":
-        yield "A larger --max-sets narrows it. If a bot learns within a match, raise --rounds too."
+        yield "More --max-sets narrow it. If a bot learns within a match, raise --rounds too."
     for name, faults in zip((first, second), comparison.faults, strict=True):
         if faults:
             yield f"{name} had {counted(faults, 'fault')}, which count against it; `arena match` shows why."

@@ -46,7 +46,7 @@ def _first_place(standings: Standings) -> str:
         return "There are too few sets to say how much of this order is luck."
     if top is None:
         return f"{leader.name} is first, beyond chance" + (" within its group." if standings.groups else ".")
-    advice = "They may be truly level: no practical number of sets would settle it."
+    advice = "So far they are level, so there is no telling how many more sets would settle it."
     if top.more_sets:
         advice = f"About {counted(top.more_sets, 'more set')} at each table would settle it, if the gap holds."
     return f"{_some(top.bots)} cannot be told apart for first place. {advice}"

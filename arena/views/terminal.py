@@ -34,7 +34,7 @@ def show_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> None
     if excess > 0 and out.is_terminal:
         names = next(number for number, column in enumerate(columns) if column.align == "left")
         room = max(_SHORTEST_NAME, len(table[0][names]) - excess)
-        table = aligned(columns, ([*row[:names], _squeezed(row[names], room), *row[names + 1 :]] for row in rows))
+        table = aligned(columns, ([*row[:names], squeezed(row[names], room), *row[names + 1 :]] for row in rows))
     titles, *lines = ("  ".join(cells) for cells in table)
     out.print(titles.rstrip(), style="bold")
     out.print(("-" if out.options.ascii_only else "─") * cell_len(titles), style="dim")
@@ -42,7 +42,7 @@ def show_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> None
         out.print(line.rstrip())
 
 
-def _squeezed(name: str, room: int) -> str:
+def squeezed(name: str, room: int) -> str:
     return name if len(name) <= room else f"{name[: room - room // 3 - 1]}…{name[-(room // 3) :]}"
 
 

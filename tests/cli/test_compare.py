@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.tables import bot_source
+
 MEMORY, GREEDY = "bots/gofish/memory.py", "bots/gofish/greedy.py"
 QUICK = "--seed", 1, "--isolation", "none"
 
@@ -50,3 +52,11 @@ def test_faults_count_against_a_bot_whatever_the_cards_give(arena):
 
 def test_a_bot_that_does_not_load_is_refused(arena):
     assert "broken does not load" in arena.error("compare", arena.write("broken.py", "1 / 0"), MEMORY)
+
+
+def test_a_bot_that_forfeits_every_set_loses_even_to_one_that_folds(arena):
+    bots = (
+        arena.write("crash.py", bot_source("1 / 0")),
+        arena.write("fold.py", bot_source("return obs.check_or_fold()")),
+    )
+    assert arena.json("compare", *bots, "--game", "holdem", *QUICK)["verdict"] == "second"

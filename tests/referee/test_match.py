@@ -1,8 +1,12 @@
 """What holds in every isolation."""
 
+import threading
+
 import msgspec
 import pytest
 
+from arena.errors import MachineError
+from arena.referee.host import Host
 from arena.referee.log import Forfeit
 from arena.referee.replay import mismatch_in, replay
 from tests.support.machine import ISOLATIONS
@@ -136,3 +140,10 @@ def test_a_long_wait_between_turns_loses_no_event_and_no_history(host):
     log = play(host, listener, raiser, raiser, game="holdem", rounds=3, options={"stack": 2500})
     assert log.faults == []
     assert log.output[0].splitlines() == [repr(event) for state in replay(log) for event in state.seen(0)]
+
+
+@pytest.mark.parametrize("isolation", ISOLATIONS)
+def test_a_match_can_be_aborted_from_another_thread_and_no_bot_is_charged(isolation):
+    with Host(isolation) as host, pytest.raises(MachineError):
+        threading.Timer(0.2, host.abort).start()
+        play(host, bot("time.sleep(0.05)"), bot(), rounds=30)

@@ -133,3 +133,14 @@ def test_an_unreachable_scheduler_is_named(arena):
 def test_a_missing_extra_is_named(arena, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "[cluster]" in arena.error("run", arena.config(), "--scheduler", "127.0.0.1:1")
+
+
+def test_a_port_that_says_nothing_is_not_waited_on(arena):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        assert "perhaps Dask's dashboard" in arena.error("run", arena.config(), "--scheduler", address)
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1:abc", "http://127.0.0.1:1", "127.0.0.1:99999"])
+def test_a_malformed_address_is_told_the_form(arena, address):
+    assert "write HOST:PORT" in arena.error("run", arena.config(), "--scheduler", address)

@@ -22,7 +22,9 @@ def tables_of(*arguments):
     return [tuple(int(entrant.name[3:]) for entrant in spec.table) for spec in schedule(plan(*arguments))]
 
 
-@pytest.mark.parametrize(("bots", "seats", "wanted"), [(12, 2, 6), (40, 2, 10), (300, 2, 20), (60, 3, 9), (40, 9, 27)])
+@pytest.mark.parametrize(
+    ("bots", "seats", "wanted"), [(12, 2, 6), (20, 2, 10), (40, 2, 10), (300, 2, 20), (60, 3, 9), (40, 9, 27)]
+)
 def test_a_sample_is_balanced_connected_and_stable(bots, seats, wanted):
     tables = tables_of(bots, seats, wanted)
     seated = Counter(itertools.chain(*tables))
@@ -30,7 +32,7 @@ def test_a_sample_is_balanced_connected_and_stable(bots, seats, wanted):
     assert {len(set(table)) for table in tables} == {seats}
     assert len(seated) == bots
     assert abs(seated.total() / bots - wanted) <= seats / 2
-    assert 0.6 * wanted <= min(seated.values()) <= max(seated.values()) <= 1.4 * wanted
+    assert wanted - seats <= min(seated.values()) <= max(seated.values()) <= wanted + seats
 
     met = np.zeros((bots, bots), dtype=bool)
     for table in tables:

@@ -10,7 +10,7 @@ from arena.tournament.standings import standings
 from arena.tournament.store import StoredSet
 from arena.tournament.tally import MatchSummary, Outcomes, Tally, Winnings
 from arena.views import leaderboard
-from tests.support.tables import terms
+from tests.support.tables import bot_source, terms
 
 
 def board(names, *sets, rank_by="rating"):
@@ -55,7 +55,7 @@ def test_all_draws_are_level_and_no_number_of_sets_is_promised():
         [25] * 3,
         [3] * 3,
     )
-    assert "They may be truly level" in text
+    assert "So far they are level" in text
 
 
 def test_bots_that_never_win_or_never_lose():
@@ -162,3 +162,11 @@ def test_a_short_set_of_hands_gets_a_warning(arena):
     config = arena.config(game="holdem", rounds=5, sets=1, isolation="none")
     assert "Warning: a set has only 10 hands" in arena("run", config).stderr
     assert arena("leaderboard", config, "--head-to-head", "--format", "csv").stdout.count("\n") == 1 + 15
+
+
+def test_a_bot_that_has_yet_to_lose_its_rare_huge_pot_is_not_called_certain(arena):
+    arena.write("two/allin.py", bot_source("return obs.raise_to(10**6)"))
+    arena.write("two/folds.py", bot_source("return obs.check_or_fold()"))
+    config = arena.config(game="holdem", bots=["two"], rounds=100, sets=1, isolation="none", rank_by="payoff")
+    leader = arena.json("run", config)["bots"][0]
+    assert (leader["mean_payoff"], leader["payoff_low"] < 0, leader["rank_high"]) == (7.5, True, 2)
