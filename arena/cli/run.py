@@ -69,7 +69,7 @@ def _show_run(result: "Run", page: Path, target: Path, form: str) -> None:
         print_json(leaderboard.document(standings) | {"run": {"played": played, "reused": reused}})
         return
     leaderboard.show(standings)
-    say(f"\nPlayed {counted(played, 'match', 'matches')} and reused {reused:,}. The leaderboard is kept in {page}")
+    say(f"\nPlayed {counted(played, 'match', 'matches')} and reused {reused:,}.\nThe leaderboard is kept in {page}")
     if any(row.faults for row in standings.rows):
         say(f"Next, to see the faults: {command_line('matches', target, '--faults')}")
     else:

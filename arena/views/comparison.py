@@ -12,9 +12,8 @@ from arena.views.terminal import squeezed
 
 def estimate(comparison: Comparison, terms: Terms, names: Sequence[str]) -> str:
     rate, factor = terms.game.payoff_rate(terms.options)
-    return one_line(
-        f"{squeezed(names[0], 16)} less {squeezed(names[1], 16)}: {with_interval(comparison.mean, comparison.high, factor, '+')} {rate}"
-    )
+    first, second = (squeezed(one_line(name), 16) for name in names)
+    return f"{first} less {second}: {with_interval(comparison.mean, comparison.high, factor, '+')} {rate}"
 
 
 def lines(comparison: Comparison, terms: Terms, names: Sequence[str], identical: bool) -> Iterator[str]:

@@ -11,7 +11,7 @@ from arena.views.terminal import Column, aligned
 
 def markdown_text(text: str) -> str:
     """An underscore inside a word means nothing to Markdown, so it is left."""
-    text = re.sub(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text))
+    text = re.sub(r"[\\`*\[\]|~$]|^#(?=#* )|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
