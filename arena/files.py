@@ -4,16 +4,16 @@ import os
 from pathlib import Path
 
 from arena.errors import InputError, MachineError
-from arena.text import decode, suggestion
+from arena.text import decode, near_miss
 
 
 def missing(path: Path) -> str:
     """Says that a path does not exist, with a near name beside it if there is one."""
     try:
-        hint = suggestion(path.name, os.listdir(path.parent))
+        hint = near_miss(path.name, os.listdir(path.parent))
     except (OSError, ValueError):
         hint = ""
-    return f"{path} does not exist" + (f"; {hint}" if hint.startswith("did you") else "")
+    return f"{path} does not exist" + (f"; {hint}" if hint else "")
 
 
 def read_text(path: Path, max_bytes: int, what: str) -> str:

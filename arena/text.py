@@ -33,13 +33,19 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def suggestion(wrong: str, choices: Iterable[str]) -> str:
-    """The end of a message about a wrong word: the nearest right one, or else the choices."""
+def near_miss(wrong: str, choices: Iterable[str]) -> str:
+    """`did you mean 'rounds'?`, or nothing if no choice is near."""
     import difflib
 
+    nearest = difflib.get_close_matches(wrong[:100], choices, n=1)
+    return f"did you mean {nearest[0]!r}?" if nearest else ""
+
+
+def suggestion(wrong: str, choices: Iterable[str]) -> str:
+    """The end of a message about a wrong word: the nearest right one, or else the choices."""
     known = list(choices)
-    if nearest := difflib.get_close_matches(wrong[:100], known, n=1):
-        return f"did you mean {nearest[0]!r}?"
+    if hint := near_miss(wrong, known):
+        return hint
     if len(known) > 20:
         return f"the choices are {', '.join(known[:20])} and {len(known) - 20:,} more"
     return f"the choices are {listed(known)}" if known else "there are none"

@@ -78,7 +78,7 @@ def _play(runner: Runner, briefing: Briefing) -> NoReturn:
     options = msgspec.convert(briefing.options, game.options_type)
     decode, observation = request_decoder(game).decode, game.observation_type
     history: tuple[Event, ...] = ()
-    read, write, ask, picks = os.read, os.write, runner.ask, dict(enumerate(PICKS))
+    read, write, ask = os.read, os.write, runner.ask
     while True:
         data = read(REQUEST_FD, 448)
         try:
@@ -94,7 +94,7 @@ def _play(runner: Runner, briefing: Briefing) -> NoReturn:
             if earlier is not None:
                 runner.tell(earlier + news)
             answer = ask(observation(history, options, *fields))
-            write(REPLY_FD, (type(answer) is int and picks.get(answer)) or frame(answer))
+            write(REPLY_FD, (type(answer) is int and PICKS.get(answer)) or frame(answer))
         except BotFault as fault:
             _send(_failed(fault))
 

@@ -14,7 +14,8 @@ _NUMPY = "numpy.random"
 
 def seed_globals(seed: str) -> None:
     random.seed(generator_seed(seed, "random"))
-    words = [generator_seed(seed, "numpy") >> shift & 0xFFFFFFFF for shift in (0, 32, 64, 96)]
+    for_numpy = generator_seed(seed, "numpy")
+    words = [for_numpy >> shift & 0xFFFFFFFF for shift in (0, 32, 64, 96)]
     if _NUMPY in sys.modules:
         sys.modules[_NUMPY].seed(words)
     else:

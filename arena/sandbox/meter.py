@@ -72,3 +72,7 @@ class PortableMeter:
 
 def meter_for(pid: int) -> Meter:
     return LinuxMeter(pid) if sys.platform == "linux" else PortableMeter(pid)
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

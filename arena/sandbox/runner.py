@@ -7,7 +7,6 @@ import random
 import re
 import reprlib
 from collections.abc import Callable, Sequence
-from enum import IntEnum
 from typing import Any
 
 import msgspec
@@ -145,13 +144,13 @@ def _well_formed(answer: object, game: AnyGame) -> Action:
 
 
 def _whole(value: Any) -> Any:
-    if isinstance(value, numbers.Number) and not isinstance(value, IntEnum):
+    if isinstance(value, numbers.Number):
         try:
             if (whole := int(value)) == value:  # type: ignore[call-overload]
                 return whole
         except (TypeError, ValueError, OverflowError):
             pass
-    return int(value) if isinstance(value, IntEnum) else value
+    return value
 
 
 def _show(value: object) -> str:

@@ -1,12 +1,10 @@
 """Holding a bot's process to its limits of time, memory and threads."""
 
-import os
-import sys
 import time
 
 from arena.errors import MachineError
 from arena.sandbox.limits import BACKSTOP, Allowance, BotFault, out_of_memory
-from arena.sandbox.meter import Vitals, meter_for
+from arena.sandbox.meter import Vitals, available_cores, meter_for
 
 MAX_THREADS = 256
 
@@ -19,7 +17,7 @@ class Warden:
 
     def __init__(self, pid: int, memory_mb: int) -> None:
         self._meter, self._memory_mb = meter_for(pid), memory_mb
-        self._cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        self._cores = available_cores()
         self._cpu = 0.0
         """CPU seconds at the last reckoning. Work done off-turn is thus charged to the next move."""
         self._asleep = 0.0

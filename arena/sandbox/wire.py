@@ -61,9 +61,9 @@ def frame(message: object) -> bytes:
     return len(body).to_bytes(HEADER) + body
 
 
-PICKS = [frame(place) for place in range(128)]
+PICKS = {place: frame(place) for place in range(128)}
 """The usual replies: a place in the list of legal actions."""
-PLACES = {message: place for place, message in enumerate(PICKS)}
+PLACES = {message: place for place, message in PICKS.items()}
 
 
 def turn_request(earlier: Sequence[Event] | None, told: int, obs: Observation) -> bytes:

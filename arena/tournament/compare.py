@@ -16,7 +16,7 @@ from arena.tournament.lineup import Lineup
 from arena.tournament.plan import Entrant, Keys, Settings
 from arena.tournament.pool import LocalPool
 from arena.tournament.schedule import SetSpec
-from arena.tournament.tally import Tally
+from arena.tournament.tally import Tally, forfeiters
 
 
 class Comparison(NamedTuple):
@@ -95,7 +95,7 @@ def _in_order(results: Iterator[_SetResult]) -> Iterator[_SetResult]:
 def _lead(logs: list[Log], tally: Tally) -> float:
     """The first bot's total less the second's. A result that a fault loses counts against the offender."""
     first, second = tally.winnings("adjusted").totals
-    forfeited = {match.seating[seat] for match in tally.matches for seat in match.forfeits}
+    forfeited = forfeiters(tally.matches)
     game, options = find_game(logs[0].game), logs[0].options
     if not tally.has_faults or game.rated_unit(options) != "round":
         return _with_penalty(first - second, forfeited, game.rare_swing(options) or 1)

@@ -1,7 +1,6 @@
 """What a run would play, and about how much time and disk that would take. Nothing is stored."""
 
 import contextlib
-import copy
 import itertools
 import random
 import statistics
@@ -59,9 +58,7 @@ class _TrySet(Struct, frozen=True):
         return seconds + beyond * (seconds - first_seconds), size + beyond * (size - first_size)
 
     def _cost(self, bench: Bench, rounds: int) -> tuple[float, int]:
-        short = copy.copy(bench)
-        short.terms = bench.terms._replace(rounds=rounds)
-        short.settings = msgspec.structs.replace(bench.settings, rounds=rounds)
+        short = Bench(msgspec.structs.replace(bench.settings, rounds=rounds), bench.bots, bench.host)
         start = time.perf_counter()
         played = PlaySet(self.spec, new_secret()).do(short)
         rows = [*played.logs, msgspec.msgpack.encode(played.tally)]

@@ -1,8 +1,9 @@
 """The work that a backend does: plain descriptions go in, and plain results come out."""
 
+import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -21,6 +22,9 @@ from arena.tournament.tally import Tally, tally_set
 ID_LENGTH = 14
 TRIES = 3
 """A job is given up when this many workers have failed at it."""
+
+Status = Literal["done", "refused", "failed", "crashed"]
+"""After "failed", the machine's doing, a job is worth trying again. "crashed" is a bug in the arena or a game."""
 
 ResultT_co = TypeVar("ResultT_co", covariant=True)
 ResultT = TypeVar("ResultT")
@@ -50,6 +54,15 @@ class Backend(Protocol):
 
     def run(self, jobs: Iterable[Job[ResultT]]) -> Iterator[ResultT]:
         """Results in the order that they finish. Jobs are taken only as workers come free."""
+
+
+def failure(error: Exception) -> tuple[Status, object]:
+    """What a worker reports for a job that raised."""
+    if isinstance(error, InputError):
+        return "refused", error
+    if isinstance(error, MachineError | OSError):
+        return "failed", str(error)
+    return "crashed", "".join(traceback.format_exception(error))
 
 
 def given_up(status: str, detail: object, job: Job[object], settings: Settings) -> Exception:

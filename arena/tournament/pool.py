@@ -20,6 +20,7 @@ import multiprocess
 from multiprocess.connection import wait
 
 from arena.sandbox.botfiles import BotFiles
+from arena.sandbox.meter import available_cores
 from arena.tournament.jobs import TRIES, Job, ResultT, given_up
 from arena.tournament.plan import Settings
 from arena.tournament.worker import work
@@ -30,10 +31,6 @@ _GRACE_SECONDS = 1.0
 class _Worker(NamedTuple):
     process: Any
     connection: Any
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class LocalPool:

@@ -4,17 +4,15 @@ import contextlib
 import hashlib
 import threading
 import time
-import traceback
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import arena
-from arena.errors import InputError, MachineError
 from arena.referee.host import Host
 from arena.sandbox.botfiles import BotFiles, content_hash
-from arena.tournament.jobs import Bench, Job
+from arena.tournament.jobs import Bench, Job, failure
 from arena.tournament.plan import Settings
 
 _ABANDONED_SECONDS = 3600
@@ -70,12 +68,8 @@ def do(order: Order) -> tuple[str, Any]:
     try:
         with _host(run, order) as host, _one_guest if host.isolation == "none" else contextlib.nullcontext():
             return "done", order.job.do(Bench(order.settings, bots, host))
-    except InputError as error:
-        return "refused", error
-    except (MachineError, OSError) as error:
-        return "failed", str(error)
-    except Exception:
-        return "crashed", traceback.format_exc()
+    except Exception as error:
+        return failure(error)
 
 
 def release(run_id: str) -> None:

@@ -73,7 +73,7 @@ class Tally(Struct, frozen=True, array_like=True):
     def rated(self, winnings: Winnings) -> Outcomes:
         if self.outcomes:
             return self.outcomes
-        forfeited = _forfeited(self.matches)
+        forfeited = forfeiters(self.matches)
         places = [(_FORFEITED if bot in forfeited else _CLEAN, won) for bot, won in enumerate(winnings.totals)]
         return _count(len(places), Counter([tuple(places)]))
 
@@ -95,7 +95,7 @@ def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]], meter: LuckMet
 
     outcomes = None
     if find_game(logs[0].game).rated_unit(logs[0].options) != "set":
-        forfeited = _forfeited(matches)
+        forfeited = forfeiters(matches)
         results = (
             places for log, seating in zip(logs, seatings, strict=True) for places in _results(log, seating, forfeited)
         )
@@ -115,7 +115,8 @@ def _less_luck(
     return [payoff - math.fsum(terms) for payoff, terms in zip(payoffs, zip(*own, strict=True), strict=True)]
 
 
-def _forfeited(matches: Sequence[MatchSummary]) -> set[int]:
+def forfeiters(matches: Sequence[MatchSummary]) -> set[int]:
+    """The places in the table that forfeited any match of a set."""
     return {match.seating[seat] for match in matches for seat in match.forfeits}
 
 

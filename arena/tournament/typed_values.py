@@ -9,7 +9,7 @@ import msgspec
 from msgspec import inspect
 
 from arena.errors import InputError
-from arena.text import listed, suggestion
+from arena.text import listed, near_miss
 from arena.tournament.yaml_tree import Node, Pairs, parse
 
 StructT = TypeVar("StructT", bound=msgspec.Struct)
@@ -24,8 +24,8 @@ def read_value(node: Node, name: str, kind: Any) -> Any:
     except (msgspec.ValidationError, ArithmeticError):
         hint = ""
         if isinstance(info, inspect.LiteralType) and isinstance(node.value, str):
-            hint = suggestion(node.value.lower(), map(str, info.values))
-        nearest = f"; {hint}" if hint.startswith("did you") else ""
+            hint = near_miss(node.value.lower(), map(str, info.values))
+        nearest = f"; {hint}" if hint else ""
         node.fail(f"{name} must be {_wanted(info)}, not {node.shown()}{nearest}")
 
 

@@ -9,18 +9,13 @@ import signal
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
-from arena.errors import InputError, MachineError
 from arena.referee.host import Host
 from arena.sandbox.botfiles import BotFiles
-from arena.tournament.jobs import Bench
+from arena.tournament.jobs import Bench, Status, failure
 from arena.tournament.plan import Settings
-
-Status = Literal["done", "refused", "failed", "crashed"]
-"""After "failed", the machine's doing, a job is worth trying again. "crashed" is a bug in the arena or a game."""
 
 
 def work(
@@ -54,12 +49,8 @@ def work(
                 answer("done", pickle.loads(connection.recv_bytes()).do(bench))
     except EOFError:
         pass
-    except InputError as error:
-        answer("refused", error)
-    except (MachineError, OSError) as error:
-        answer("failed", str(error))
-    except Exception:
-        answer("crashed", traceback.format_exc())
+    except Exception as error:
+        answer(*failure(error))
 
 
 def _die_with(parent: int, scratch: str) -> None:

@@ -117,13 +117,9 @@ class Spot:
             case RaiseTo(amount):
                 if self.bounds is None:
                     return "no raise is open"
-                return (
-                    "it is too small"
-                    if amount < self.bounds[0]
-                    else "it is too large"
-                    if amount > self.bounds[1]
-                    else None
-                )
+                if amount < self.bounds[0]:
+                    return "it is too small"
+                return "it is too large" if amount > self.bounds[1] else None
         return None if isinstance(action, Fold) else "it is not a Hold'em action"
 
     def follow(self, action: Action, key: object) -> "Spot":
