@@ -15,3 +15,10 @@ class MachineError(ArenaError):
 
 class PreloadError(InputError):
     """A module under a config's `preload` cannot be imported."""
+
+
+def check_number(what: str, number: int | None, count: int) -> None:
+    """Refuse a round, seat or turn that does not exist, and say which do."""
+    if number is not None and not 0 <= number < count:
+        there = f"{what}s run from 0 to {count - 1}" if count > 1 else f"the only one is {what} 0"
+        raise InputError(f"there is no {what} {number}: {there if count else 'there are none'}")

@@ -1,4 +1,5 @@
 import json
+import signal
 import textwrap
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from click.testing import CliRunner
 from arena.cli import main
 from arena.referee.host import Host
 from arena.tournament.samples import write_samples
+
+# A shell starts a background job with Ctrl-C ignored, and the runs that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 hypothesis.settings.load_profile("seeded")
@@ -29,8 +33,11 @@ def hosts():
         one.close()
 
 
+STRONG_BOTS = ("gofish/tracker", "holdem/adaptive", "holdem/equity")
+
+
 class Arena:
-    """The `arena` command, in a folder that `arena init` has filled."""
+    """The `arena` command, in a folder with the samples. The strong bots are left out, for they take their time."""
 
     def __call__(self, *arguments, status=0):
         result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
@@ -63,4 +70,6 @@ class Arena:
 def arena(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_samples(tmp_path)
+    for name in STRONG_BOTS:
+        (tmp_path / f"bots/{name}.py").unlink(missing_ok=True)
     return Arena()

@@ -21,21 +21,30 @@ def each(pages):
 
 @each([page for page in PAGES if BLOCK.search(page.read_text("utf-8"))])
 def test_the_examples_run(arena, page):
+    arena("init")
     for config in Path("configs").iterdir():
         config.write_text(re.sub(r"(rounds|sets): \d+", r"\1: 2", config.read_text()))
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    names = {}
     for name, language, code in BLOCK.findall(page.read_text("utf-8")):
         path = arena.write(name or f"configs/example.{language}", code)
         if language == "yaml":
             assert read_config(path).bots
-        elif language == "python" and "(Player)" in code:
+        elif name.startswith("test_"):
+            continue  # a command further on runs it
+        elif language == "python" and "(Player)" in code and "arena.api" not in code:
             bot = path.rename(name or "example.py")
             assert arena.json("match", bot, bot, "--rounds", 5)["faults"] == []
         elif language == "python":
-            exec(code, {})
+            exec(code, names)
         elif not code.startswith("make "):
-            done = subprocess.run(["sh", "-e", path], env=environment, capture_output=True, text=True, check=False)
-            assert done.returncode == 0, done.stderr
+            # A debugger is told to continue. A comment can give words that the command must print.
+            done = subprocess.run(
+                ["sh", "-e", path], env=environment, input="c\n", capture_output=True, text=True, check=False
+            )
+            assert done.returncode == 0, done.stdout + done.stderr
+            for words in re.findall(r'# prints "(.*)"', code):
+                assert words in done.stdout
 
 
 @each(PAGES)

@@ -11,6 +11,7 @@ CONFIGS = [Path(name).stem for name in sample_files() if name.startswith("config
 
 @pytest.mark.parametrize("name", CONFIGS)
 def test_a_sample_tournament_gives_its_committed_leaderboard(arena, name):
+    arena("init")
     config = Path(shutil.copy(ROOT / f"configs/{name}.yaml", "configs"))
     # Every isolation gives the same results, and this one is the quickest.
     config.write_text(config.read_text() + "isolation: none\n")

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import bots, compare, doctor, match, results, run, verify
+from arena.cli import bots, check, compare, debug, doctor, match, results, run, verify
 from arena.errors import ArenaError
 from arena.text import printable
 
@@ -46,6 +46,8 @@ def main() -> None:
 
 for _command in (
     bots.init,
+    check.new,
+    check.check,
     bots.submit,
     bots.withdraw,
     run.run,
@@ -54,6 +56,7 @@ for _command in (
     results.replay,
     match.match,
     compare.compare,
+    debug.debug,
     verify.verify,
     doctor.doctor,
 ):

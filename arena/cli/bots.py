@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, chosen_isolation, command_line, format_option, print_json, say
+from arena.cli.common import PATH, chosen_isolation, command_line, format_option, print_json, remark, say
 from arena.errors import InputError
 from arena.text import counted
 
@@ -40,15 +40,20 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     """Check a bot and enter it in a tournament.
 
     BOT is a .py file, a folder or a zip. It is copied into the first folder under the config's `bots`.
-    CONFIG is configs/<the bot's game>.yaml unless given.
+    CONFIG is configs/<the bot's game>.yaml unless given. A bot that does not load is refused; other problems are
+    warnings.
     """
+    from arena.kit.check import check_bot
     from arena.referee.host import Host
     from arena.tournament import submissions
     from arena.tournament.config import read_config
     from arena.tournament.entrants import clean_name
     from arena.tournament.lineup import declared_game, read_lineup, require_loading
+    from arena.views import checkup
+    from arena.views.terminal import warn
 
     lineup = read_lineup([bot])
+    files = lineup[0][1]
     isolation = None
     if config_path is None:
         isolation = chosen_isolation(None)
@@ -64,9 +69,14 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     target = submissions.check_room(config, bot, name, replace)
     with Host(chosen_isolation(config.isolation or isolation), config.preload) as host:
         require_loading(host, lineup, config.terms)
-    submissions.submit(bot, lineup[0][1], name, target)
+        problems = list(check_bot(host, files, config.terms, vary_options=False, vary_seats=False).problems.values())
+    submissions.submit(bot, files, name, target)
+    if problems:
+        warn(f"{name} has {counted(len(problems), 'problem')}, and each fault will lose it a round.")
+        remark("\n".join([*checkup.problem_lines(problems, files), ""]))
     if form == "json":
-        print_json({"name": name, "path": str(target), "config": str(config_path)})
+        entries = [checkup.problem_entry(problem, files) for problem in problems]
+        print_json({"name": name, "path": str(target), "config": str(config_path), "problems": entries})
     else:
         say(f"Submitted {name} as {target}\nNext: {command_line('run', config_path)}")
 

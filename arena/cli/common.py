@@ -22,6 +22,16 @@ ROUNDS = click.IntRange(1, 100_000)
 workers_option = click.option(
     "--workers", type=click.IntRange(1, 512), metavar="N", help="Sets played at once. Default: one for each core."
 )
+isolation_option = click.option(
+    "--isolation",
+    type=click.Choice(["sandbox", "process", "none"], case_sensitive=False),
+    help="How bots are run. Default: the strongest available.",
+)
+seed_option = click.option("--seed", metavar="SEED", help="Fixes the deals. Default: a new one each time.")
+assignments_option = click.option(
+    "-o", "--option", "assignments", metavar="KEY=VALUE", multiple=True, help="A game option."
+)
+game_option = click.option("--game", "game_name", metavar="GAME", help="Default: the game that the bots name.")
 
 
 def format_option(*choices: str) -> Callable[[CommandT], CommandT]:
@@ -37,13 +47,7 @@ def format_option(*choices: str) -> Callable[[CommandT], CommandT]:
 
 def no_config_options(command: CommandT) -> CommandT:
     """The flags of the commands that play without a config."""
-    isolations = click.Choice(["sandbox", "process", "none"], case_sensitive=False)
-    for option in (
-        click.option("--isolation", type=isolations, help="How bots are run. Default: the strongest available."),
-        click.option("--seed", metavar="SEED", help="Fixes the deals. Default: a new one each time."),
-        click.option("-o", "--option", "assignments", metavar="KEY=VALUE", multiple=True, help="A game option."),
-        click.option("--game", "game_name", metavar="GAME", help="Default: the game that the bots name."),
-    ):
+    for option in (isolation_option, seed_option, assignments_option, game_option):
         command = option(command)
     return command
 

@@ -46,9 +46,8 @@ def compare(
     """
     from arena.ratings.sequential import MIN_SETS
     from arena.referee.host import Host
-    from arena.referee.seeds import new_secret
     from arena.tournament import compare as comparing
-    from arena.tournament.config import plain_seed
+    from arena.tournament.config import seed_or_new
     from arena.tournament.lineup import read_lineup, terms_for
     from arena.views import comparison as view
     from arena.views.terminal import ProgressReporter
@@ -58,7 +57,7 @@ def compare(
     isolation = chosen_isolation(isolation)
     with Host(isolation) as host:
         terms = terms_for(host, lineup, game_name, assignments, rounds, usual_rounds=10)
-    seed = new_secret().hex() if seed is None else plain_seed(seed)
+    seed = seed_or_new(seed)
     max_sets = max_sets or (MIN_SETS if identical else _MAX_SETS)
 
     with ProgressReporter() as reporter:

@@ -35,16 +35,15 @@ def match(
     """Play one match, with seats in the order given. No config is needed."""
     from arena.cli.showing import print_match, require_format
     from arena.referee.host import Host
-    from arena.referee.seeds import new_secret
-    from arena.tournament.config import plain_seed
+    from arena.tournament.config import seed_or_new
     from arena.tournament.lineup import read_lineup, single_match, terms_for
 
     lineup = read_lineup(bots)
-    chosen_seed = new_secret().hex() if seed is None else seed
+    chosen_seed = seed_or_new(seed)
     with Host(chosen_isolation(isolation)) as host:
         terms = terms_for(host, lineup, game_name, assignments, rounds, usual_rounds=1)
         require_format(terms.game, form)
-        log = single_match(host, lineup, terms, plain_seed(chosen_seed))
+        log = single_match(host, lineup, terms, chosen_seed)
     print_match(log, form)
     if seed is None and form == "text":
         remark(f"\nTo play these deals again, add: --seed {chosen_seed}")

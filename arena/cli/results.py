@@ -6,7 +6,6 @@ import click
 
 from arena.cli.common import PATH, command_line, format_option, print_json, print_lines, remark
 from arena.errors import InputError
-from arena.text import suggestion
 
 
 @click.command()
@@ -18,15 +17,10 @@ def leaderboard(target: Path, every_pair: bool, form: str) -> None:
 
     TARGET is a config or a results folder.
     """
-    from arena.cli.targets import plan_for, results_folder
-    from arena.tournament import store
-    from arena.tournament.scoring import scored_sets
-    from arena.tournament.standings import standings
+    from arena.tournament.targets import read_standings
     from arena.views import leaderboard as view
 
-    with store.reading(results_folder(target)) as results:
-        plan = plan_for(target, results)
-        table = standings(plan, scored_sets(results, plan))
+    _, table = read_standings(target)
     if form == "table":
         view.show(table, every_pair)
     elif form == "json":
@@ -45,18 +39,15 @@ def matches(target: Path, bot: str | None, faults: bool, form: str) -> None:
 
     TARGET is a config or a results folder.
     """
-    from arena.cli.targets import results_folder
     from arena.tournament import store
     from arena.tournament.entrants import clean_name
+    from arena.tournament.targets import results_folder
     from arena.views import matches as view
 
     bot = bot and clean_name(bot)
     with store.reading(results_folder(target)) as results:
         plan = results.plan()
-        names = [entrant.name for entrant in plan.entrants]
-        if bot is not None and bot not in names:
-            reason = next((one.reason for one in plan.excluded if one.name == bot), None)
-            raise InputError(f"{bot} is excluded: {reason}" if reason else f"no bot {bot!r}; {suggestion(bot, names)}")
+        view.require_entrant(plan, bot)
         found = list(view.entries(results.counted(plan), bot, faults))
         details = [results.log(entry["id"]).faults for entry in found] if faults and form != "json" else []
     if form == "json":
@@ -81,18 +72,15 @@ def replay(target: Path, match_id: str | None, only_round: int | None, seat: int
     of one; without it, the first match is shown. TARGET may also be a PHH file, and MATCH a hand's name in it.
     """
     from arena.cli.showing import print_match, print_records
-    from arena.cli.targets import is_log, read_log, results_folder
     from arena.tournament import store
     from arena.tournament.records import read_records
+    from arena.tournament.targets import is_log, logged_match, results_folder
 
     if recorded := read_records(target):
         print_records(recorded, match_id, form, only_round, seat)
         return
     if is_log(target):
-        log = read_log(target)
-        if match_id and not log.id.startswith(match_id):
-            raise InputError(f"there is no match {match_id!r} in {target}; it holds match {log.id} alone")
-        print_match(log, form, only_round, seat)
+        print_match(logged_match(target, match_id), form, only_round, seat)
         return
     with store.reading(results_folder(target)) as results:
         first = None if match_id else next(results.counted(results.plan()), None)

@@ -49,7 +49,7 @@ def run(
                 result = run_tournament(config, reporter, flags)
             finally:
                 begun = reporter.task == PLAYING
-        _show_run(result, config.out / "leaderboard.md", out or config_path, form)
+        _show_run(result, config.out, out or config_path, form)
     except KeyboardInterrupt:
         if not dry_run:
             again = ["--out", out] * bool(out) + ["--scheduler", scheduler] * bool(scheduler)
@@ -59,11 +59,12 @@ def run(
         raise
 
 
-def _show_run(result: "Run", page: Path, target: Path, form: str) -> None:
+def _show_run(result: "Run", folder: Path, target: Path, form: str) -> None:
     from arena.files import write_text
     from arena.views import leaderboard
 
     standings, played, reused = result
+    page = folder / leaderboard.FILENAME
     write_text(page, leaderboard.as_markdown(standings))
     if form == "json":
         print_json(leaderboard.document(standings) | {"run": {"played": played, "reused": reused}})
@@ -72,6 +73,7 @@ def _show_run(result: "Run", page: Path, target: Path, form: str) -> None:
     say(f"\nPlayed {counted(played, 'match', 'matches')} and reused {reused:,}.\nThe leaderboard is kept in {page}")
     if any(row.faults for row in standings.rows):
         say(f"Next, to see the faults: {command_line('matches', target, '--faults')}")
+        say(f"To stop in a debugger at the first: {command_line('debug', target)}")
     else:
         say(f"Next, to watch a round: {command_line('replay', target, '--round', 0)}")
 

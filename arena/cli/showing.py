@@ -3,12 +3,12 @@
 import click
 
 from arena.cli.common import print_json, print_lines, remark
-from arena.errors import InputError
+from arena.errors import InputError, check_number
 from arena.games import find_game
 from arena.games.base import AnyGame
 from arena.games.notation import BadRecord, Record, Unsupported
 from arena.referee.log import Log
-from arena.referee.replay import Mismatch, replay
+from arena.referee.replay import replay, trusting
 from arena.text import one_line, suggestion
 from arena.tournament.records import RecordFile
 from arena.views.commentary import narrate
@@ -25,9 +25,9 @@ def require_format(game: AnyGame, form: str) -> None:
 def print_match(log: Log, form: str, only_round: int | None = None, seat: int | None = None) -> None:
     game = find_game(log.game)
     require_format(game, form)
-    _check_number("round", only_round, len(log.rounds))
-    _check_number("seat", seat, len(log.bots))
-    try:
+    check_number("round", only_round, len(log.rounds))
+    check_number("seat", seat, len(log.bots))
+    with trusting(log):
         if form == "json":
             click.echo(as_json(log, only_round, seat), nl=False)
         elif form == "text":
@@ -35,8 +35,6 @@ def print_match(log: Log, form: str, only_round: int | None = None, seat: int | 
         elif notation := game.notation():
             rounds = (state for state in replay(log) if only_round in (None, state.number))
             click.echo("\n".join(notation.write(rounds, log.bots, seat)).encode(), nl=False)
-    except Mismatch as error:
-        raise InputError(f"match {log.id} is damaged, for the rules contradict its log: {error}") from None
 
 
 def print_records(file: RecordFile, key: str | None, form: str, only_round: int | None, seat: int | None) -> None:
@@ -46,14 +44,14 @@ def print_records(file: RecordFile, key: str | None, form: str, only_round: int 
     if not entries:
         keys = [entry.key for entry in file.entries if entry.key]
         raise InputError(f"there is no hand {key!r} in {file.path}; {suggestion(key or '', keys)}")
-    _check_number("round", only_round, len(entries))
+    check_number("round", only_round, len(entries))
 
     sound: list[tuple[str, Record]] = []
     failed = False
     for entry in entries if only_round is None else [entries[only_round]]:
         try:
             record = entry.read()
-            _check_number("seat", seat, len(record.names))
+            check_number("seat", seat, len(record.names))
             lines = narrate_record(file.game, file.id_of(entry), record, seat)
         except (BadRecord, Unsupported, InputError) as error:
             remark(one_line(f"Error: {file.id_of(entry)}: {error}"))
@@ -66,9 +64,3 @@ def print_records(file: RecordFile, key: str | None, form: str, only_round: int 
         print_json(records_document(file.game, str(file.path), sound, seat))
     if failed:
         raise click.exceptions.Exit(2)
-
-
-def _check_number(what: str, number: int | None, count: int) -> None:
-    if number is not None and not 0 <= number < count:
-        there = f"{what}s run from 0 to {count - 1}" if count > 1 else f"the only one is {what} 0"
-        raise InputError(f"there is no {what} {number}: {there}")

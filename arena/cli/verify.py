@@ -49,11 +49,11 @@ def verify(paths: tuple[Path, ...], form: str) -> None:
 
 
 def _checks(path: Path) -> "Iterator[Checked]":
-    from arena.cli.targets import is_log, read_log, results_folder
     from arena.referee.replay import mismatch_in
     from arena.tournament import store
     from arena.tournament.audit import Checked, audit, audit_records
     from arena.tournament.records import read_records
+    from arena.tournament.targets import is_log, read_log, results_folder
 
     if recorded := read_records(path):
         yield from audit_records(recorded)

@@ -1,10 +1,11 @@
 """The seam between a game's rules and the rest of the arena."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 from arena.cards import Card
+from arena.games import words
 from arena.games.luck import LuckMeter
 from arena.games.notation import Notation
 from arena.games.scene import Scene
@@ -20,8 +21,8 @@ RatedUnit = Literal["round", "match", "set"]
 class IllegalAction(Exception):
     """The rules refuse an action. The message says what was legal, and the round is unchanged."""
 
-    def __init__(self, action: Action, why: str, legal: str) -> None:
-        super().__init__(f"{action!r} is not legal: {why}. Legal: {legal}")
+    def __init__(self, action: Action, why: str, legal: str, advice: str = "") -> None:
+        super().__init__(f"{action!r} is not legal: {why}{f'; {advice}' if advice else ''}. Legal: {legal}")
         self.why = why
 
 
@@ -63,8 +64,9 @@ class Round(ABC):
         """The legal actions, in words for a bot's author."""
         return listed(self.observe().legal, "or")
 
-    def refusal(self, action: Action, why: str) -> IllegalAction:
-        return IllegalAction(action, why, self.legal_text())
+    def refusal(self, action: Action, why: str, advice: str = "") -> IllegalAction:
+        """`why` is for anyone, and `advice` for a bot's author."""
+        return IllegalAction(action, why, self.legal_text(), advice)
 
     def tell_one(self, seat: int, event: Event, others: Event) -> None:
         """Tell `event` to one seat, and `others` to the rest."""
@@ -108,6 +110,10 @@ class Game(ABC, Generic[OptionsT, RoundT]):
     observation_type: type[Observation]
     action_types: tuple[type[Action], ...]
     event_types: tuple[type[Event], ...]
+    why_none: Mapping[str, str] = {}
+    """For each field of the observation that can be None: when it is, and what a bot should do about it."""
+    rare_options: Sequence[Mapping[str, Any]] = ()
+    """Options that lead a bot into rare situations, for `arena check`."""
 
     @abstractmethod
     def start(self, options: OptionsT, seats: int, shuffle: Shuffle, previous: RoundT | None) -> RoundT | None:
@@ -116,6 +122,18 @@ class Game(ABC, Generic[OptionsT, RoundT]):
     @abstractmethod
     def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
         """A line of commentary on the event that follows `earlier`, or None if it needs none."""
+
+    def read_action(self, text: str, obs: Any, names: Sequence[str]) -> Action:
+        """An action from what a person typed, for the rules to judge. Raises ValueError with a hint."""
+        return words.read_action(text, self.action_types, obs)
+
+    def rarities(self, obs: Any) -> list[str]:
+        """What is unusual about a seat's situation."""
+        return []
+
+    def board_places(self, seats: int) -> Sequence[int]:
+        """Where the board's cards lie in the deck, if the game has a board."""
+        return ()
 
     def heading(self, options: OptionsT) -> str:
         """The title, with the options in a few words."""

@@ -1,6 +1,7 @@
 """A moment of a round, described so that a view can draw it without knowing the game."""
 
 from collections.abc import Iterable
+from enum import Enum
 
 from arena.cards import Card
 from arena.games.values import Value
@@ -30,6 +31,14 @@ def pile(label: str, seat: int | None, cards: Iterable[Card], *, face_up: bool) 
     return Pile(label, seat, tuple(card if face_up else None for card in cards))
 
 
-def spell(cards: Iterable[Card]) -> str:
+def spell(cards: Iterable[object]) -> str:
     """Cards as they appear in a line of commentary."""
-    return " ".join(card.symbol for card in cards)
+    return " ".join(map(face, cards))
+
+
+def face(card: object) -> str:
+    """What is printed on a card of any kind."""
+    if isinstance(card, Card):
+        return card.symbol
+    text = str(card)
+    return card.name.lower() if isinstance(card, Enum) and text == f"{type(card).__name__}.{card.name}" else text

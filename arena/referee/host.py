@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Self
 from weakref import WeakSet
 
 from arena.errors import PreloadError
+from arena.referee.class_seat import BotClass, ClassSeat
 from arena.referee.local_seat import LocalSeat
+from arena.referee.seat import BotSeat
 from arena.sandbox.botfiles import BotFiles
 from arena.sandbox.guest import breakpoint_on_terminal
 from arena.sandbox.isolation import Isolation
@@ -20,9 +22,10 @@ from arena.sandbox.runner import Briefing
 from arena.sandbox.snapshots import Snapshots
 
 if TYPE_CHECKING:
-    from arena.referee.process_seat import ProcessSeat
     from arena.sandbox.launcher import Launcher
     from arena.sandbox.process import BotProcess
+
+Bot = BotFiles | BotClass
 
 
 class Host:
@@ -49,7 +52,9 @@ class Host:
             self.close()
             raise
 
-    def seat(self, bot: BotFiles, briefing: Briefing | None, limits: Limits) -> "LocalSeat | ProcessSeat":
+    def seat(self, bot: Bot, briefing: Briefing | None, limits: Limits) -> BotSeat:
+        if isinstance(bot, BotClass):
+            return ClassSeat(bot, briefing)
         snapshot = partial(self._snapshots.folder, bot, briefing.seat if briefing else 0)
         if self._launcher is None:
             self._guests.add(guest := LocalSeat(bot, snapshot, briefing))
@@ -62,7 +67,7 @@ class Host:
             bot, snapshot, briefing, limits, self._launcher, self._processes, self.isolation == "sandbox"
         )
 
-    def try_loading(self, bot: BotFiles, briefing: Briefing | None, limits: Limits) -> str:
+    def try_loading(self, bot: Bot, briefing: Briefing | None, limits: Limits) -> str:
         """Import a bot, seat it if there is a briefing, and return the game that it names. Raises BotFault."""
         with closing(self.seat(bot, briefing, limits)) as seat:
             seat.start()

@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import TextIO
 
 from arena.errors import MachineError
 from arena.games.values import Action, Event, Observation
 from arena.referee.seat import BotSeat
 from arena.referee.seeds import reseeded
+from arena.sandbox.blame import Origin
 from arena.sandbox.botfiles import BotFiles
 from arena.sandbox.guest import OwnFolder, forget_guests, stream_into
 from arena.sandbox.runner import Briefing, Runner
@@ -27,9 +29,9 @@ class LocalSeat(BotSeat):
     def _start(self, restarts: int) -> bool:
         folder = self._snapshot()
         self._folder = OwnFolder(folder)
-        self._stream = stream_into(self.output)
+        self._stream: TextIO = stream_into(self.output)
         with self._as_the_bot():
-            self._runner = Runner(folder, self._bot.main_label)
+            self._runner = Runner(Origin(folder, self._bot.main_label))
             if self._briefing:
                 self._runner.sit(reseeded(self._briefing, restarts))
         self.declared_game = self._runner.declared_game
@@ -37,7 +39,7 @@ class LocalSeat(BotSeat):
         several = len(self._bot.files) > 1
         self._enter = self._folder.enter if several else self._folder.shortcut()
         self._leave = self._folder.leave if several else None
-        return self._runner.observes
+        return self._runner.observe is not None
 
     def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
         if self._aborted:
@@ -58,6 +60,9 @@ class LocalSeat(BotSeat):
     def _tell(self, events: Sequence[Event], charged: bool) -> None:
         with self._as_the_bot():
             self._runner.tell(events)
+
+    def whereabouts(self) -> str:
+        return self._runner.returned_at
 
     @contextmanager
     def _as_the_bot(self) -> Iterator[None]:

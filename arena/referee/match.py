@@ -9,11 +9,10 @@ import msgspec
 from arena.cards import Card
 from arena.games.base import AnyGame, IllegalAction, Round
 from arena.games.values import Action, Options
-from arena.referee.host import Host
+from arena.referee.host import Bot, Host
 from arena.referee.log import FORMAT, Fault, Forfeit, Log, MatchLog, RoundLog
 from arena.referee.seat import Seat
 from arena.referee.seeds import Deals, derive
-from arena.sandbox.botfiles import BotFiles
 from arena.sandbox.limits import BotFault, Limits
 from arena.sandbox.runner import Briefing
 
@@ -27,14 +26,15 @@ class Terms(NamedTuple):
     rounds: int
     limits: Limits
 
-    def briefing(self, seat: int, seed: str) -> Briefing:
-        return Briefing(self.game.name, msgspec.to_builtins(self.options), seat, self.seats, self.rounds, seed)
+    def briefing(self, seat: int, seed: str, traced: bool = False) -> Briefing:
+        options = msgspec.to_builtins(self.options)
+        return Briefing(self.game.name, options, seat, self.seats, self.rounds, seed, traced)
 
 
 def play_match(
     host: Host,
     terms: Terms,
-    bots: Sequence[tuple[str, BotFiles]],
+    bots: Sequence[tuple[str, Bot]],
     deals: Deals,
     key: bytes,
     match_id: str,

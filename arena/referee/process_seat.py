@@ -1,15 +1,17 @@
 """A bot in a process of its own, held to its limits."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from arena.games import find_game
 from arena.games.values import Action, Event, Observation
-from arena.referee.seat import BotSeat
+from arena.referee.seat import BotSeat, Usage
 from arena.referee.seeds import reseeded
 from arena.sandbox import wire
+from arena.sandbox.blame import Origin
 from arena.sandbox.botfiles import BotFiles
 from arena.sandbox.launcher import Launcher
-from arena.sandbox.limits import Allowance, Budget, Limits
+from arena.sandbox.limits import Allowance, BotFault, Budget, Limits
 from arena.sandbox.process import BotProcess
 from arena.sandbox.runner import Briefing
 
@@ -31,7 +33,7 @@ class ProcessSeat(BotSeat):
         self._replies = wire.replies(find_game(briefing.game).action_types if briefing else (), limits.memory_mb)
         self._budget = Budget(limits.match_seconds)
         self._move = Allowance(limits.move_seconds, f"move_seconds ({limits.move_seconds:g} s)", self._budget)
-        self._open = False
+        self._open, self._stuck_at = False, ""
 
     def out_of_time(self) -> bool:
         return self._budget.spent
@@ -40,6 +42,9 @@ class ProcessSeat(BotSeat):
         limits = self._limits
         cell = wire.Cell(self._snapshot(), limits.memory_mb, self._sandbox)
         self._process, self._open = BotProcess(self._launcher, cell, self.output, self._neighbours), True
+        self._origin, self._stuck_at = Origin(cell.folder, self._bot.main_label), ""
+        self._traced = bool(self._briefing and self._briefing.traced)
+        self._baseline = self._process.meter.footprint() if self._traced else 0
         load = wire.Load(self._bot.main_label, self._briefing and reseeded(self._briefing, restarts))
         starting = Allowance(limits.start_seconds, f"start_seconds ({limits.start_seconds:g} s)")
         ready = self._replies.ready(self._process.exchange(wire.encode(load), starting))
@@ -47,7 +52,14 @@ class ProcessSeat(BotSeat):
         return ready.observes
 
     def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
-        reply = self._process.exchange(wire.turn_request(earlier, told, obs), self._move)
+        try:
+            reply = self._process.exchange(wire.turn_request(earlier, told, obs), self._move)
+        except BotFault as fault:
+            if self._traced and fault.kind == "timeout":
+                frames = re.findall(r'File "(.*)", line (\d{1,9})', self._process.stack())
+                own = (self._origin.place(file, int(line)) for file, line in frames if self._origin.owns(file))
+                self._stuck_at = next(own, "")
+            raise
         try:
             return obs.legal[wire.PLACES[reply]]
         except LookupError:
@@ -56,6 +68,16 @@ class ProcessSeat(BotSeat):
     def _tell(self, events: Sequence[Event], charged: bool) -> None:
         allowance = self._move if charged else self._move._replace(budget=None)
         self._replies.ready(self._process.exchange(wire.events_request(events), allowance))
+
+    def whereabouts(self) -> str:
+        if not self._open:
+            return self._stuck_at
+        return self._replies.ready(self._process.exchange(wire.events_request(()), self._move)).returned_at
+
+    def usage(self) -> Usage:
+        if not self._open:
+            return Usage(0.0, 0)
+        return Usage(self._process.meter.cpu(), max(0, self._process.meter.footprint() - self._baseline))
 
     def close(self) -> None:
         if self._open:

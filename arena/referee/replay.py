@@ -1,9 +1,11 @@
 """Running a log through the rules again. No bot is needed."""
 
+import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from arena.cards import Card
+from arena.errors import InputError
 from arena.games import find_game
 from arena.games.base import IllegalAction, Round
 from arena.referee.log import Log, RoundLog
@@ -18,6 +20,15 @@ class Mismatch(Exception):
 
 def replay(log: Log, watch: Watcher | None = None) -> Iterator[Round]:
     """Each round, played to its end. Raises Mismatch at the first thing that the rules contradict."""
+    for state, _ in moments(log):
+        if watch:
+            watch(state)
+        if state.turn is None:
+            yield state
+
+
+def moments(log: Log) -> Iterator[tuple[Round, int]]:
+    """The round after the deal and after each action, with the number of turns taken. Raises Mismatch."""
     game, seats = find_game(log.game), len(log.bots)
     totals = [0] * seats
     state = None
@@ -27,17 +38,32 @@ def replay(log: Log, watch: Watcher | None = None) -> Iterator[Round]:
             state = game.start(log.options, seats, shuffles, state)
             if state is None:
                 raise Mismatch("the match was already over")
-            _replay_round(state, played, watch)
-            if shuffles.left:
-                raise Mismatch("it has shuffles that the rules do not make")
+            for turn, action in enumerate(played.actions):
+                if state.turn is None:
+                    raise Mismatch(f"turn {turn} comes after the end of the round")
+                yield state, turn
+                try:
+                    state.apply(action)
+                except IllegalAction as error:
+                    raise Mismatch(f"turn {turn}: {error}") from None
+            _check_ending(state, played, shuffles)
         except Mismatch as error:
             raise Mismatch(f"round {number}: {error}") from None
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
-        yield state
+        yield state, len(played.actions)
     if totals != log.payoffs:
         raise Mismatch(f"the rounds add up to {totals}, but the log's payoffs are {log.payoffs}")
     if len(log.rounds) < log.planned_rounds and game.start(log.options, seats, lambda cards: cards, state):
         raise Mismatch(f"it stops after {len(log.rounds)} of its {log.planned_rounds} rounds")
+
+
+@contextlib.contextmanager
+def trusting(log: Log) -> Iterator[None]:
+    """For those who use a log rather than check it: a mismatch is bad input."""
+    try:
+        yield
+    except Mismatch as error:
+        raise InputError(f"match {log.id} is damaged, for the rules contradict its log: {error}") from None
 
 
 def mismatch_in(log: Log) -> str | None:
@@ -49,22 +75,13 @@ def mismatch_in(log: Log) -> str | None:
     return None
 
 
-def _replay_round(state: Round, played: RoundLog[Any], watch: Watcher | None) -> None:
-    if watch:
-        watch(state)
-    for turn, action in enumerate(played.actions):
-        if state.turn is None:
-            raise Mismatch(f"turn {turn} comes after the end of the round")
-        try:
-            state.apply(action)
-        except IllegalAction as error:
-            raise Mismatch(f"turn {turn}: {error}") from None
-        if watch:
-            watch(state)
+def _check_ending(state: Round, played: RoundLog[Any], shuffles: "_RecordedShuffles") -> None:
     if state.turn is not None:
         raise Mismatch("the actions stop before the round is over")
     if state.payoffs != played.payoffs:
         raise Mismatch(f"the rules give payoffs {list(state.payoffs)}, but the log has {list(played.payoffs)}")
+    if shuffles.left:
+        raise Mismatch("it has shuffles that the rules do not make")
 
 
 class _RecordedShuffles:

@@ -1,7 +1,9 @@
 """The seam between the referee and whoever plays."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from arena.games.values import Action, Event, Observation
 from arena.sandbox.limits import BotFault
@@ -12,6 +14,12 @@ BATCH = 100
 
 How many come between two of its turns is up to its opponents, so a full batch is not charged to its match either.
 """
+
+
+class Usage(NamedTuple):
+    cpu_seconds: float
+    memory: int | None
+    """The peak in bytes, as `memory_mb` counts it."""
 
 
 class Seat(ABC):
@@ -46,8 +54,9 @@ class BotSeat(Seat):
 
     def __init__(self) -> None:
         super().__init__()
+        self.declared_game = "any"
         self._starts = 0
-        self._running = False
+        self.running = False
         self._observes = True
         self._told = 0
         """How many of this round's events the bot has."""
@@ -66,16 +75,24 @@ class BotSeat(Seat):
     @abstractmethod
     def _tell(self, events: Sequence[Event], charged: bool) -> None: ...
 
+    @abstractmethod
+    def whereabouts(self) -> str:
+        """For a traced bot: the file and line of its last answer, or at which it ran out of time."""
+
+    def usage(self) -> Usage:
+        """What the bot's present process has used. Without a process of its own, only differences mean anything."""
+        return Usage(time.process_time(), None)
+
     def start(self) -> None:
         self._starts += 1
         self._observes = self._start(self._starts - 1)
-        self._running = True
+        self.running = True
         if not self._observes:
             self._backlog = []
 
     def act(self, obs: Observation) -> Action:
         try:
-            if not self._running:
+            if not self.running:
                 self.start()
             told, self._told = self._told, len(obs.history)
             if self._observes:
@@ -86,10 +103,14 @@ class BotSeat(Seat):
                 self._catch_up()
             return self._ask(None, told, obs)
         except BotFault as fault:
-            if fault.fatal or not self._running:
-                self._running, self._backlog, self._lost_this_round = False, [], True
-                self.close()
+            if fault.fatal or not self.running:
+                self.lose()
             raise
+
+    def lose(self) -> None:
+        """End this Player. The next decision gets a new one."""
+        self.running, self._backlog, self._told, self._lost_this_round = False, [], 0, True
+        self.close()
 
     def round_ended(self, seen: Sequence[Event]) -> None:
         if self._observes and not self._lost_this_round:  # a new Player is not told the tail of a round
@@ -97,7 +118,7 @@ class BotSeat(Seat):
         self._told, self._lost_this_round = 0, False
 
     def finish(self) -> None:
-        if self._backlog and not self._running:
+        if self._backlog and not self.running:
             self.start()
         self._catch_up()
 

@@ -1,6 +1,7 @@
 """The life of a bot's process, from the fork to its last answer."""
 
 import contextlib
+import faulthandler
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ import msgspec
 from arena.games import find_game
 from arena.games.values import Event
 from arena.sandbox import confine
+from arena.sandbox.blame import Origin
 from arena.sandbox.generators import seed_globals
 from arena.sandbox.limits import BotFault
 from arena.sandbox.runner import Briefing, Runner
@@ -60,15 +62,17 @@ def _keep_only(wanted: dict[int, int]) -> None:
 def _load(folder: str, load: Load) -> None:
     sys.path.insert(0, folder)
     sys.argv[:] = [load.main_label]
+    if load.briefing and load.briefing.traced:
+        faulthandler.register(signal.SIGUSR1, all_threads=False)  # so that it can be asked where it is stuck
     try:
         seed_globals(load.briefing.seed if load.briefing else "")
-        runner = Runner(folder, load.main_label)
+        runner = Runner(Origin(folder, load.main_label))
         if load.briefing:
             runner.sit(load.briefing)
     except BotFault as fault:
         _send(_failed(fault))
         return
-    _send(Ready(runner.declared_game, runner.observes))
+    _send(Ready(runner.declared_game, runner.observe is not None))
     if load.briefing:
         _play(runner, load.briefing)
 
@@ -88,7 +92,7 @@ def _play(runner: Runner, briefing: Briefing) -> NoReturn:
         try:
             if fields is None:
                 runner.tell(earlier)
-                _send(Ready())
+                _send(Ready(returned_at=runner.returned_at))
                 continue
             history = history + news if told else news
             if earlier is not None:

@@ -59,8 +59,12 @@ class BotFault(Exception):
 
     @property
     def fatal(self) -> bool:
-        """Whether the bot must be started afresh."""
-        return self.kind not in ("error", "illegal")
+        return is_fatal(self.kind)
+
+
+def is_fatal(kind: FaultKind) -> bool:
+    """Whether the bot must be started afresh."""
+    return kind not in ("error", "illegal")
 
 
 def out_of_memory(memory_mb: int, detail: str, traceback: str = "") -> BotFault:

@@ -10,6 +10,7 @@ from importlib.machinery import ModuleSpec
 from types import CodeType, FunctionType
 
 from arena.player import Player
+from arena.sandbox.blame import Origin
 from arena.sandbox.limits import BotFault
 from arena.text import listed
 
@@ -42,18 +43,26 @@ def load_class(folder: str, main_label: str) -> type[Player]:
     leaves = [cls for cls in own if not any(other is not cls and issubclass(other, cls) for other in own)]
     label = main_label if filename == "bot.py" else filename
     if not leaves:
-        raise BotFault("error", f"{label} defines no Player subclass; write `class MyBot(Player):`")
+        plain = [name for name, value in vars(module).items() if isinstance(value, type) and "act" in vars(value)]
+        name = next((name for name in plain if name != "Player"), "MyBot")
+        raise BotFault("error", f"{label} defines no Player subclass; write `class {name}(Player):`")
     if len(leaves) > 1:
         names = listed(cls.__name__ for cls in leaves)
-        raise BotFault("error", f"{label} defines more than one Player subclass ({names}); keep one")
-    if inspect.getattr_static(leaves[0], "act") is Player.act:
-        raise BotFault("error", f"{leaves[0].__name__} has no method act(self, obs)")
-    for method, argument in (("act", "obs"), ("observe", "event")):
-        function = inspect.getattr_static(leaves[0], method)
-        if inspect.isfunction(function) and not _takes_two(function):
-            place = f"{label}, line {function.__code__.co_firstlineno}"
-            raise BotFault("error", f"write `def {method}(self, {argument}):`, with just those arguments ({place})")
+        raise BotFault(
+            "error",
+            f"{label} defines more than one Player subclass ({names}); keep one, and give each other a file of its own",
+        )
     return leaves[0]
+
+
+def require_methods(cls: type[Player], origin: Origin) -> None:
+    if inspect.getattr_static(cls, "act") is Player.act:
+        raise BotFault("error", f"{cls.__name__} has no method act(self, obs); check its name and its indentation")
+    for method, argument in (("act", "obs"), ("observe", "event")):
+        function = inspect.getattr_static(cls, method)
+        if inspect.isfunction(function) and not _takes_two(function):
+            place = origin.place(function.__code__.co_filename, function.__code__.co_firstlineno)
+            raise BotFault("error", f"write `def {method}(self, {argument}):`, with just those arguments ({place})")
 
 
 def _takes_two(function: FunctionType) -> bool:

@@ -24,6 +24,9 @@ class Meter(Protocol):
 
     def vitals(self) -> Vitals: ...
 
+    def footprint(self) -> int:
+        """The most bytes that the process is known to have had, of the kind that `memory_mb` limits."""
+
 
 class LinuxMeter:
     def __init__(self, pid: int) -> None:
@@ -38,6 +41,11 @@ class LinuxMeter:
                 with contextlib.suppress(OSError), open(f"{self._tasks}/{task}/stat", "rb") as stat:
                     states.append(stat.read().rpartition(b") ")[2][:1])
         return Vitals(any(state not in b"ZX" for state in states), b"R" in states, len(states), 0)
+
+    def footprint(self) -> int:
+        with contextlib.suppress(OSError), open(f"{self._tasks}/../status", "rb") as status:
+            return next((int(line.split()[1]) << 10 for line in status if line.startswith(b"VmPeak:")), 0)
+        return 0
 
 
 class PortableMeter:
@@ -68,6 +76,9 @@ class PortableMeter:
             )
         except self._psutil.Error:
             return Vitals(False, False, 0, 0)
+
+    def footprint(self) -> int:
+        return self.vitals().memory
 
 
 def meter_for(pid: int) -> Meter:

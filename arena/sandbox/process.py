@@ -17,6 +17,7 @@ from arena.sandbox.wire import HEADER, MAX_REPLY, PLACES, Cell, encode, replies
 _TICK_MS = 10
 _TICK = _TICK_MS / 1000
 _CONFINING = Allowance(20.0, "the time to confine it")
+_STACK_SECONDS = 0.5
 _READ_SIZE = 65_536
 _SHORT_READ = 256  # small enough for Python's quickest allocator
 
@@ -44,6 +45,7 @@ class BotProcess:
                 for pipe in (their_requests, their_replies, their_output):
                     os.close(pipe)
             self._warden = Warden(self._pid, cell.memory_mb)
+            self.meter = self._warden.meter
             replies((), cell.memory_mb).ready(self.exchange(encode(cell), _CONFINING))
             neighbours.add(self)
         except (BotFault, OSError) as error:
@@ -68,6 +70,19 @@ class BotProcess:
         data = self._wait(request[sent:], data, allowance)
         self._warden.answered(allowance)
         return data
+
+    def stack(self) -> str:
+        """Where a traced bot is at this moment, as `faulthandler` prints it."""
+        printed = b""
+        if self._pid is not None:
+            for number in (signal.SIGCONT, signal.SIGUSR1):
+                os.kill(self._pid, number)
+            deadline = time.monotonic() + _STACK_SECONDS
+            while b" in main" not in printed and time.monotonic() < deadline:
+                select.select([self._printed], [], [], _TICK)
+                with contextlib.suppress(BlockingIOError):
+                    printed = printed[-_READ_SIZE:] + os.read(self._printed, _READ_SIZE)
+        return printed.decode(errors="replace").rpartition("most recent call first")[2]
 
     def _wait(self, unsent: bytes, data: bytes, allowance: Allowance) -> bytes:
         """The patient path: for a bot that thinks, prints, or misbehaves."""

@@ -16,7 +16,7 @@ class Warden:
     """Reading a process's CPU time is a system call, so a run of quick answers is reckoned together."""
 
     def __init__(self, pid: int, memory_mb: int) -> None:
-        self._meter, self._memory_mb = meter_for(pid), memory_mb
+        self.meter, self._memory_mb = meter_for(pid), memory_mb
         self._cores = available_cores()
         self._cpu = 0.0
         """CPU seconds at the last reckoning. Work done off-turn is thus charged to the next move."""
@@ -43,7 +43,7 @@ class Warden:
 
     def check(self, waited: float) -> bool:
         """Whether the process is alive. Time spent waiting for a core is not held against it. Raises BotFault."""
-        vitals = self._meter.vitals()
+        vitals = self.meter.vitals()
         if fault := self._excess(vitals):
             raise fault
         self._asleep += 0.0 if vitals.runnable else waited
@@ -67,7 +67,7 @@ class Warden:
         busy = self._read_cpu() - self._cpu
         if busy > self._seconds + self._slack:
             return True
-        return busy > _CPU_BETWEEN_CHECKS and self._excess(self._meter.vitals()) is not None
+        return busy > _CPU_BETWEEN_CHECKS and self._excess(self.meter.vitals()) is not None
 
     def _charge(self, allowance: Allowance) -> None:
         before, self._cpu = self._cpu, self._read_cpu()
@@ -85,6 +85,6 @@ class Warden:
 
     def _read_cpu(self) -> float:
         try:
-            return self._meter.cpu()
+            return self.meter.cpu()
         except OSError:  # the template keeps a dead bot's id until told otherwise
             raise MachineError("the process that starts bots has gone") from None

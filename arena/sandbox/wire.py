@@ -44,6 +44,7 @@ class Load(Struct, array_like=True):
 class Ready(Struct, array_like=True, tag="_ready"):
     game: Annotated[str, Meta(max_length=100)] = ""
     observes: bool = False
+    returned_at: Annotated[str, Meta(max_length=300)] = ""
 
 
 class Failed(Struct, array_like=True, tag="_failed"):

@@ -10,9 +10,9 @@ from arena.ratings.sequential import RunningMean, Verdict
 from arena.referee.log import Log
 from arena.referee.match import Terms
 from arena.referee.seeds import secret_from
+from arena.sandbox.botfiles import BotFiles
 from arena.sandbox.isolation import Isolation
 from arena.tournament.jobs import Bench, play_set
-from arena.tournament.lineup import Lineup
 from arena.tournament.plan import Entrant, Keys, Settings
 from arena.tournament.pool import LocalPool
 from arena.tournament.schedule import SetSpec
@@ -53,7 +53,7 @@ class _CompareSet(Struct, frozen=True):
 
 
 def compare(
-    lineup: Lineup,
+    lineup: list[tuple[str, BotFiles]],
     terms: Terms,
     isolation: Isolation,
     seed: str,

@@ -13,6 +13,7 @@ from arena.files import read_text
 from arena.games import BUILT_IN, find_game
 from arena.referee.log import MAX_ROUNDS
 from arena.referee.match import Terms
+from arena.referee.seeds import new_secret
 from arena.sandbox.isolation import Isolation
 from arena.sandbox.limits import Limits
 from arena.tournament.typed_values import read_struct, read_value
@@ -20,6 +21,7 @@ from arena.tournament.yaml_tree import Node, Pairs, parse
 
 MAX_BYTES = 2**20
 MAX_SETS = 1_000_000
+DEFAULT_ROUNDS = 100
 
 Score = Literal["adjusted", "raw"]
 RankBy = Literal["rating", "payoff"]
@@ -59,7 +61,10 @@ class Config(NamedTuple):
 
 
 def read_config(path: Path) -> Config:
-    root = parse(read_text(path, MAX_BYTES, "a config"), str(path))
+    return config_from(parse(read_text(path, MAX_BYTES, "a config"), str(path)), path)
+
+
+def config_from(root: Node, path: Path) -> Config:
     homes = {name: "options" for game in map(find_game, BUILT_IN) for name in game.options_type.__struct_fields__}
     given = root.fields("a config", _KEYS, homes=homes | dict.fromkeys(Limits.__struct_fields__, "limits"))
     for key, example in (("game", "gofish"), ("bots", "[../bots/gofish]")):
@@ -77,7 +82,7 @@ def read_config(path: Path) -> Config:
     nothing = Node(str(path), None)
     options = read_struct(given.get("options", nothing), "options", game.options_type)
     seats = value("seats", _between(game.seats[0], game.seats[-1]), game.seats[0])
-    rounds = value("rounds", _between(1, MAX_ROUNDS), 100)
+    rounds = value("rounds", _between(1, MAX_ROUNDS), DEFAULT_ROUNDS)
     limits = read_struct(given.get("limits", nothing), "limits", Limits, asdict(Limits.default(rounds)))
     seed = value("seed", str, None)
     return Config(
@@ -100,6 +105,10 @@ def plain_seed(seed: str) -> str:
     """One spelling for a seed that is a number, so that `2026` and `2026.0` give the same deals."""
     number = re.fullmatch(r"\+?(\d[\d_]{0,99})(\.0*)?", seed.strip(), re.ASCII)
     return str(int(number[1].replace("_", ""))) if number else seed.encode(errors="replace").decode()
+
+
+def seed_or_new(seed: object) -> str:
+    return new_secret().hex() if seed is None else plain_seed(str(seed))
 
 
 def locate(folder: Path, written: str) -> Path:

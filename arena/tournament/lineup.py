@@ -4,43 +4,52 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from arena.errors import InputError
 from arena.files import missing
 from arena.games import BUILT_IN, find_game
 from arena.games.base import AnyGame
-from arena.referee.host import Host
+from arena.referee.host import Bot, Host
 from arena.referee.log import Log
 from arena.referee.match import Terms, play_match
 from arena.referee.seeds import Deals, derive, secret_from
 from arena.sandbox.botfiles import BotFiles, bot_name, read_bot
 from arena.sandbox.limits import BotFault, Limits
 from arena.sandbox.runner import Briefing
-from arena.text import listed
+from arena.text import listed, span
+from arena.tournament.config import DEFAULT_ROUNDS
 from arena.tournament.entrants import clean_name
 from arena.tournament.jobs import ID_LENGTH
-from arena.tournament.typed_values import read_assignments
+from arena.tournament.typed_values import GivenOptions, read_options
 
-Lineup = list[tuple[str, BotFiles]]
+Lineup = Sequence[tuple[str, Bot]]
+T = TypeVar("T")
 
 
-def read_lineup(paths: Sequence[Path]) -> Lineup:
-    """Each path is one bot. Bots with the same name are numbered."""
-    names = [clean_name(bot_name(path)) for path in paths]
-    repeats = Counter(names)
-    taken = set(names)
-    lineup = []
-    for name, path in zip(names, paths, strict=True):
-        if not os.path.exists(path):
-            raise InputError(missing(path))
-        try:
-            files = read_bot(path)
-        except InputError as error:
-            raise InputError(f"{path} cannot be used as a bot: {error}") from None
+def read_lineup(paths: Sequence[Path]) -> list[tuple[str, BotFiles]]:
+    """Each path is one bot."""
+    return numbered([read_named(path) for path in paths])
+
+
+def read_named(path: Path) -> tuple[str, BotFiles]:
+    if not os.path.exists(path):
+        raise InputError(missing(path))
+    try:
+        return clean_name(bot_name(path)), read_bot(path)
+    except InputError as error:
+        raise InputError(f"{path} cannot be used as a bot: {error}") from None
+
+
+def numbered(named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
+    """With a number after each name that is shared."""
+    repeats = Counter(name for name, _ in named)
+    taken, lineup = set(repeats), []
+    for name, bot in named:
         number = 1
         while repeats[name] > 1 and f"{name}-{number}" in taken:
             number += 1
-        lineup.append((f"{name}-{number}" if repeats[name] > 1 else name, files))
+        lineup.append((f"{name}-{number}" if repeats[name] > 1 else name, bot))
         taken.add(lineup[-1][0])
     return lineup
 
@@ -55,7 +64,7 @@ def declared_game(host: Host, lineup: Lineup) -> AnyGame | None:
 
 
 def terms_for(
-    host: Host, lineup: Lineup, game_name: str | None, assignments: Sequence[str], rounds: int | None, usual_rounds: int
+    host: Host, lineup: Lineup, game_name: str | None, given: GivenOptions, rounds: int | None, usual_rounds: int
 ) -> Terms:
     """Terms from a command's flags, under which every bot loads.
 
@@ -64,13 +73,24 @@ def terms_for(
     game = find_game(game_name) if game_name else declared_game(host, lineup)
     if game is None:
         raise InputError(f"these bots play any game; choose one with --game ({listed(BUILT_IN, 'or')})")
-    if len(lineup) not in game.seats:
-        raise InputError(f"{game.title} takes {game.seats[0]} to {game.seats[-1]} bots, not {len(lineup)}")
-    options = read_assignments(assignments, game.options_type)
+    require_seats(game, len(lineup), "bots")
+    options = read_options(given, game.options_type)
     rounds = rounds or usual_rounds * (1 if game.rated_unit(options) == "round" else 10)
     terms = Terms(game, options, len(lineup), rounds, Limits.default(rounds))
     require_loading(host, lineup, terms)
     return terms
+
+
+def default_terms(game: AnyGame, given: GivenOptions, seats: int | None, rounds: int = DEFAULT_ROUNDS) -> Terms:
+    """A config's defaults, but for these options and seats."""
+    seats = game.seats[0] if seats is None else seats
+    require_seats(game, seats)
+    return Terms(game, read_options(given, game.options_type), seats, rounds, Limits.default(rounds))
+
+
+def require_seats(game: AnyGame, seats: int, noun: str = "seats") -> None:
+    if seats not in game.seats:
+        raise InputError(f"{game.title} takes {span(game.seats)} {noun}, not {seats}")
 
 
 def require_loading(host: Host, lineup: Lineup, terms: Terms) -> None:
@@ -85,7 +105,7 @@ def single_match(host: Host, lineup: Lineup, terms: Terms, seed: str) -> Log:
     return play_match(host, terms, lineup, Deals(derive(key, "deals")), key, match_id)
 
 
-def _load(host: Host, name: str, files: BotFiles, briefing: Briefing | None, limits: Limits) -> str:
+def _load(host: Host, name: str, files: Bot, briefing: Briefing | None, limits: Limits) -> str:
     try:
         return host.try_loading(files, briefing, limits)
     except BotFault as fault:

@@ -107,7 +107,9 @@ class Store:
                 start == one.id for tally in self.every_tally() for one in tally.matches
             ):
                 raise database.damaged(self._path, f"the log of match {start} is missing")
-            raise InputError(f"there is no match {match_id!r} in {self.folder}; `arena matches` lists their ids")
+            some = [row[0] for row in self._db.execute("SELECT id FROM matches ORDER BY rowid LIMIT 3")]
+            such = f", such as {listed(some)}" if some else ""
+            raise InputError(f"there is no match {match_id!r} in {self.folder}; `arena matches` lists their ids{such}")
         if len(rows) > 1:
             raise InputError(f"more than one match id starts with {match_id!r}, such as {listed(r[0] for r in rows)}")
         if not isinstance(rows[0][1], bytes):

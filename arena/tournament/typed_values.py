@@ -10,9 +10,12 @@ from msgspec import inspect
 
 from arena.errors import InputError
 from arena.text import listed, near_miss
-from arena.tournament.yaml_tree import Node, Pairs, parse
+from arena.tournament.yaml_tree import Node, Pairs, from_data, parse
 
 StructT = TypeVar("StructT", bound=msgspec.Struct)
+
+GivenOptions = Sequence[str] | Mapping[str, object]
+"""A game's options: `-o KEY=VALUE` flags, or a mapping."""
 
 _NUMBER = re.compile(r"[-+]?(\d[\d_]{0,30}|[1-9]\d{0,2}(,\d{3}){1,6})?(\.\d{0,30})?(e[-+]?\d{1,2})?", re.ASCII)
 
@@ -39,10 +42,11 @@ def read_struct(node: Node, name: str, kind: type[StructT], defaults: Mapping[st
         node.fail(str(error))
 
 
-def read_assignments(assignments: Sequence[str], kind: type[StructT]) -> StructT:
-    """A game's options from `-o KEY=VALUE` flags."""
+def read_options(given: GivenOptions, kind: type[StructT]) -> StructT:
+    if isinstance(given, Mapping):
+        return read_struct(from_data(given, "options"), "options", kind)
     pairs = []
-    for assignment in assignments:
+    for assignment in given:
         key, equals, value = assignment.partition("=")
         if not (equals and value):
             raise InputError(f"-o {assignment}: write an option as KEY=VALUE")

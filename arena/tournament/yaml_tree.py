@@ -65,6 +65,15 @@ class Pairs(NamedTuple):
     pairs: list[tuple[Node, Node]]
 
 
+def from_data(data: object, where: str) -> Node:
+    """The tree that Python data would give if it were saved as YAML."""
+    if isinstance(data, Mapping):
+        return Node(where, Pairs([(Node(where, str(key)), from_data(value, where)) for key, value in data.items()]))
+    if isinstance(data, list | tuple):
+        return Node(where, [from_data(item, where) for item in data])
+    return Node(where, None if data is None else str(data))
+
+
 def parse(text: str, source: str, numbered: bool = True) -> Node:
     # Spaces that are not spaces come with text pasted from a web page, and YAML forbids tabs as indentation.
     text = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(4), text.replace("\xa0", " "))

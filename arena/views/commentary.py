@@ -2,12 +2,14 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from rich.cells import cell_len
 
 from arena.games import find_game
 from arena.games.base import AnyGame, Round
 from arena.games.scene import Pile, Scene, spell
+from arena.games.values import Event
 from arena.referee.log import Fault, Log
 from arena.referee.replay import replay
 from arena.text import counted, listed, one_line, printable
@@ -106,6 +108,11 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
     for seat, output in enumerate(log.output):
         if output and viewer in (None, seat):
             yield from ("", f"Printed by {names[seat]} during the match:", *_quoted(output))
+
+
+def recent_lines(game: AnyGame, events: Sequence[Event], names: Sequence[str], most: int) -> list[str]:
+    lines = (game.describe(events[place], events[:place], names) for place in reversed(range(len(events))))
+    return [one_line(line) for line in islice(filter(None, lines), most)][::-1]
 
 
 def _wrapped(lead: str, text: str) -> list[str]:

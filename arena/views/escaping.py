@@ -1,6 +1,7 @@
-"""Tables as Markdown and CSV, in which users' text stays text."""
+"""Tables as Markdown, HTML and CSV, in which users' text stays text."""
 
 import csv
+import html
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,6 +24,13 @@ def markdown_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> 
         for column, title in zip(columns, titles, strict=True)
     ]
     return [f"| {' | '.join(line)} |" for line in (titles, rule, *cells)]
+
+
+def html_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> str:
+    def row(tag: str, cells: Iterable[str]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{html.escape(one_line(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+    return f"<table>{row('th', (column.title for column in columns))}{''.join(row('td', one) for one in rows)}</table>"
 
 
 def csv_table(titles: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:

@@ -12,6 +12,8 @@ from arena.views.escaping import csv_table, markdown_table, markdown_text
 from arena.views.findings import findings, heading
 from arena.views.terminal import Column, console, show_table
 
+FILENAME = "leaderboard.md"
+
 _GRID_IN_TERMINAL = 10
 _GRID_IN_MARKDOWN = 30
 """The most bots for which the grid of every pair is shown unasked."""
@@ -41,7 +43,7 @@ def show(standings: Standings, every_pair: bool = False) -> None:
     title, summary = heading(standings)
     out.print(title, style="bold")
     out.print(summary + "\n")
-    show_table(*_table(standings))
+    show_table(*table(standings))
     out.print()
     for sentence in findings(standings):
         out.print(one_line(sentence), soft_wrap=not out.is_terminal)
@@ -54,7 +56,7 @@ def show(standings: Standings, every_pair: bool = False) -> None:
 
 def as_markdown(standings: Standings, every_pair: bool = False) -> str:
     title, summary = heading(standings)
-    lines = [f"# {title}", "", summary, "", *markdown_table(*_table(standings)), ""]
+    lines = [f"# {title}", "", summary, "", *markdown_table(*table(standings)), ""]
     lines += [f"- {markdown_text(sentence)}" for sentence in findings(standings)]
     if every_pair or len(standings.rows) <= _GRID_IN_MARKDOWN:
         lines += ["", markdown_text(head_to_head.CAPTION), "", *markdown_table(*head_to_head.grid(standings))]
@@ -76,7 +78,7 @@ def with_interval(mean: float, high: float | None, factor: float = 1, sign: str 
     return f"{mean * factor:{sign}z,.{digits}f} ± {margin}"
 
 
-def _table(standings: Standings) -> tuple[list[Column], list[list[str]]]:
+def table(standings: Standings) -> tuple[list[Column], list[list[str]]]:
     terms = standings.plan.settings.terms()
     rate, factor = terms.game.payoff_rate(terms.options)
     titles = ["Rank", "Bot", "Range", "Rating", "Won-drawn-lost", rate, "Faults"]

@@ -3,12 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from arena.errors import InputError
 from arena.referee.log import Fault
-from arena.text import counted, one_line
+from arena.text import counted, one_line, suggestion
+from arena.tournament.plan import Plan
 from arena.tournament.store import StoredSet
 from arena.views.terminal import Column, aligned
 
 Entry = dict[str, Any]
+
+
+def require_entrant(plan: Plan, bot: str | None) -> None:
+    names = [entrant.name for entrant in plan.entrants]
+    if bot is not None and bot not in names:
+        reason = next((one.reason for one in plan.excluded if one.name == bot), None)
+        raise InputError(f"{bot} is excluded: {reason}" if reason else f"no bot {bot!r}; {suggestion(bot, names)}")
 
 
 def entries(sets: Iterable[StoredSet], bot: str | None, only_faults: bool) -> Iterator[Entry]:

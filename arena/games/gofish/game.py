@@ -6,6 +6,7 @@ from arena.cards import ALL_CARDS, Card
 from arena.games.base import Game, Shuffle
 from arena.games.gofish.rules import GoFishRound
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
+from arena.games.gofish.words import read_ask
 from arena.games.scene import spell
 from arena.games.values import Dealt, Event, RoundEnded, RoundStarted
 
@@ -19,6 +20,7 @@ class GoFish(Game[Options, GoFishRound]):
     observation_type = Observation
     action_types = (Ask,)
     event_types = (RoundStarted, Dealt, Asked, Drew, Laid, RoundEnded)
+    rare_options = ({"rules": "pairs"},)
 
     def start(self, options: Options, seats: int, shuffle: Shuffle, previous: GoFishRound | None) -> GoFishRound:
         return GoFishRound(options, seats, previous.number + 1 if previous else 0, shuffle(ALL_CARDS))
@@ -37,6 +39,17 @@ class GoFish(Game[Options, GoFishRound]):
             case Laid(seat, rank):
                 return f"{names[seat]} lays down {rank.plural}"
         return None
+
+    def read_action(self, text: str, obs: Observation, names: Sequence[str]) -> Ask:
+        return read_ask(text, obs, names)
+
+    def rarities(self, obs: Observation) -> list[str]:
+        facts = {
+            "an empty stock": not obs.stock,
+            "one card in hand": len(obs.hand) == 1,
+            "a seat with no cards": 0 in obs.hand_sizes,
+        }
+        return [name for name, holds in facts.items() if holds]
 
     def heading(self, options: Options) -> str:
         return f"{self.title} ({options.rules})"

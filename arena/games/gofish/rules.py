@@ -13,6 +13,7 @@ from arena.games.values import Action
 STALEMATE = 100
 """Misses in a row, with no stock, that end a round. Stubborn bots could otherwise miss for ever."""
 
+_CHOOSE = "choose from obs.legal"
 _IN_ORDER = attrgetter("index")
 _RANKS = tuple(Rank)
 
@@ -64,13 +65,15 @@ class GoFishRound(Round):
             raise self.refusal(action, "it is not an Ask")
         target, rank = action.target, action.rank
         if target == seat:
-            raise self.refusal(action, "a seat cannot ask itself")
+            raise self.refusal(action, "a seat cannot ask itself", _CHOOSE)
         if not 0 <= target < self.seats:
-            raise self.refusal(action, f"there is no seat {target}")
+            raise self.refusal(action, f"there is no seat {target}", _CHOOSE)
         if not self.hands[target]:
-            raise self.refusal(action, f"seat {target} holds no cards")
+            raise self.refusal(action, f"seat {target} holds no cards", _CHOOSE)
         if not self.ranks[seat] >> rank & 1:
-            raise self.refusal(action, f"you hold no {rank.plural}")
+            raise self.refusal(
+                action, f"you hold no {rank.plural}", f"ask only for a rank that is in obs.hand, or {_CHOOSE}"
+            )
 
         if self.ranks[target] >> rank & 1:
             self._hand_over(seat, target, rank)

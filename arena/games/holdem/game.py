@@ -6,12 +6,13 @@ from arena.cards import ALL_CARDS
 from arena.games.base import Game, RatedUnit, Shuffle
 from arena.games.holdem import commentary, types
 from arena.games.holdem.betting import LIMIT_CAP
-from arena.games.holdem.rules import HoldemRound
+from arena.games.holdem.rules import BOARD_PLACES, RAISE_ADVICE, HoldemRound
 from arena.games.holdem.spots import Opening, Setup, opening
 from arena.games.holdem.types import Options
+from arena.games.holdem.words import read_move
 from arena.games.luck import LuckMeter
 from arena.games.notation import Notation
-from arena.games.values import Dealt, Event, RoundEnded, RoundStarted
+from arena.games.values import Action, Dealt, Event, RoundEnded, RoundStarted
 
 
 class Holdem(Game[Options, HoldemRound]):
@@ -33,6 +34,8 @@ class Holdem(Game[Options, HoldemRound]):
         types.Won,
         RoundEnded,
     )
+    why_none = dict.fromkeys(("min_raise_to", "max_raise_to"), f"no raise is open: {RAISE_ADVICE}")
+    rare_options = ({"stack": 25, "ante": 1}, {"format": "freezeout", "stack": 100}, {"betting": "limit"})
 
     def start(self, options: Options, seats: int, shuffle: Shuffle, previous: HoldemRound | None) -> HoldemRound | None:
         if previous is None:
@@ -51,6 +54,21 @@ class Holdem(Game[Options, HoldemRound]):
 
     def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
         return commentary.describe(event, earlier, names)
+
+    def read_action(self, text: str, obs: types.Observation, names: Sequence[str]) -> Action:
+        return read_move(text, obs)
+
+    def rarities(self, obs: types.Observation) -> list[str]:
+        others = [stack for seat, stack in enumerate(obs.stacks) if seat != obs.seat and not obs.folded[seat]]
+        facts = {
+            "facing an all-in": obs.to_call and 0 in others,
+            "no raise open": obs.min_raise_to is None,
+            "a short stack": obs.stacks[obs.seat] < 3 * obs.options.blinds[1],
+        }
+        return [name for name, holds in facts.items() if holds]
+
+    def board_places(self, seats: int) -> list[int]:
+        return [place for street in BOARD_PLACES for place in range(2 * seats, len(ALL_CARDS))[street]]
 
     def heading(self, options: Options) -> str:
         ante = f", ante {options.ante:,}" if options.ante else ""

@@ -12,6 +12,9 @@ from arena.text import listed
 BOARD_PLACES = (slice(0, 0), slice(1, 4), slice(5, 6), slice(7, 8))
 """Where each street's cards lie among those left after the hole cards. The gaps are the burnt cards."""
 
+RAISE_ADVICE = "use obs.raise_to(amount), which keeps within the bounds and calls when no raise is open"
+_CALL_ADVICE = "use obs.check_or_call() or obs.check_or_fold(), which are always legal"
+
 
 class HoldemRound(Round):
     mucked: tuple[int, ...] = ()
@@ -62,7 +65,7 @@ class HoldemRound(Round):
         spot = self.spot.known.get(key)
         if spot is None:
             if why := self.spot.objection(action):
-                raise self.refusal(action, why)
+                raise self.refusal(action, why, RAISE_ADVICE if type(action) is RaiseTo else _CALL_ADVICE)
             spot = self.spot.follow(action, key)
         self.spot, self.turn = spot, spot.turn
         self.public += spot.events

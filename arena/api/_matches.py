@@ -1,0 +1,99 @@
+"""Playing one match, and reading its log."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from arena.api._bots import GivenBot, PathLike, host_for, lineup_of
+from arena.errors import InputError, check_number
+from arena.files import write_text
+from arena.games.values import Action, Event
+from arena.kit.decisions import Decision, decisions
+from arena.referee.log import MAX_ROUNDS, Fault, Log
+from arena.referee.replay import replay, trusting
+from arena.sandbox.isolation import Isolation
+from arena.tournament import targets
+from arena.tournament.config import seed_or_new
+from arena.tournament.lineup import single_match, terms_for
+from arena.views.commentary import narrate
+from arena.views.export import as_json
+
+
+class Round(NamedTuple):
+    """One round of a match."""
+
+    actions: tuple[Action, ...]
+    payoffs: tuple[int, ...]
+
+
+class Match:
+    """A match that was played. Tuples go by seat."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self.id: str = log.id
+        self.game: str = log.game
+        self.options: Any = log.options
+        self.bots: tuple[str, ...] = tuple(log.bots)
+        self.payoffs: tuple[int, ...] = tuple(log.payoffs)
+        """Totals."""
+        self.output: tuple[str, ...] = tuple(log.output)
+        """What each bot printed."""
+        self.faults: tuple[Fault, ...] = tuple(log.faults)
+        self.rounds: tuple[Round, ...] = tuple(Round(tuple(one.actions), one.payoffs) for one in log.rounds)
+
+    def events(self, round: int, seat: int | None = None) -> tuple[Event, ...]:
+        """A round's events as one seat saw them, or with nothing hidden."""
+        self._check(round, seat)
+        with trusting(self._log):
+            return next(state.seen(seat) for state in replay(self._log) if state.number == round)
+
+    def decisions(self, seat: int | None = None) -> Iterator[Decision]:
+        """Each turn that a bot was asked to take, with what it saw and what was played."""
+        self._check(None, seat)
+        with trusting(self._log):
+            yield from decisions(self._log, seat)
+
+    def commentary(self, round: int | None = None, seat: int | None = None) -> str:
+        """What `arena replay` prints."""
+        self._check(round, seat)
+        with trusting(self._log):
+            return "\n".join(narrate(self._log, round, seat))
+
+    def save(self, path: PathLike) -> None:
+        """Export the log, for `read_log` and the commands."""
+        write_text(Path(path), as_json(self._log))
+
+    def _check(self, round: int | None, seat: int | None) -> None:
+        check_number("round", round, len(self.rounds))
+        check_number("seat", seat, len(self.bots))
+
+    def __repr__(self) -> str:
+        scores = ", ".join(f"{name} {payoff}" for name, payoff in zip(self.bots, self.payoffs, strict=True))
+        return f"<Match {self.id}: {self.game}, rounds={len(self.rounds)}, faults={len(self.faults)}; {scores}>"
+
+
+def play_match(
+    bots: Sequence[GivenBot],
+    *,
+    game: PathLike | None = None,
+    rounds: int = 100,
+    options: Mapping[str, object] | None = None,
+    seed: int | str | None = None,
+    isolation: Isolation | None = None,
+) -> Match:
+    """Play one match, with seats in the order given. The game is the bots' own unless given.
+
+    A path runs in `isolation`, by default the strongest that the machine has. A class runs in this process.
+    """
+    if not (isinstance(rounds, int) and 1 <= rounds <= MAX_ROUNDS):
+        raise InputError(f"rounds must be a whole number from 1 to {MAX_ROUNDS:,}, not {rounds!r}")
+    lineup = lineup_of(bots)
+    with host_for(lineup, isolation) as host:
+        terms = terms_for(host, lineup, None if game is None else str(game), options or {}, rounds, rounds)
+        return Match(single_match(host, lineup, terms, seed_or_new(seed)))
+
+
+def read_log(path: PathLike) -> Match:
+    """Read an exported log."""
+    return Match(targets.read_log(Path(path)))

@@ -1,0 +1,102 @@
+"""Running a tournament, and reading its results folder."""
+
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.api._bots import PathLike
+from arena.api._matches import Match
+from arena.errors import InputError
+from arena.files import write_text
+from arena.tournament import run, store
+from arena.tournament.config import config_from, read_config
+from arena.tournament.standings import Row, Standings
+from arena.tournament.targets import read_standings
+from arena.tournament.yaml_tree import from_data
+from arena.views import leaderboard, matches
+from arena.views.escaping import html_table
+
+
+class MatchEntry(NamedTuple):
+    """A match in a list of them."""
+
+    id: str
+    bots: tuple[str, ...]
+    payoffs: tuple[int, ...]
+    faults: int
+
+
+class Results:
+    """A tournament as it stood when it was read."""
+
+    def __init__(self, folder: Path, table: Standings) -> None:
+        self._table = table
+        self.folder: Path = folder.absolute()
+        self.game: str = table.plan.settings.game
+        self.standings: tuple[Row, ...] = tuple(table.rows)
+        """Best first, with the fields of `arena leaderboard --format json`."""
+        self.excluded: dict[str, str] = {one.name: one.reason for one in table.plan.excluded}
+        """Reasons, by name."""
+
+    def matches(self, bot: str | None = None) -> list[MatchEntry]:
+        """The matches that count, or one bot's."""
+        plan = self._table.plan
+        matches.require_entrant(plan, bot)
+        with store.reading(self.folder) as results:
+            found = matches.entries(results.counted(plan), bot, only_faults=False)
+            return [MatchEntry(one["id"], tuple(one["bots"]), tuple(one["payoffs"]), one["faults"]) for one in found]
+
+    def match(self, id: str) -> Match:
+        """The match with this id, or the only one whose id starts so."""
+        with store.reading(self.folder) as results:
+            return Match(results.log(id))
+
+    def __str__(self) -> str:
+        return leaderboard.as_markdown(self._table)
+
+    def __repr__(self) -> str:
+        return f"<Results in {self.folder}: {self.game}, {len(self.standings)} bots>"
+
+    def _repr_html_(self) -> str:
+        return html_table(*leaderboard.table(self._table))
+
+
+class _Quiet:
+    def warn(self, message: str) -> None:
+        warnings.warn(message, stacklevel=2)
+
+    def begin(self, task: str, total: int) -> None:
+        """It shows no progress."""
+
+    def advance(self, steps: int) -> None:
+        """It shows no progress."""
+
+
+def run_tournament(
+    config: PathLike | Mapping[str, object],
+    *,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Results:
+    """Play what a tournament still lacks, as `arena run` does.
+
+    `config` is a path, or a mapping with a config's keys. A mapping's paths start from the working directory, and
+    its results go to `leaderboards/tournament` unless it says otherwise.
+    """
+    if workers is not None and not (isinstance(workers, int) and 1 <= workers <= 512):
+        raise InputError(f"workers must be a whole number from 1 to 512, not {workers!r}")
+    if isinstance(config, Mapping):
+        read = config_from(from_data(config, "config"), Path("tournament"))
+    else:
+        read = read_config(Path(config))
+    read = read._replace(out=Path(out or read.out))
+    table = run.run_tournament(read, _Quiet(), run.Flags(workers, scheduler)).standings
+    write_text(read.out / leaderboard.FILENAME, leaderboard.as_markdown(table))
+    return Results(read.out, table)
+
+
+def read_results(target: PathLike) -> Results:
+    """`target` is a config or a results folder."""
+    return Results(*read_standings(Path(target)))

@@ -1,0 +1,116 @@
+"""Commands for a bot's author: new and check."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import (
+    PATH,
+    assignments_option,
+    chosen_isolation,
+    command_line,
+    format_option,
+    game_option,
+    isolation_option,
+    print_json,
+    print_lines,
+    say,
+)
+from arena.text import counted
+
+if TYPE_CHECKING:
+    from arena.kit.check import Checkup, Problem
+    from arena.referee.host import Host
+    from arena.sandbox.botfiles import BotFiles
+    from arena.sandbox.isolation import Isolation
+
+
+@click.command()
+@click.argument("name", type=PATH)
+@click.option("--game", "game_name", metavar="GAME", required=True, help="The game that it is to play.")
+@format_option("text", "json")
+def new(name: Path, game_name: str, form: str) -> None:
+    """Write NAME.py: a bot that plays legally, to start from."""
+    from arena.games import find_game
+    from arena.kit.starters import write_starter
+
+    game = find_game(game_name)
+    path = write_starter(name, game)
+    if form == "json":
+        print_json({"path": str(path), "game": game.name})
+    else:
+        say(f"Wrote {path}. Open it and look for 'Start here'.\nNext: {command_line('check', path)}")
+
+
+@click.command()
+@click.argument("bot", type=PATH)
+@click.option("--config", "config_path", type=PATH, help="Use this config's game, options, seats and limits.")
+@game_option
+@assignments_option
+@click.option("--seats", type=int, metavar="N", help="Only this number of seats. Default: several.")
+@isolation_option
+@format_option("text", "json")
+def check(
+    bot: Path,
+    config_path: Path | None,
+    game_name: str | None,
+    assignments: tuple[str, ...],
+    seats: int | None,
+    isolation: "Isolation | None",
+    form: str,
+) -> None:
+    """Test a bot in ordinary and rare situations, and time it.
+
+    The exit status is 1 if it has a problem.
+    """
+    from arena.kit.check import check_bot
+    from arena.referee.host import Host
+    from arena.tournament.config import read_config
+    from arena.tournament.lineup import read_named
+    from arena.views import checkup as view
+
+    if config_path and (game_name or assignments or seats):
+        raise click.UsageError("--config gives the game, options and seats; leave out --game, -o and --seats")
+    name, files = read_named(bot)
+    config = read_config(config_path) if config_path else None
+    isolation = chosen_isolation(isolation or (config.isolation if config else None))
+    with Host(isolation, config.preload if config else ()) as host:
+        problems: list[Problem] = []
+        if config:
+            checkups = [check_bot(host, files, config.terms, vary_options=False, vary_seats=False)]
+        else:
+            problems, checkups = _check_by_flags(host, files, game_name, assignments, seats)
+    problems += [problem for checkup in checkups for problem in checkup.problems.values()]
+
+    if form == "json":
+        print_json(view.document(problems, checkups, files))
+    else:
+        for number, checkup in enumerate(one for one in checkups if one.turns):
+            print_lines([""] * bool(number) + list(view.report(name, checkup, enforced=isolation != "none")))
+        if not any(checkup.turns for checkup in checkups) and problems:
+            say(f"{name} does not load.")
+        print_lines(view.problem_lines(problems, files))
+        if problems:
+            say(f"\nFound {counted(len(problems), 'problem')}.")
+        else:
+            say(f"\nNo problems. Next: {command_line('submit', bot, *[config_path] * bool(config_path))}")
+    click.get_current_context().exit(1 if problems else 0)
+
+
+def _check_by_flags(
+    host: "Host", files: "BotFiles", game_name: str | None, assignments: tuple[str, ...], seats: int | None
+) -> "tuple[list[Problem], list[Checkup]]":
+    """A bot that plays any game is tried at each of the built-in ones."""
+    from arena.games import BUILT_IN, find_game
+    from arena.kit.check import Problem, check_bot
+    from arena.sandbox.limits import BotFault, Limits
+    from arena.tournament.lineup import default_terms
+
+    try:
+        game_name = game_name or host.try_loading(files, None, Limits.default(1))
+    except BotFault as fault:
+        return [Problem.of("load", fault.message)], []
+    games = map(find_game, BUILT_IN if game_name == "any" else [game_name])
+    every = [default_terms(game, assignments, seats) for game in games]
+    return [], [check_bot(host, files, terms, not assignments, seats is None) for terms in every]

@@ -1,0 +1,104 @@
+"""The debugger runs in a real process, with its commands on standard input."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.tables import bot_source
+
+COUNTER = """
+    game = "gofish"
+    seen = 0
+    def observe(self, event): self.seen += 1
+"""
+# It depends on every source of chance that a bot has, and on the order of a set of strings.
+ACT = """
+    pick = self.rng.randrange(99) + random.randrange(99) + "".join({*"abcdefgh"}).index("a") + self.seen
+    if obs.round == 2:
+        print("state", pick, self.seen)
+        return obs.legal[pick + 100]
+    return obs.legal[pick % len(obs.legal)]
+"""
+
+
+def debug(*arguments, typed="", status=0):
+    command = [sys.executable, "-m", "arena", "debug", *map(str, arguments)]
+    done = subprocess.run(command, input=typed, capture_output=True, text=True, check=False)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def exported(arena, act, members=COUNTER):
+    arena.write("mine.py", bot_source(act, top="import random", members=members))
+    result = arena("match", "bots/gofish/random.py", "mine.py", "--rounds", 4, "--seed", 1, "--format", "json")
+    return arena.write("log.json", result.stdout)
+
+
+def test_it_stops_at_the_first_fault_in_the_state_that_the_bot_had(arena):
+    arena.write("mine.py", bot_source(ACT, top="import random", members=COUNTER))
+    arena("run", arena.config(bots=["mine.py", "bots/gofish/random.py"]))
+    log = arena.json("replay", "out", arena.json("matches", "out", "--faults")[0]["id"])
+    state = "".join(log["output"]).splitlines()[0]
+
+    assert "the bot was not run" in debug("out", typed="n\n", status=2)
+    shown = debug("out", typed="y\np 'round', obs.round\nc\np 'state', pick\nq\n")
+    assert "outside the sandbox" in shown
+    assert "> mine.py(11)act()\n-> pick = " in shown
+    assert "('round', 2)" in shown
+    assert state in shown
+    assert "It raised IndexError" in shown
+    assert f"('state', {state.split()[1]})" in shown
+
+
+def test_a_bot_that_was_restarted_is_restarted_at_the_same_place(arena):
+    log = exported(arena, "if obs.round == 1: os._exit(3)\nreturn self.rng.choice(obs.legal)")
+    shown = debug(log, "--bot", "mine.py", "--round", 3, typed="c\n")
+    assert "As recorded: Ask(" in shown
+    assert "differed" not in shown
+
+
+def test_an_exception_in_observe_stops_there(arena):
+    members = "def observe(self, event):\n    assert getattr(event, 'round', 0) != 1"
+    shown = debug(exported(arena, "pass", members), "--bot", "mine.py", typed="p event\nc\n")
+    assert "observe()" in shown
+    assert "RoundStarted(round=1)" in shown
+
+
+def test_a_bot_that_does_not_repeat_itself_is_pointed_out(arena):
+    log = exported(arena, "return obs.legal[int.from_bytes(os.urandom(2)) % len(obs.legal)]")
+    shown = debug(log, "--bot", "mine.py", "--round", 3, status=1)
+    assert "does not repeat itself" in shown
+    assert "(Pdb)" not in shown
+    assert "(Pdb)" in debug(log, "--bot", "mine.py", "--round", 3, "--anyway", typed="q\n")
+
+
+def test_it_lists_the_decisions_that_an_edit_changes(arena):
+    log = exported(arena, ACT)
+    assert arena.json("debug", log, "--bot", "mine.py", "--diff")["differences"] == []
+    Path("mine.py").write_text(Path("mine.py").read_text().replace("pick + 100", "0"))
+    (difference,) = arena.json("debug", log, "--bot", "mine.py", "--diff")["differences"]
+    assert difference["round"] == 2
+    assert "IndexError" in difference["recorded"]
+    assert difference["now"].startswith("Ask(target=0")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["nothing"], "`arena matches` lists their ids, such as "),
+        ([], "choose a bot with --seat: 0 ("),
+        (["--seat", 2], "seats run from 0 to 1"),
+        (["--seat", 0, "--round", 9], "rounds run from 0 to 3"),
+        (["--round", 1, "--turn", 999], "turns run from 0 to "),
+        (["--round", 1, "--turn", 0, "--seat", 0], "those that were: "),
+    ],
+)
+def test_what_does_not_exist_is_answered_with_what_does(arena, flags, message):
+    arena("run", arena.config(isolation="none"))
+    assert message in arena.error("debug", "out", *flags)
+
+
+def test_an_exported_log_needs_a_file(arena):
+    assert "add --bot FILE" in arena.error("debug", exported(arena, "pass"))
