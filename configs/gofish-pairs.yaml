@@ -3,8 +3,8 @@ game: gofish
 options: {rules: pairs}
 bots: [../bots/gofish]         # every file, folder or zip in there is one bot
 seats: 2                       # 2 to 6
-rounds: 100                    # rounds in a match
-sets: 10                       # sets at each table; pairs has more luck in it than books, so it needs more
+rounds: 20                     # rounds in a match
+sets: 6                        # sets at each table; pairs has more luck in it than books, so it needs more
 out: ../leaderboards/gofish-pairs
 
 # This seed makes the committed leaderboard repeatable. Leave it out of a contest: a bot can work out

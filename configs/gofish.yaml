@@ -3,8 +3,8 @@ game: gofish
 options: {rules: books}
 bots: [../bots/gofish]         # every file, folder or zip in there is one bot
 seats: 2                       # 2 to 6
-rounds: 100                    # rounds in a match
-sets: 6                        # sets at each table; a set plays the same deals from every seat
+rounds: 20                     # rounds in a match
+sets: 4                        # sets at each table; a set plays the same deals from every seat
 out: ../leaderboards/gofish
 
 # This seed makes the committed leaderboard repeatable. Leave it out of a contest: a bot can work out

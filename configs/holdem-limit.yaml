@@ -3,8 +3,8 @@ game: holdem
 options: {betting: limit, blinds: [5, 10], stack: 1000}   # bets of 10, and of 20 from the turn on
 bots: [../bots/holdem]         # every file, folder or zip in there is one bot
 seats: 2                       # 2 to 9
-rounds: 100                    # hands in a match
-sets: 10                       # sets at each table; each set is one rated result
+rounds: 50                     # hands in a match
+sets: 3                        # sets at each table; each set is one rated result
 out: ../leaderboards/holdem-limit
 
 # This seed makes the committed leaderboard repeatable. Leave it out of a contest: a bot can work out
