@@ -45,7 +45,7 @@ def test_it_stops_at_the_first_fault_in_the_state_that_the_bot_had(arena):
     assert "the bot was not run" in debug("out", typed="n\n", status=2)
     shown = debug("out", typed="y\np 'round', obs.round\nc\np 'state', pick\nq\n")
     assert "outside the sandbox" in shown
-    assert "> mine.py(11)act()\n-> pick = " in shown
+    assert "> mine.py(12)act()\n-> pick = " in shown
     assert "('round', 2)" in shown
     assert state in shown
     assert "It raised IndexError" in shown
