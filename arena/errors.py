@@ -17,6 +17,10 @@ class PreloadError(InputError):
     """A module under a config's `preload` cannot be imported."""
 
 
+class GameError(InputError):
+    """A plug-in game cannot be loaded, or its rules have a bug. It is never charged to a bot."""
+
+
 def check_number(what: str, number: int | None, count: int) -> None:
     """Refuse a round, seat or turn that does not exist, and say which do."""
     if number is not None and not 0 <= number < count:

@@ -12,7 +12,7 @@ class Player:
     """
 
     game: str = "any"
-    """The game that this bot plays: `"gofish"`, `"holdem"` or `"any"`."""
+    """The game that this bot plays: a name from `arena games`, a plug-in's name, or `"any"`."""
 
     seat: int
     """This bot's seat, from 0."""

@@ -10,15 +10,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from arena.errors import InputError
-from arena.games import find_game
-from arena.games.base import IllegalAction, Round
-from arena.games.values import Action
+from arena.games.core.base import IllegalAction, Round
+from arena.games.core.values import Action
 from arena.kit.stacking import Stacked
 from arena.player import Player
 from arena.referee.match import Terms
 from arena.sandbox.answers import well_formed
 from arena.sandbox.limits import BotFault
 from arena.sandbox.runner import new_player
+from arena.tournament.game_files import choose_game
 from arena.tournament.lineup import default_terms
 
 __all__ = ["Situation", "situation"]
@@ -87,7 +87,7 @@ def situation(
     `hands` go by seat, `board` is in the order dealt, and `stock` lies on top of what is left. Other cards are
     filled in, where possible from ranks that you did not name.
     """
-    rules = find_game(str(game))
+    rules = choose_game(game)
     terms = default_terms(rules, options or {}, max(len(hands), rules.seats[0]) if seats is None else seats)
     typed = [move.strip() for move in re.split(r"[;\n]|,(?!\d{3}\b)", moves) if move.strip()]
     return Situation(terms, Stacked(terms, hands, board, stock), typed)

@@ -17,7 +17,7 @@ from benchmarks.harness import Report, one_core, timed
 T = TypeVar("T")
 
 _FIRST_HAND = """
-import time, arena.games.values
+import time, arena.games.core.values
 start = time.perf_counter()
 from arena.games.holdem.evaluator import ALL_CARDS, evaluate
 evaluate(ALL_CARDS[::8])

@@ -12,7 +12,7 @@ from arena.tournament.config import read_config
 from tests.support.tables import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"(?:Save this as `(\S+)`:\n\n)?```(python|sh|yaml)\n(.*?)```", re.DOTALL)
+BLOCK = re.compile(r"(?:(Save this as|Add this to) `(\S+)`:\n\n)?```(python|sh|yaml)\n(.*?)```", re.DOTALL)
 
 
 def each(pages):
@@ -26,11 +26,12 @@ def test_the_examples_run(arena, page):
         config.write_text(re.sub(r"(rounds|sets): \d+", r"\1: 2", config.read_text()))
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     names = {}
-    for name, language, code in BLOCK.findall(page.read_text("utf-8")):
-        path = arena.write(name or f"configs/example.{language}", code)
+    for verb, name, language, code in BLOCK.findall(page.read_text("utf-8")):
+        before = Path(name).read_text("utf-8") + "\n\n" if verb == "Add this to" else ""
+        path = arena.write(name or f"configs/example.{language}", before + code)
         if language == "yaml":
             assert read_config(path).bots
-        elif name.startswith("test_"):
+        elif name and ("(Player)" not in code or page.name == "new-game.md"):
             continue  # a command further on runs it
         elif language == "python" and "(Player)" in code and "arena.api" not in code:
             bot = path.rename(name or "example.py")

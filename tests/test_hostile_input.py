@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 
 from arena.errors import InputError
 from arena.games import BUILT_IN, find_game
-from arena.games.base import IllegalAction
+from arena.games.core.base import IllegalAction
+from arena.games.core.notation import BadRecord, Unsupported
 from arena.games.holdem.phh import Phh
-from arena.games.notation import BadRecord, Unsupported
 from arena.referee.log import from_json, pack, unpack
 from arena.referee.replay import Mismatch, replay
 from arena.sandbox.limits import BotFault

@@ -1,10 +1,10 @@
 """Card Arena from Python: play matches, run tournaments, read their results, and step through rounds."""
 
 from arena.api._env import Env
-from arena.api._matches import Match, Round, play_match, read_log
+from arena.api._matches import Match, Round, load_game, play_match, read_log
 from arena.api._results import MatchEntry, Results, read_results, run_tournament
 from arena.errors import ArenaError
-from arena.games.base import IllegalAction
+from arena.games.core.base import IllegalAction
 from arena.kit.decisions import Decision
 from arena.referee.log import Fault
 from arena.tournament.standings import Row as Standing
@@ -20,6 +20,7 @@ __all__ = [
     "Results",
     "Round",
     "Standing",
+    "load_game",
     "play_match",
     "read_log",
     "read_results",

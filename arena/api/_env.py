@@ -10,9 +10,8 @@ from msgspec.structs import replace
 
 from arena.api._bots import GivenBot, PathLike, host_for, lineup_of
 from arena.errors import InputError, check_number
-from arena.games import find_game
-from arena.games.base import IllegalAction, Round
-from arena.games.values import Action, Event
+from arena.games.core.base import IllegalAction, Round
+from arena.games.core.values import Action, Event
 from arena.referee.log import MAX_ROUNDS
 from arena.referee.seat import BotSeat
 from arena.referee.seeds import Deals, derive, secret_from
@@ -20,6 +19,7 @@ from arena.sandbox.answers import well_formed
 from arena.sandbox.isolation import Isolation
 from arena.sandbox.limits import BotFault
 from arena.tournament.config import seed_or_new
+from arena.tournament.game_files import choose_game
 from arena.tournament.lineup import default_terms
 
 
@@ -39,7 +39,7 @@ class Env:
         bots: Mapping[int, GivenBot] | None = None,
         isolation: Isolation | None = None,
     ) -> None:
-        self._terms = terms = default_terms(find_game(str(game)), options or {}, seats, MAX_ROUNDS)
+        self._terms = terms = default_terms(choose_game(game), options or {}, seats, MAX_ROUNDS)
         self._key = derive(secret_from(seed_or_new(seed)), "env")
         self._deals = itertools.count()
         self._state: Round | None = None

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from arena.api._bots import GivenBot, PathLike, host_for, lineup_of
 from arena.errors import InputError, check_number
 from arena.files import write_text
-from arena.games.values import Action, Event
+from arena.games.core.values import Action, Event
 from arena.kit.decisions import Decision, decisions
 from arena.referee.log import MAX_ROUNDS, Fault, Log
 from arena.referee.replay import replay, trusting
 from arena.sandbox.isolation import Isolation
 from arena.tournament import targets
 from arena.tournament.config import seed_or_new
+from arena.tournament.game_files import choose_game
 from arena.tournament.lineup import single_match, terms_for
 from arena.views.commentary import narrate
 from arena.views.export import as_json
@@ -94,6 +95,11 @@ def play_match(
         return Match(single_match(host, lineup, terms, seed_or_new(seed)))
 
 
-def read_log(path: PathLike) -> Match:
-    """Read an exported log."""
-    return Match(targets.read_log(Path(path)))
+def read_log(path: PathLike, *, game: PathLike | None = None) -> Match:
+    """Read an exported log. If its game came from a file, `game` is that file."""
+    return Match(targets.read_log(Path(path), [] if game is None else [Path(game)]))
+
+
+def load_game(path: PathLike) -> str:
+    """Run a game's file, and return the game's name. From then on its types import from `arena.games.<name>`."""
+    return choose_game(Path(path)).name

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import bots, check, compare, debug, doctor, match, results, run, verify
+from arena.cli import bots, check, compare, debug, doctor, games, match, results, run, verify
 from arena.errors import ArenaError
 from arena.text import printable
 
@@ -27,12 +27,22 @@ class _Arena(click.Group):
             ctx.exit(130)
         except ArenaError as error:
             problem = str(error)
-        except OSError as error:
-            if error.errno == errno.EPIPE:
+        except Exception as error:
+            if (explained := _explain(error)) is None:
                 raise
-            problem = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+            problem = explained
         click.echo(f"Error: {printable(problem)}", err=True)
         raise click.exceptions.Exit(2)
+
+
+def _explain(error: Exception) -> str | None:
+    from arena.games.core.plugins import game_error
+
+    if own := game_error(error):
+        return str(own)
+    if isinstance(error, OSError) and error.errno != errno.EPIPE:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+    return None
 
 
 @click.group(cls=_Arena, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -58,6 +68,7 @@ for _command in (
     compare.compare,
     debug.debug,
     verify.verify,
+    games.games,
     doctor.doctor,
 ):
     main.add_command(_command)

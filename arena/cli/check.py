@@ -1,5 +1,7 @@
 """Commands for a bot's author: new and check."""
 
+import contextlib
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,23 +30,24 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("name", type=PATH)
-@click.option("--game", "game_name", metavar="GAME", required=True, help="The game that it is to play.")
+@click.option("--game", "game_name", metavar="GAME", required=True, help="A name, or a game's file.")
 @format_option("text", "json")
 def new(name: Path, game_name: str, form: str) -> None:
     """Write NAME.py: a bot that plays legally, to start from."""
-    from arena.games import find_game
     from arena.kit.starters import write_starter
+    from arena.tournament.game_files import choose_game
 
-    game = find_game(game_name)
-    path = write_starter(name, game)
+    game = choose_game(game_name)
+    flags = ["--game", game_name] if game.file else []
+    path = write_starter(name, game, flags)
     if form == "json":
         print_json({"path": str(path), "game": game.name})
     else:
-        say(f"Wrote {path}. Open it and look for 'Start here'.\nNext: {command_line('check', path)}")
+        say(f"Wrote {path}. Open it and look for 'Start here'.\nNext: {command_line('check', path, *flags)}")
 
 
 @click.command()
-@click.argument("bot", type=PATH)
+@click.argument("bot", type=PATH, required=False)
 @click.option("--config", "config_path", type=PATH, help="Use this config's game, options, seats and limits.")
 @game_option
 @assignments_option
@@ -52,7 +55,7 @@ def new(name: Path, game_name: str, form: str) -> None:
 @isolation_option
 @format_option("text", "json")
 def check(
-    bot: Path,
+    bot: Path | None,
     config_path: Path | None,
     game_name: str | None,
     assignments: tuple[str, ...],
@@ -62,7 +65,7 @@ def check(
 ) -> None:
     """Test a bot in ordinary and rare situations, and time it.
 
-    The exit status is 1 if it has a problem.
+    With --game and no BOT, test the game's rules. The exit status is 1 if there is a problem.
     """
     from arena.kit.check import check_bot
     from arena.referee.host import Host
@@ -70,6 +73,10 @@ def check(
     from arena.tournament.lineup import read_named
     from arena.views import checkup as view
 
+    if bot is None:
+        if game_name is None:
+            raise click.UsageError("give a BOT to check, or --game to check a game's rules")
+        click.get_current_context().exit(0 if _check_game(game_name, assignments, seats, form) else 1)
     if config_path and (game_name or assignments or seats):
         raise click.UsageError("--config gives the game, options and seats; leave out --game, -o and --seats")
     name, files = read_named(bot)
@@ -94,23 +101,41 @@ def check(
         if problems:
             say(f"\nFound {counted(len(problems), 'problem')}.")
         else:
-            say(f"\nNo problems. Next: {command_line('submit', bot, *[config_path] * bool(config_path))}")
+            config_word = [config_path] if config_path else ["CONFIG"] * checkups[0].terms.game.plug_in
+            say(f"\nNo problems. Next: {command_line('submit', bot, *config_word)}")
     click.get_current_context().exit(1 if problems else 0)
+
+
+def _check_game(game_name: str, assignments: tuple[str, ...], seats: int | None, form: str) -> bool:
+    from arena.kit.conformance import Conformance, tables_for
+    from arena.tournament.game_files import choose_game
+    from arena.tournament.lineup import default_terms
+    from arena.views import games as view
+
+    with contextlib.redirect_stdout(sys.stderr):  # a game that is being written may well print
+        terms = default_terms(choose_game(game_name), assignments, seats)
+        result = Conformance(tables_for(terms, not assignments, seats is None))
+    if form == "json":
+        print_json(view.conformance_document(result))
+    else:
+        print_lines(view.conformance_lines(terms.game, result))
+    return not result.problems
 
 
 def _check_by_flags(
     host: "Host", files: "BotFiles", game_name: str | None, assignments: tuple[str, ...], seats: int | None
 ) -> "tuple[list[Problem], list[Checkup]]":
     """A bot that plays any game is tried at each of the built-in ones."""
-    from arena.games import BUILT_IN, find_game
+    from arena.games import BUILT_IN
     from arena.kit.check import Problem, check_bot
     from arena.sandbox.limits import BotFault, Limits
+    from arena.tournament.game_files import choose_game
     from arena.tournament.lineup import default_terms
 
     try:
         game_name = game_name or host.try_loading(files, None, Limits.default(1))
     except BotFault as fault:
         return [Problem.of("load", fault.message)], []
-    games = map(find_game, BUILT_IN if game_name == "any" else [game_name])
+    games = map(choose_game, BUILT_IN if game_name == "any" else [game_name])
     every = [default_terms(game, assignments, seats) for game in games]
     return [], [check_bot(host, files, terms, not assignments, seats is None) for terms in every]

@@ -31,7 +31,12 @@ seed_option = click.option("--seed", metavar="SEED", help="Fixes the deals. Defa
 assignments_option = click.option(
     "-o", "--option", "assignments", metavar="KEY=VALUE", multiple=True, help="A game option."
 )
-game_option = click.option("--game", "game_name", metavar="GAME", help="Default: the game that the bots name.")
+game_option = click.option(
+    "--game", "game_name", metavar="GAME", help="A name, or a game's file. Default: the game that the bots name."
+)
+game_files_option = click.option(
+    "--game", "game_files", type=PATH, multiple=True, metavar="FILE", help="The game's file, for an exported log."
+)
 
 
 def format_option(*choices: str) -> Callable[[CommandT], CommandT]:

@@ -24,7 +24,9 @@ _MAX_SETS = 500
 
 @click.command()
 @click.argument("bots", metavar="BOT BOT", type=PATH, nargs=2)
-@click.option("--rounds", type=ROUNDS, metavar="N", help="Rounds in a match. Default: 10 in Go Fish, 100 in Hold'em.")
+@click.option(
+    "--rounds", type=ROUNDS, metavar="N", help="Rounds in a match. Default: 10 where each round is rated, else 100."
+)
 @click.option("--max-sets", type=click.IntRange(1), metavar="N", help=f"When to give up. Default: {_MAX_SETS}.")
 @workers_option
 @no_config_options

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, format_option
+from arena.cli.common import PATH, format_option, game_files_option
 
 
 @click.command()
@@ -19,6 +19,7 @@ from arena.cli.common import PATH, format_option
 @click.option("--diff", is_flag=True, help="Do not stop: list the decisions that the bot now makes differently.")
 @click.option("--yes", "-y", is_flag=True, help="Run a stored bot unconfined without asking.")
 @click.option("--anyway", is_flag=True, help="Go on even if the bot does not repeat its recorded actions.")
+@game_files_option
 @format_option("text", "json")
 def debug(
     target: Path,
@@ -30,6 +31,7 @@ def debug(
     diff: bool,
     yes: bool,
     anyway: bool,
+    game_files: tuple[Path, ...],
     form: str,
 ) -> None:
     """Stop a bot in pdb at a recorded decision.
@@ -43,7 +45,7 @@ def debug(
         _hash_strings_as_bots_do()
     from arena.cli import debugging
 
-    case = debugging.open_case(target, match_id, bot, seat, round_number, turn, diff)
+    case = debugging.open_case(target, match_id, bot, seat, round_number, turn, diff, game_files)
     if diff:
         debugging.list_differences(case, round_number, form)
     else:

@@ -51,6 +51,7 @@ def open_case(
     round_number: int | None,
     turn: int | None,
     diff: bool,
+    game_files: tuple[Path, ...],
 ) -> Case:
     given = read_named(bot) if bot else None
 
@@ -65,7 +66,7 @@ def open_case(
             return find_spot(log, chosen, round_number, turn)
 
     if is_log(target):
-        log = logged_match(target, match_id)
+        log = logged_match(target, match_id, game_files)
         if given is None:
             raise InputError(
                 f"an exported log holds no code; add --bot FILE for one of its seats: {seats_of(log.bots)}"

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("bots", metavar="BOT BOT...", type=PATH, nargs=-1, required=True)
-@click.option("--rounds", type=ROUNDS, metavar="N", help="Default: 1 in Go Fish, 10 in Hold'em.")
+@click.option("--rounds", type=ROUNDS, metavar="N", help="Default: 1 where each round is rated, else 10.")
 @no_config_options
 @format_option("text", "json", "phh")
 def match(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, command_line, format_option, print_json, print_lines, remark
+from arena.cli.common import PATH, command_line, format_option, game_files_option, print_json, print_lines, remark
 from arena.errors import InputError
 
 
@@ -64,8 +64,16 @@ def matches(target: Path, bot: str | None, faults: bool, form: str) -> None:
 @click.argument("match_id", metavar="[MATCH]", required=False)
 @click.option("--round", "only_round", type=int, metavar="N", help="Only this round, counted from 0.")
 @click.option("--seat", type=int, metavar="N", help="Only what this seat knew, counted from 0.")
+@game_files_option
 @format_option("text", "json", "phh")
-def replay(target: Path, match_id: str | None, only_round: int | None, seat: int | None, form: str) -> None:
+def replay(
+    target: Path,
+    match_id: str | None,
+    only_round: int | None,
+    seat: int | None,
+    game_files: tuple[Path, ...],
+    form: str,
+) -> None:
     """Replay a match, or export its log with --format json.
 
     TARGET is a config, a results folder or an exported log. MATCH is an id from `arena matches`, or the start
@@ -80,7 +88,7 @@ def replay(target: Path, match_id: str | None, only_round: int | None, seat: int
         print_records(recorded, match_id, form, only_round, seat)
         return
     if is_log(target):
-        print_match(logged_match(target, match_id), form, only_round, seat)
+        print_match(logged_match(target, match_id, game_files), form, only_round, seat)
         return
     with store.reading(results_folder(target)) as results:
         first = None if match_id else next(results.counted(results.plan()), None)

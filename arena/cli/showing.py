@@ -4,10 +4,9 @@ import click
 
 from arena.cli.common import print_json, print_lines, remark
 from arena.errors import InputError, check_number
-from arena.games import find_game
-from arena.games.base import AnyGame
-from arena.games.notation import BadRecord, Record, Unsupported
-from arena.referee.log import Log
+from arena.games.core.base import AnyGame
+from arena.games.core.notation import BadRecord, Record, Unsupported
+from arena.referee.log import Log, game_of
 from arena.referee.replay import replay, trusting
 from arena.text import one_line, suggestion
 from arena.tournament.records import RecordFile
@@ -23,7 +22,7 @@ def require_format(game: AnyGame, form: str) -> None:
 
 
 def print_match(log: Log, form: str, only_round: int | None = None, seat: int | None = None) -> None:
-    game = find_game(log.game)
+    game = game_of(log)
     require_format(game, form)
     check_number("round", only_round, len(log.rounds))
     check_number("seat", seat, len(log.bots))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, format_option, print_json, remark, say
+from arena.cli.common import PATH, format_option, game_files_option, print_json, remark, say
 from arena.errors import ArenaError
 from arena.text import counted, one_line
 
@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@game_files_option
 @format_option("text", "json")
-def verify(paths: tuple[Path, ...], form: str) -> None:
+def verify(paths: tuple[Path, ...], game_files: tuple[Path, ...], form: str) -> None:
     """Replay results through the rules, and check each one.
 
     A PATH is a config, a results folder, an exported log, or .phh and .phhs files or a folder of them. The exit status
@@ -30,7 +31,7 @@ def verify(paths: tuple[Path, ...], form: str) -> None:
     unsupported: list[dict[str, str]] = []
     for path in (one for given in paths for one in record_files(given) or [given]):
         try:
-            for check in _checks(path):
+            for check in _checks(path, game_files):
                 checked += check.supported
                 if check.reason:
                     (mismatches if check.supported else unsupported).append({"id": check.id, "reason": check.reason})
@@ -48,7 +49,7 @@ def verify(paths: tuple[Path, ...], form: str) -> None:
     click.get_current_context().exit(2 if unreadable else 1 if mismatches else 0)
 
 
-def _checks(path: Path) -> "Iterator[Checked]":
+def _checks(path: Path, game_files: tuple[Path, ...]) -> "Iterator[Checked]":
     from arena.referee.replay import mismatch_in
     from arena.tournament import store
     from arena.tournament.audit import Checked, audit, audit_records
@@ -58,7 +59,7 @@ def _checks(path: Path) -> "Iterator[Checked]":
     if recorded := read_records(path):
         yield from audit_records(recorded)
     elif is_log(path):
-        log = read_log(path)
+        log = read_log(path, game_files)
         yield Checked(log.id, mismatch_in(log))
     else:
         with store.reading(results_folder(path)) as results:

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 import msgspec
 from msgspec.structs import replace
 
-from arena.games.values import Action, Event, Observation
+from arena.games.core.values import Action, Event, Observation
 from arena.kit.sparring import SparringSeat
 from arena.referee.host import Host
 from arena.referee.log import Fault
-from arena.referee.match import Referee, Terms
+from arena.referee.match import Referee, Stop, Terms
 from arena.referee.seat import BotSeat, Seat
 from arena.referee.seeds import Deals, derive
 from arena.sandbox.botfiles import BotFiles
@@ -119,14 +119,10 @@ def _try(host: Host, bot: BotFiles, terms: Terms, style: str, number: int, check
             return 0.0
         seats = [watched if other == place else SparringSeat(style, (number, other)) for other in range(terms.seats)]
         watched.referee = referee = Referee(terms._replace(limits=limits), seats, Deals(key))
-        with suppress(_Enough):
+        with suppress(Stop):
             referee.play()
         watched.note_faults()
     return watched.seconds / max(1, watched.asked) * watched.turns / max(1, len(referee.rounds))
-
-
-class _Enough(Exception):
-    """A trial has gone on long enough."""
 
 
 class _Watched(Seat):
@@ -175,7 +171,7 @@ class _Watched(Seat):
                 self.finish()
             except BotFault as fault:
                 self._note(fault, None, "")
-            raise _Enough
+            raise Stop
 
     def note_faults(self) -> None:
         faults, self._noted = self.referee.faults[self._noted :], len(self.referee.faults)

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from arena.errors import InputError, check_number
-from arena.games import find_game
-from arena.games.base import Round
-from arena.games.values import Action, Observation
-from arena.referee.log import Fault, Log
+from arena.games.core.base import Round
+from arena.games.core.values import Action, Observation
+from arena.referee.log import Fault, Log, game_of
 from arena.referee.match import Terms
 from arena.referee.replay import moments
 from arena.referee.seat import BotSeat
@@ -59,9 +58,7 @@ def decisions(
 
 def terms_of(log: Log) -> Terms:
     """A log does not record the limits, which cannot change a decision."""
-    return Terms(
-        find_game(log.game), log.options, len(log.bots), log.planned_rounds, Limits.default(log.planned_rounds)
-    )
+    return Terms(game_of(log), log.options, len(log.bots), log.planned_rounds, Limits.default(log.planned_rounds))
 
 
 def find_spot(log: Log, seat: int | None, round_number: int | None, turn: int | None) -> Spot:

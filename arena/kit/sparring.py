@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
-from arena.games.values import Action, Event, Observation
+from arena.games.core.values import Action, Event, Observation
 from arena.referee.seat import Seat
 
 Style = Callable[[Sequence[Action], random.Random], Action]

@@ -2,14 +2,14 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from arena.cards import Card
 from arena.errors import InputError
-from arena.games.base import Shuffle
-from arena.games.scene import face
-from arena.games.values import Dealt
+from arena.games.core.base import Shuffle
+from arena.games.core.scene import face
+from arena.games.core.values import Dealt
 from arena.referee.match import Terms
 from arena.text import counted
 
@@ -53,8 +53,9 @@ def _probe(terms: Terms) -> tuple[list[Any], list[list[int]]]:
     rng, cards = random.Random(0), list[Any]()
     places: list[set[int]] = []
 
-    def shuffle(given: tuple[Any, ...]) -> tuple[Any, ...]:
-        decks.append(tuple(rng.sample(given, len(given))))
+    def shuffle(given: Iterable[Any]) -> tuple[Any, ...]:
+        order = list(given)
+        decks.append(tuple(rng.sample(order, len(order))))
         return decks[-1]
 
     for _ in range(40):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import NamedTuple
 
-from arena.games.values import Action, Event, Observation
+from arena.games.core.values import Action, Event, Observation
 from arena.player import Player
 from arena.referee.seat import BotSeat
 from arena.referee.seeds import reseeded
@@ -27,9 +27,7 @@ class ClassSeat(BotSeat):
 
     def _start(self, restarts: int) -> bool:
         with self._keeping_output():
-            self._runner = Runner(Origin(), self._bot.cls)
-            if self._briefing:
-                self._runner.sit(reseeded(self._briefing, restarts))
+            self._runner = Runner(Origin(), self._briefing and reseeded(self._briefing, restarts), self._bot.cls)
         self.declared_game = self._runner.declared_game
         return self._runner.observe is not None
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TextIO
 
 from arena.errors import MachineError
-from arena.games.values import Action, Event, Observation
+from arena.games.core.values import Action, Event, Observation
 from arena.referee.seat import BotSeat
 from arena.referee.seeds import reseeded
 from arena.sandbox.blame import Origin
@@ -31,9 +31,8 @@ class LocalSeat(BotSeat):
         self._folder = OwnFolder(folder)
         self._stream: TextIO = stream_into(self.output)
         with self._as_the_bot():
-            self._runner = Runner(Origin(folder, self._bot.main_label))
-            if self._briefing:
-                self._runner.sit(reseeded(self._briefing, restarts))
+            briefing = self._briefing and reseeded(self._briefing, restarts)
+            self._runner = Runner(Origin(folder, self._bot.main_label), briefing)
         self.declared_game = self._runner.declared_game
         # A bot of one file has nothing of its own to import or open, so its turns are spared the change of folder.
         several = len(self._bot.files) > 1

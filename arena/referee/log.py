@@ -9,10 +9,10 @@ import msgspec
 from msgspec import Struct
 
 from arena.errors import InputError
-from arena.games import find_game
-from arena.games.base import AnyGame
+from arena.games.core.base import AnyGame
+from arena.games.core.catalog import exact_game
+from arena.games.core.schema import union
 from arena.sandbox.limits import FaultKind
-from arena.sandbox.wire import union
 
 FORMAT = 1
 MAX_ROUNDS = 100_000
@@ -38,16 +38,29 @@ class Forfeit(Struct, frozen=True):
 
 
 class RoundLog(Struct, Generic[ActionT], frozen=True, omit_defaults=True, gc=False):
-    deck: tuple[str, ...]
+    deck: tuple[str, ...] | None
+    """None if the round shuffled nothing."""
     actions: list[ActionT]
     payoffs: tuple[int, ...]
     reshuffles: tuple[tuple[str, ...], ...] = ()
+
+
+class GameRef(Struct, frozen=True):
+    """The file that a game came from. A log names it, and never holds its code."""
+
+    name: str
+    digest: str
+
+
+GameSource = Callable[[GameRef], AnyGame]
+"""Loads the file that a log names. Raises InputError."""
 
 
 class MatchLog(Struct, Generic[OptionsT, ActionT], frozen=True):
     format: int
     id: str
     game: str
+    game_file: GameRef | None
     rules_version: int
     options: OptionsT
     bots: list[str]
@@ -71,25 +84,34 @@ class _Version(Struct):
 class _Header(Struct):
     game: str
     rules_version: int
+    game_file: GameRef | None = None
     excerpt: bool = False
+
+
+def game_of(log: Log) -> AnyGame:
+    return exact_game(log.game, log.game_file.digest if log.game_file else "")
+
+
+def _no_file(wanted: GameRef) -> AnyGame:
+    raise InputError(f"it needs the game's file {wanted.name}")
 
 
 def pack(log: Log) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(log), 1)
 
 
-def unpack(data: bytes, source: str) -> Log:
+def unpack(data: bytes, source: str, games: GameSource = _no_file) -> Log:
     try:
-        return _decode(zlib.decompress(data), msgspec.msgpack.decode, source)
+        return _decode(zlib.decompress(data), msgspec.msgpack.decode, source, games)
     except zlib.error:
         raise InputError(f"{source} is damaged: its checksum is wrong") from None
 
 
-def from_json(text: str, source: str) -> Log:
-    return _decode(text, msgspec.json.decode, source)
+def from_json(text: str, source: str, games: GameSource = _no_file) -> Log:
+    return _decode(text, msgspec.json.decode, source, games)
 
 
-def _decode(data: bytes | str, decode: Callable[..., Any], source: str) -> Log:
+def _decode(data: bytes | str, decode: Callable[..., Any], source: str, games: GameSource) -> Log:
     try:
         version = decode(data, type=_Version).format
         if version != FORMAT:
@@ -98,7 +120,7 @@ def _decode(data: bytes | str, decode: Callable[..., Any], source: str) -> Log:
         header = decode(data, type=_Header)
         if header.excerpt:
             raise InputError(f"{source} is an excerpt made with --round or --seat; export the whole match")
-        log: Log = decode(data, type=_log_type(_game_of(header, source)))
+        log: Log = decode(data, type=_log_type(_load_game(header, source, games)))
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"{source} is damaged, or is not a match log: {error}") from None
     if flaw := _flaw(log):
@@ -106,11 +128,13 @@ def _decode(data: bytes | str, decode: Callable[..., Any], source: str) -> Log:
     return log
 
 
-def _game_of(header: _Header, source: str) -> AnyGame:
+def _load_game(header: _Header, source: str, games: GameSource) -> AnyGame:
     try:
-        game = find_game(header.game)
+        game = games(header.game_file) if header.game_file else exact_game(header.game, "")
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
+    if game.name != header.game:
+        raise InputError(f"{source} is damaged: it calls {game.name} {header.game!r}")
     if header.rules_version != game.rules_version:
         raise InputError(
             f"{source} was played under version {header.rules_version} of the rules of {game.title}, "
@@ -127,7 +151,7 @@ def _log_type(game: AnyGame) -> Any:
 def _flaw(log: Log) -> str | None:
     """What is wrong with a log's shape, beyond its types."""
     seats = len(log.bots)
-    if seats not in find_game(log.game).seats:
+    if seats not in game_of(log).seats:
         return f"{log.game} cannot be played by {seats} seats"
     for name in ("digests", "seeds", "payoffs", "output"):
         if len(getattr(log, name)) != seats:

@@ -1,20 +1,25 @@
 """The referee: plays a match between seats, and deals with their faults."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import msgspec
 
-from arena.cards import Card
-from arena.games.base import AnyGame, IllegalAction, Round
-from arena.games.values import Action, Options
+from arena.errors import ArenaError, GameError
+from arena.games.core.base import AnyGame, IllegalAction, Round
+from arena.games.core.plugins import game_error
+from arena.games.core.values import Action, Options
 from arena.referee.host import Bot, Host
-from arena.referee.log import FORMAT, Fault, Forfeit, Log, MatchLog, RoundLog
+from arena.referee.log import FORMAT, Fault, Forfeit, GameRef, Log, MatchLog, RoundLog
 from arena.referee.seat import Seat
 from arena.referee.seeds import Deals, derive
 from arena.sandbox.limits import BotFault, Limits
 from arena.sandbox.runner import Briefing
+
+Watcher = Callable[[Round], object]
+_MAX_PAYOFF = 10**13
 
 
 class Terms(NamedTuple):
@@ -28,7 +33,7 @@ class Terms(NamedTuple):
 
     def briefing(self, seat: int, seed: str, traced: bool = False) -> Briefing:
         options = msgspec.to_builtins(self.options)
-        return Briefing(self.game.name, options, seat, self.seats, self.rounds, seed, traced)
+        return Briefing(self.game.name, self.game.digest, options, seat, self.seats, self.rounds, seed, traced)
 
 
 def play_match(
@@ -38,7 +43,7 @@ def play_match(
     deals: Deals,
     key: bytes,
     match_id: str,
-    on_round: Callable[[Round], object] | None = None,
+    on_round: Watcher | None = None,
 ) -> Log:
     """Seat the named bots in order and play. `key` is the match's own; it seeds their generators."""
     seeds = [derive(key, "seat", seat).hex() for seat in range(terms.seats)]
@@ -49,22 +54,11 @@ def play_match(
         ]
         referee = Referee(terms, seats, deals)
         referee.play(on_round)
-    return MatchLog(
-        format=FORMAT,
-        id=match_id,
-        game=terms.game.name,
-        rules_version=terms.game.rules_version,
-        options=terms.options,
-        bots=[name for name, _ in bots],
-        digests=[files.digest for _, files in bots],
-        seeds=seeds,
-        planned_rounds=terms.rounds,
-        payoffs=[sum(column) for column in zip(*[played.payoffs for played in referee.rounds], strict=True)],
-        faults=referee.faults,
-        forfeits=referee.forfeits,
-        output=[seat.output.text() for seat in seats],
-        rounds=referee.rounds,
-    )
+    return referee.log(match_id, [(name, bot.digest) for name, bot in bots], seeds)
+
+
+class Stop(Exception):
+    """Raised by a seat, to break off the match."""
 
 
 class Referee:
@@ -78,48 +72,98 @@ class Referee:
         self.faults: list[Fault] = []
         self.forfeits: list[Forfeit] = []
 
-    def play(self, on_round: Callable[[Round], object] | None = None) -> None:
+    def play(self, on_round: Watcher | None = None, watch: Watcher | None = None) -> None:
+        """`on_round` sees each finished round. `watch` sees the round after the deal and after each action."""
+        game = self._terms.game
+        try:
+            self._play(on_round, watch)
+        except (ArenaError, Stop):
+            raise
+        except Exception as error:
+            if game.plug_in and (own := game_error(error)):
+                raise own from None
+            if game.plug_in and not isinstance(error, OSError):
+                raise _bug(game, f"{type(error).__name__}: {error}") from error
+            raise
+
+    def log(self, match_id: str, bots: Sequence[tuple[str, str]], seeds: Sequence[str]) -> Log:
+        """`bots` are names and digests."""
+        game = self._terms.game
+        return MatchLog(
+            format=FORMAT,
+            id=match_id,
+            game=game.name,
+            game_file=GameRef(game.file.name, game.digest) if game.file else None,
+            rules_version=game.rules_version,
+            options=self._terms.options,
+            bots=[name for name, _ in bots],
+            digests=[digest for _, digest in bots],
+            seeds=list(seeds),
+            planned_rounds=self._terms.rounds,
+            payoffs=[sum(column) for column in zip(*[played.payoffs for played in self.rounds], strict=True)],
+            faults=self.faults,
+            forfeits=self.forfeits,
+            output=[seat.output.text() for seat in self._seats],
+            rounds=self.rounds,
+        )
+
+    def _play(self, on_round: Watcher | None, watch: Watcher | None) -> None:
         game, options, seats, rounds, _ = self._terms
         state, shuffles = None, self._shuffles
         for _ in range(rounds):
-            self._shuffles.clear()
+            shuffles.clear()
             state = game.start(options, seats, self._shuffle, state)
             if state is None:
                 break
-            actions = self._play_round(state)
-            self.rounds.append(RoundLog(shuffles[0], actions, state.payoffs, tuple(shuffles[1:])))
+            actions = self._play_round(state, watch)
+            if game.plug_in:
+                require_sound_ending(game, state, len(self.rounds))
+            self.rounds.append(RoundLog(shuffles[0] if shuffles else None, actions, state.payoffs, tuple(shuffles[1:])))
             for number, seat in self._playing.items():
                 seat.round_ended(state.seen(number))
             if on_round:
                 on_round(state)
+        if not self.rounds:
+            raise _bug(game, "`start` gave no first round")
         for number, seat in list(self._playing.items()):
             try:
                 seat.finish()
             except BotFault as fault:
                 self._charge(number, len(self.rounds) - 1, None, fault)
 
-    def _shuffle(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+    def _shuffle(self, cards: Iterable[Any]) -> tuple[Any, ...]:
         shuffled, names = self._deals.shuffle(len(self.rounds), len(self._shuffles), cards)
         self._shuffles.append(names)
         return shuffled
 
-    def _play_round(self, state: Round) -> list[Action]:
+    def _play_round(self, state: Round, watch: Watcher | None) -> list[Action]:
         actions: list[Action] = []
         acting = self._playing.copy()
-        while (turn := state.turn) is not None:
-            if turn in acting:
+        for _ in repeat(None, self._terms.game.max_turns):
+            if watch:
+                watch(state)
+            if (turn := state.turn) is None:
+                return actions
+            while turn in acting:
                 try:
                     action = acting[turn].act(state.observe())
                     state.apply(action)
+                    break
                 except (BotFault, IllegalAction) as error:
+                    if isinstance(error, IllegalAction):
+                        if error.action in state.observe().legal:
+                            raise _bug(self._terms.game, f"it listed an action and then refused it: {error}") from None
+                        if acting[turn].reconsiders(error):
+                            continue
                     del acting[turn]
                     self._charge(turn, state.number, len(actions), _as_fault(error, state))
-                    continue
             else:
+                if turn not in range(state.seats):
+                    raise _bug(self._terms.game, f"it gave the turn to seat {turn!r}")
                 action = state.default_action()
                 state.apply(action)
             actions.append(action)
-        return actions
+        raise _bug(self._terms.game, f"a round is still going after {len(actions):,} turns (see `max_turns`)")
 
     def _charge(self, seat: int, round_number: int, turn: int | None, fault: BotFault) -> None:
         self.faults.append(Fault(seat, round_number, turn, fault.kind, fault.message, fault.traceback))
@@ -127,6 +171,18 @@ class Referee:
         if self._fault_counts[seat] >= self._terms.limits.faults or self._seats[seat].out_of_time():
             self.forfeits.append(Forfeit(seat, round_number))
             self._playing.pop(seat).close()
+
+
+def require_sound_ending(game: AnyGame, state: Round, number: int) -> None:
+    payoffs = state.payoffs
+    if len(payoffs) != state.seats or not all(type(one) is int and abs(one) <= _MAX_PAYOFF for one in payoffs):
+        raise _bug(game, f"a round must set `turn`, or `end` with one int for each seat, but its payoffs are {payoffs}")
+    if state.number != number:
+        raise _bug(game, f"round {number} gives its number as {state.number}")
+
+
+def _bug(game: AnyGame, what: str) -> GameError:
+    return GameError(f"{game.title} has a bug, which is no bot's fault: {what}")
 
 
 def _as_fault(error: BotFault | IllegalAction, state: Round) -> BotFault:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from arena.games import find_game
-from arena.games.values import Action, Event, Observation
+from arena.errors import GameError
+from arena.games.core.values import Action, Event, Observation
 from arena.referee.seat import BotSeat, Usage
 from arena.referee.seeds import reseeded
 from arena.sandbox import wire
@@ -30,7 +30,11 @@ class ProcessSeat(BotSeat):
         super().__init__()
         self._bot, self._snapshot, self._briefing = bot, snapshot, briefing
         self._limits, self._launcher, self._neighbours, self._sandbox = limits, launcher, neighbours, sandbox
-        self._replies = wire.replies(find_game(briefing.game).action_types if briefing else (), limits.memory_mb)
+        self._game = game = briefing.rules() if briefing else None
+        if game:
+            launcher.teach(game)
+        self._plug_in = bool(game and game.plug_in)
+        self._replies = wire.replies(game.action_types if game else (), limits.memory_mb)
         self._budget = Budget(limits.match_seconds)
         self._move = Allowance(limits.move_seconds, f"move_seconds ({limits.move_seconds:g} s)", self._budget)
         self._open, self._stuck_at = False, ""
@@ -52,6 +56,8 @@ class ProcessSeat(BotSeat):
         return ready.observes
 
     def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
+        if self._plug_in:
+            self._require_sendable(earlier or (), obs)
         try:
             reply = self._process.exchange(wire.turn_request(earlier, told, obs), self._move)
         except BotFault as fault:
@@ -66,8 +72,16 @@ class ProcessSeat(BotSeat):
             return self._replies.action(reply, obs.legal)
 
     def _tell(self, events: Sequence[Event], charged: bool) -> None:
+        if self._plug_in:
+            self._require_sendable(events, None)
         allowance = self._move if charged else self._move._replace(budget=None)
         self._replies.ready(self._process.exchange(wire.events_request(events), allowance))
+
+    def _require_sendable(self, events: Sequence[Event], obs: Observation | None) -> None:
+        """Or the bot would be blamed for failing to read it."""
+        assert self._game
+        if why := wire.unsendable(self._game, events, obs):
+            raise GameError(f"{self._game.title} has a bug, which is no bot's fault: {why}")
 
     def whereabouts(self) -> str:
         if not self._open:

@@ -1,14 +1,12 @@
 """Running a log through the rules again. No bot is needed."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from arena.cards import Card
 from arena.errors import InputError
-from arena.games import find_game
-from arena.games.base import IllegalAction, Round
-from arena.referee.log import Log, RoundLog
+from arena.games.core.base import IllegalAction, Round
+from arena.referee.log import Log, RoundLog, game_of
 
 Watcher = Callable[[Round], object]
 """Called after the deal and after each action."""
@@ -29,7 +27,7 @@ def replay(log: Log, watch: Watcher | None = None) -> Iterator[Round]:
 
 def moments(log: Log) -> Iterator[tuple[Round, int]]:
     """The round after the deal and after each action, with the number of turns taken. Raises Mismatch."""
-    game, seats = find_game(log.game), len(log.bots)
+    game, seats = game_of(log), len(log.bots)
     totals = [0] * seats
     state = None
     for number, played in enumerate(log.rounds):
@@ -53,7 +51,7 @@ def moments(log: Log) -> Iterator[tuple[Round, int]]:
         yield state, len(played.actions)
     if totals != log.payoffs:
         raise Mismatch(f"the rounds add up to {totals}, but the log's payoffs are {log.payoffs}")
-    if len(log.rounds) < log.planned_rounds and game.start(log.options, seats, lambda cards: cards, state):
+    if len(log.rounds) < log.planned_rounds and game.start(log.options, seats, tuple, state):
         raise Mismatch(f"it stops after {len(log.rounds)} of its {log.planned_rounds} rounds")
 
 
@@ -86,9 +84,10 @@ def _check_ending(state: Round, played: RoundLog[Any], shuffles: "_RecordedShuff
 
 class _RecordedShuffles:
     def __init__(self, played: RoundLog[Any]) -> None:
-        self.left = [played.deck, *played.reshuffles]
+        self.left = [] if played.deck is None else [played.deck, *played.reshuffles]
 
-    def __call__(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+    def __call__(self, given: Iterable[Any]) -> tuple[Any, ...]:
+        cards = tuple(given)
         if not self.left:
             raise Mismatch("a shuffle is missing")
         names, spelt = self.left.pop(0), list(map(str, cards))

@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.games.values import Action, Event, Observation
+from arena.games.core.base import IllegalAction
+from arena.games.core.values import Action, Event, Observation
 from arena.sandbox.limits import BotFault
 from arena.sandbox.output import Output
 
@@ -30,6 +31,10 @@ class Seat(ABC):
 
     def out_of_time(self) -> bool:
         """Whether the seat has used up its time for the whole match."""
+        return False
+
+    def reconsiders(self, refusal: IllegalAction) -> bool:
+        """Whether the seat may try again after an illegal action. For a bot, that is a fault."""
         return False
 
     @abstractmethod

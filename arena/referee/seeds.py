@@ -3,14 +3,15 @@
 import hashlib
 import secrets
 import struct
+from collections.abc import Iterable
 from operator import itemgetter
+from typing import Any
 
 import msgspec
 
-from arena.cards import Card
 from arena.sandbox.runner import Briefing
 
-Shuffled = tuple[tuple[Card, ...], tuple[str, ...]]
+Shuffled = tuple[tuple[Any, ...], tuple[str, ...]]
 """Cards in their new order, and the same as a log spells them."""
 
 _AHEAD = 50
@@ -46,20 +47,20 @@ class Deals:
 
     def __init__(self, key: bytes) -> None:
         self._key = key
-        self._cards: tuple[Card, ...] = ()
+        self._cards: tuple[Any, ...] = ()
         self._names: tuple[str, ...] = ()
-        self._made: dict[tuple[int, int], tuple[tuple[Card, ...], Shuffled]] = {}
+        self._made: dict[tuple[int, int], tuple[tuple[Any, ...], Shuffled]] = {}
 
-    def shuffle(self, round_number: int, count: int, cards: tuple[Card, ...]) -> Shuffled:
+    def shuffle(self, round_number: int, count: int, given: Iterable[Any]) -> Shuffled:
         """The shuffle of a round that has had `count` shuffles already."""
-        made = self._made.get((round_number, count))
-        if made and made[0] is cards:
+        cards, made = tuple(given), self._made.get((round_number, count))
+        if made and (made[0] is cards or made[0] == cards):
             return made[1]
-        if cards is not self._cards:
+        if cards != self._cards:
             self._cards, self._names = cards, tuple(map(str, cards))
         if len(cards) < 2:
             return cards, self._names
-        if count == 0 and round_number >= _AHEAD:
+        if count == 0 and round_number >= _AHEAD and not made:
             self._shuffle_ahead(range(round_number, round_number + _AHEAD))
         else:
             reorder = itemgetter(*permutation(self._key + _PLACE.pack(round_number, count), len(cards)))

@@ -6,8 +6,8 @@ import sys
 from types import FrameType, ModuleType
 
 from arena.games import BUILT_IN, find_game
-from arena.games.base import AnyGame
-from arena.games.values import Action, Observation, Value
+from arena.games.core.base import AnyGame
+from arena.games.core.values import Action, Observation, Value
 from arena.text import listed, near_miss
 
 
@@ -79,7 +79,7 @@ def _about_none(names: tuple[str, ...], game: AnyGame, obs: Observation) -> str:
 
 def _about_module(name: str) -> str:
     if name.startswith("arena.games."):
-        hint = near_miss(name, [f"arena.games.{game}" for game in BUILT_IN])
+        hint = near_miss(name.split(".")[2], BUILT_IN).replace(" '", " 'arena.games.")
         return hint or "if that game is in a file, name the file with --game or in the config"
     if name.startswith("arena."):
         return "a bot imports from arena, arena.cards and arena.games.<game>"

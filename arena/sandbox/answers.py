@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import astuple
 
-from arena.games.base import AnyGame
-from arena.games.values import Action, Observation
+from arena.games.core.base import AnyGame
+from arena.games.core.values import Action, Observation
 from arena.sandbox import advice
 from arena.sandbox.limits import BotFault
 from arena.text import shorten

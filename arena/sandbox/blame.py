@@ -8,8 +8,8 @@ import sys
 import traceback
 from typing import NamedTuple
 
-from arena.games.base import AnyGame
-from arena.games.values import Observation
+from arena.games.core.base import AnyGame
+from arena.games.core.values import Observation
 from arena.sandbox import advice
 from arena.sandbox.limits import BotFault, FaultKind
 from arena.text import shorten

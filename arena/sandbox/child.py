@@ -1,6 +1,5 @@
 """The life of a bot's process, from the fork to its last answer."""
 
-import contextlib
 import faulthandler
 import os
 import signal
@@ -10,8 +9,7 @@ from typing import NoReturn, TypeVar
 
 import msgspec
 
-from arena.games import find_game
-from arena.games.values import Event
+from arena.games.core.values import Event
 from arena.sandbox import confine
 from arena.sandbox.blame import Origin
 from arena.sandbox.generators import seed_globals
@@ -66,9 +64,7 @@ def _load(folder: str, load: Load) -> None:
         faulthandler.register(signal.SIGUSR1, all_threads=False)  # so that it can be asked where it is stuck
     try:
         seed_globals(load.briefing.seed if load.briefing else "")
-        runner = Runner(Origin(folder, load.main_label))
-        if load.briefing:
-            runner.sit(load.briefing)
+        runner = Runner(Origin(folder, load.main_label), load.briefing)
     except BotFault as fault:
         _send(_failed(fault))
         return
@@ -78,7 +74,7 @@ def _load(folder: str, load: Load) -> None:
 
 
 def _play(runner: Runner, briefing: Briefing) -> NoReturn:
-    game = find_game(briefing.game)
+    game = briefing.rules()
     options = msgspec.convert(briefing.options, game.options_type)
     decode, observation = request_decoder(game).decode, game.observation_type
     history: tuple[Event, ...] = ()
@@ -108,12 +104,14 @@ def _failed(fault: BotFault) -> Failed:
 
 
 def _receive(decode: Callable[[bytes], T], data: bytes = b"") -> T:
-    """Read until a request is whole."""
-    while more := os.read(REQUEST_FD, 65_536):
-        data += more
-        with contextlib.suppress(msgspec.DecodeError):
+    """Read until a request is whole. One that breaks the game's own annotations ends the process."""
+    while True:
+        try:
             return decode(data)
-    os._exit(0)
+        except msgspec.ValidationError:
+            os._exit(1)
+        except msgspec.DecodeError:
+            data += os.read(REQUEST_FD, 65_536) or os._exit(0)
 
 
 def _send(message: object) -> None:

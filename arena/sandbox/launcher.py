@@ -6,12 +6,16 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
+
 import arena
-from arena.errors import MachineError, PreloadError
-from arena.sandbox.template import ANSWER, AWAIT_EXIT, FORK, KILL, ORDER, STILL_ALIVE
+from arena.errors import GameError, MachineError, PreloadError
+from arena.games.core.base import AnyGame
+from arena.sandbox.template import ANSWER, AWAIT_EXIT, FORK, KILL, LEARN, LESSON, ORDER, STILL_ALIVE
 
 _BOOT = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); import arena; del sys.path[0];"
@@ -46,7 +50,9 @@ class Launcher:
 
     def __init__(self, scratch: str, preload: Sequence[str]) -> None:
         self._control, theirs = socket.socketpair()
-        complaints = Path(scratch, "template.log")
+        self._complaints = complaints = Path(scratch, "template.log")
+        self._taught: set[AnyGame] = set()
+        self._lock = threading.RLock()
         root = str(Path(arena.__file__).parent.parent)
         arguments = [root, str(theirs.fileno()), json.dumps([scratch, list(preload)])]
         with theirs, complaints.open("wb") as log:
@@ -74,6 +80,16 @@ class Launcher:
             self.close()
             raise
 
+    def teach(self, game: AnyGame) -> None:
+        """Have the template load a plug-in game, for the bots that are forked from now on."""
+        with self._lock:
+            if game.plug_in and game not in self._taught:
+                self._complaints.with_name(LESSON).write_bytes(msgspec.json.encode((game.name, game.file)))
+                if self._order(LEARN, 0, []):
+                    reason = _last_line(self._complaints)
+                    raise GameError(f"{game.title} must load with no other file beside it, and does not: {reason}")
+                self._taught.add(game)
+
     def fork(self, requests: int, replies: int, output: int) -> int:
         """Start a bot's process on these pipes, and return its id."""
         return self._order(FORK, 0, [requests, replies, output])
@@ -100,11 +116,12 @@ class Launcher:
 
     def _order(self, order: bytes, pid: int, pipes: list[int]) -> int:
         try:
-            if pipes:
-                socket.send_fds(self._control, [ORDER.pack(order, pid)], pipes)
-            else:
-                self._control.sendall(ORDER.pack(order, pid))
-            return self._answer()
+            with self._lock:
+                if pipes:
+                    socket.send_fds(self._control, [ORDER.pack(order, pid)], pipes)
+                else:
+                    self._control.sendall(ORDER.pack(order, pid))
+                return self._answer()
         except OSError:
             raise MachineError("the process that starts bots has gone") from None
 

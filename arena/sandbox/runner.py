@@ -13,14 +13,17 @@ from msgspec import Struct
 
 from arena.errors import InputError
 from arena.games import find_game
-from arena.games.base import AnyGame
-from arena.games.values import Action, Event, Observation
+from arena.games.core.base import AnyGame
+from arena.games.core.catalog import exact_game
+from arena.games.core.values import Action, Event, Observation
 from arena.player import Player
 from arena.sandbox.answers import well_formed
 from arena.sandbox.blame import Origin, blame
 from arena.sandbox.limits import BotFault
 from arena.sandbox.loader import load_class, require_methods
 from arena.text import shorten
+
+_IN_A_FILE = "and a game in a file must be named with --game or in the config"
 
 Method = Callable[[Any], Any]
 
@@ -29,6 +32,8 @@ class Briefing(Struct, frozen=True, array_like=True):
     """All that a bot is told before a match."""
 
     game: str
+    digest: str
+    """Of the game's file, if it has one."""
     options: dict[str, Any]
     seat: int
     seats: int
@@ -37,6 +42,9 @@ class Briefing(Struct, frozen=True, array_like=True):
     """A one-way derivation for this seat alone."""
     traced: bool = False
     """Whether to note the line at which `act` returns. That costs time, so tournaments do without."""
+
+    def rules(self) -> AnyGame:
+        return exact_game(self.game, self.digest)
 
 
 def generator_seed(seed: str, generator: str) -> int:
@@ -62,11 +70,11 @@ def new_player(cls: type[Player], briefing: Briefing, game: AnyGame) -> Player:
 class Runner:
     """One bot in one match. Each method raises BotFault for whatever the bot does wrong."""
 
-    def __init__(self, origin: Origin, cls: type[Player] | None = None) -> None:
-        """Without `cls`, the bot is loaded from its folder."""
+    def __init__(self, origin: Origin, briefing: Briefing | None, cls: type[Player] | None = None) -> None:
+        """Without `cls`, the bot is loaded from its folder. With a briefing, the match's Player is made too."""
         self.origin = origin
         self.observe: Method | None = None
-        self._game: AnyGame | None = None
+        self._game = briefing.rules() if briefing else None  # first, for the bot imports its types
         self._frame: FrameType | None = None
         try:
             self._class = cls or load_class(origin.folder, origin.main_label)
@@ -74,10 +82,10 @@ class Runner:
             self.declared_game = _declared_game(self._class)
         except BaseException as error:
             raise self._blame(error) from None
+        if briefing and self._game:
+            self._sit(briefing, self._game)
 
-    def sit(self, briefing: Briefing) -> None:
-        """Make the match's Player."""
-        self._game = game = find_game(briefing.game)
+    def _sit(self, briefing: Briefing, game: AnyGame) -> None:
         if self.declared_game not in (game.name, "any"):
             raise BotFault(
                 "error",
@@ -157,4 +165,6 @@ def _declared_game(cls: type[Player]) -> str:
     try:
         return find_game(shorten(cls.game, 60)).name
     except InputError as error:
-        raise BotFault("error", f"{cls.__name__}.game: {error}") from None
+        raise BotFault(
+            "error", f"{cls.__name__}.game: {error}".replace("or the path of a game's file", _IN_A_FILE)
+        ) from None

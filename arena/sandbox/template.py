@@ -1,7 +1,7 @@
 """The warm process that bots are forked from.
 
 A forked child holds a copy of its parent's memory. So this process starts fresh, and all that it ever
-receives is pipes and process ids: never a deck, a secret or a bot.
+receives is pipes, process ids and games' rules: never a deck, a secret or a bot.
 """
 
 import contextlib
@@ -17,13 +17,19 @@ import sys
 import time
 import traceback
 
-from arena.games import BUILT_IN, find_game
+import msgspec
+
+from arena.errors import InputError
+from arena.games.core.base import GameFile
+from arena.games.core.catalog import BUILT_IN, exact_game, find_game, load_game
 from arena.sandbox import child, confine
 from arena.sandbox.wire import request_decoder
 
 ORDER = struct.Struct("=cq")
 ANSWER = struct.Struct("=q")
-FORK, KILL, AWAIT_EXIT = b"F", b"K", b"W"
+FORK, KILL, AWAIT_EXIT, LEARN = b"F", b"K", b"W", b"L"
+LESSON = "game.json"
+"""In the scratch folder: the name of the plug-in game to load, and its file if it has one."""
 STILL_ALIVE = 1_000
 """In place of an exit code: the process did not end by itself."""
 
@@ -85,10 +91,24 @@ def _serve(control: socket.socket, bots: set[int]) -> None:
             bots.add(answer)
             for pipe in pipes:
                 os.close(pipe)
+        elif order == LEARN:
+            answer = _learn()
         else:
             answer = _await_exit(pid) if order == AWAIT_EXIT else _kill(pid)
             bots.remove(pid)
         control.sendall(ANSWER.pack(answer))
+
+
+def _learn() -> int:
+    """A game is trusted code. Loaded here, it costs a bot no time, and its failure cannot be taken for a bot's."""
+    try:
+        with open(LESSON, "rb") as lesson:
+            name, file = msgspec.json.decode(lesson.read(), type=tuple[str, GameFile | None])
+        request_decoder(load_game(file) if file else exact_game(name, ""))
+    except InputError as error:
+        print(" ".join(str(error).split()), file=sys.stderr)
+        return 1
+    return 0
 
 
 def _await_exit(pid: int) -> int:

@@ -4,9 +4,9 @@ Messages are MessagePack. A bot's replies start with their length in four bytes,
 long one unread, and they are decoded against a schema.
 """
 
-import operator
+import contextlib
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache
 from types import GenericAlias
 from typing import Annotated, Any, Literal
 
@@ -14,8 +14,9 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
-from arena.games.base import AnyGame
-from arena.games.values import Action, Event, Observation
+from arena.games.core.base import AnyGame
+from arena.games.core.schema import event_type, many, observation_fields, union
+from arena.games.core.values import Action, Event, Observation
 from arena.sandbox.limits import BotFault, out_of_memory
 from arena.sandbox.runner import Briefing
 
@@ -80,16 +81,29 @@ def events_request(events: Sequence[Event]) -> bytes:
     return encode((events, 0, (), None))
 
 
-def union(types: Sequence[Any]) -> Any:
-    return reduce(operator.or_, types)
-
-
 @cache
 def request_decoder(game: AnyGame) -> "msgspec.msgpack.Decoder[Any]":
-    events = GenericAlias(tuple, (union(game.event_types), ...))
-    fields = tuple(field.type for field in msgspec.structs.fields(game.observation_type)[2:])
+    events, fields = many(event_type(game)), tuple(observation_fields(game).values())
     request = GenericAlias(tuple, (union([events, None]), int, events, union([GenericAlias(tuple, fields), None])))
     return msgspec.msgpack.Decoder(request)
+
+
+def unsendable(game: AnyGame, events: Sequence[Event], obs: Observation | None) -> str | None:
+    """What a game has made that its own annotations do not allow, so that no bot could read it."""
+    if obs is not None and type(obs) is not game.observation_type:
+        return f"`observe` must return a {game.observation_type.__name__}"
+    with contextlib.suppress(TypeError, OverflowError, msgspec.ValidationError):
+        request_decoder(game).decode(turn_request(events, 0, obs) if obs else events_request(events))
+        return None
+    parts = [(repr(event), event, event_type(game)) for event in (*events, *(obs.history if obs else ()))]
+    for name, kind in observation_fields(game).items() if obs else ():
+        parts.append((f"obs.{name} = {getattr(obs, name)!r}", getattr(obs, name), kind))
+    for label, value, kind in parts:
+        try:
+            msgspec.msgpack.decode(encode(value), type=kind)
+        except (TypeError, OverflowError, msgspec.ValidationError) as error:
+            return f"{label} does not fit its annotations ({error}); for cards of another kind, set `card_type`"
+    return None
 
 
 class Replies:

@@ -59,7 +59,7 @@ def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: st
     game, options, seats, rounds, _ = config.terms
     if game.rated_unit(options) == "set" and seats * rounds < _FAIR_SET:
         reporter.warn(
-            f"a set has only {seats * rounds} hands; with fewer than {_FAIR_SET}, ratings favour a bot that often "
+            f"a set has only {seats * rounds} rounds; with fewer than {_FAIR_SET}, ratings favour a bot that often "
             "wins a little over one that wins more in the end. Raise `rounds`"
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.games.notation import BadRecord, Unsupported
+from arena.games.core.notation import BadRecord, Unsupported
 from arena.referee.replay import mismatch_in
 from arena.tournament.records import RecordFile
 from arena.tournament.scoring import tally_again

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from arena.games import find_game
 from arena.ratings.sequential import RunningMean, Verdict
-from arena.referee.log import Log
+from arena.referee.log import Log, game_of
 from arena.referee.match import Terms
 from arena.referee.seeds import secret_from
 from arena.sandbox.botfiles import BotFiles
@@ -96,7 +95,7 @@ def _lead(logs: list[Log], tally: Tally) -> float:
     """The first bot's total less the second's. A result that a fault loses counts against the offender."""
     first, second = tally.winnings("adjusted").totals
     forfeited = forfeiters(tally.matches)
-    game, options = find_game(logs[0].game), logs[0].options
+    game, options = game_of(logs[0]), logs[0].options
     if not tally.has_faults or game.rated_unit(options) != "round":
         return _with_penalty(first - second, forfeited, game.rare_swing(options) or 1)
     lead = 0.0

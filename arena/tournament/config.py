@@ -16,6 +16,8 @@ from arena.referee.match import Terms
 from arena.referee.seeds import new_secret
 from arena.sandbox.isolation import Isolation
 from arena.sandbox.limits import Limits
+from arena.text import span
+from arena.tournament.game_files import choose_game
 from arena.tournament.typed_values import read_struct, read_value
 from arena.tournament.yaml_tree import Node, Pairs, parse
 
@@ -56,6 +58,7 @@ class Config(NamedTuple):
     preload: list[str]
     score: Score
     rank_by: RankBy
+    game_path: Path | None
     places: dict[str, str]
     """The file and line of each key that was given."""
 
@@ -74,14 +77,16 @@ def config_from(root: Node, path: Path) -> Config:
     def value(key: str, kind: Any, default: Any) -> Any:
         return read_value(given[key], key, kind) if key in given else default
 
-    name = value("game", str, "")
+    name = _path(given["game"], "game")
     try:
-        game = find_game(name)
+        game = choose_game(name, path.parent)
     except InputError as error:
         given["game"].fail(str(error))
     nothing = Node(str(path), None)
     options = read_struct(given.get("options", nothing), "options", game.options_type)
     seats = value("seats", _between(game.seats[0], game.seats[-1]), game.seats[0])
+    if seats not in game.seats:
+        given["seats"].fail(f"{game.title} takes {span(game.seats)} seats, not {seats}")
     rounds = value("rounds", _between(1, MAX_ROUNDS), DEFAULT_ROUNDS)
     limits = read_struct(given.get("limits", nothing), "limits", Limits, asdict(Limits.default(rounds)))
     seed = value("seed", str, None)
@@ -97,6 +102,7 @@ def config_from(root: Node, path: Path) -> Config:
         preload=value("preload", list[str], []),
         score=value("score", Score, "adjusted"),
         rank_by=value("rank_by", RankBy, "rating"),
+        game_path=locate(path.parent, name) if game.file else None,
         places={key: node.where for key, node in given.items()},
     )
 

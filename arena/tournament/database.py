@@ -19,6 +19,7 @@ PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB NOT NULL);
 CREATE TABLE bot_files (digest TEXT, path TEXT, content BLOB NOT NULL, PRIMARY KEY (digest, path));
+CREATE TABLE game_files (digest TEXT PRIMARY KEY, name TEXT NOT NULL, source TEXT NOT NULL);
 CREATE TABLE sets (identity BLOB, attempt INTEGER, tally BLOB NOT NULL, PRIMARY KEY (identity, attempt));
 CREATE TABLE matches (id TEXT PRIMARY KEY, log BLOB NOT NULL);
 COMMIT;

@@ -89,7 +89,7 @@ def _expand(entry: BotsEntry, config: Config) -> Iterator[Found]:
         raise InputError(f"{entry.where}: {missing(path)}")
     # With `bots: [.]` the tournament's own files lie among the bots.
     out = config.out.resolve()
-    own = {config.path.resolve(), out, *out.parents}
+    own = {config.path.resolve(), config.game_path and config.game_path.resolve(), out, *out.parents}
     yield from (one for one in found if Path(os.path.realpath(one.path)) not in own)
 
 

@@ -8,6 +8,7 @@ from typing import Literal, Protocol, TypeVar
 from msgspec import Struct
 
 from arena.errors import InputError, MachineError
+from arena.games.core.plugins import game_error
 from arena.referee.host import Host
 from arena.referee.log import Log, pack
 from arena.referee.match import Terms, play_match
@@ -24,7 +25,7 @@ TRIES = 3
 """A job is given up when this many workers have failed at it."""
 
 Status = Literal["done", "refused", "failed", "crashed"]
-"""After "failed", the machine's doing, a job is worth trying again. "crashed" is a bug in the arena or a game."""
+"""After "failed", the machine's doing, a job is worth trying again. "crashed" is a bug in the arena."""
 
 ResultT_co = TypeVar("ResultT_co", covariant=True)
 ResultT = TypeVar("ResultT")
@@ -58,8 +59,8 @@ class Backend(Protocol):
 
 def failure(error: Exception) -> tuple[Status, object]:
     """What a worker reports for a job that raised."""
-    if isinstance(error, InputError):
-        return "refused", error
+    if refusal := error if isinstance(error, InputError) else game_error(error):
+        return "refused", refusal
     if isinstance(error, MachineError | OSError):
         return "failed", str(error)
     return "crashed", "".join(traceback.format_exception(error))

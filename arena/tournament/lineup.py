@@ -9,7 +9,7 @@ from typing import TypeVar
 from arena.errors import InputError
 from arena.files import missing
 from arena.games import BUILT_IN, find_game
-from arena.games.base import AnyGame
+from arena.games.core.base import AnyGame
 from arena.referee.host import Bot, Host
 from arena.referee.log import Log
 from arena.referee.match import Terms, play_match
@@ -20,6 +20,7 @@ from arena.sandbox.runner import Briefing
 from arena.text import listed, span
 from arena.tournament.config import DEFAULT_ROUNDS
 from arena.tournament.entrants import clean_name
+from arena.tournament.game_files import choose_game
 from arena.tournament.jobs import ID_LENGTH
 from arena.tournament.typed_values import GivenOptions, read_options
 
@@ -70,7 +71,7 @@ def terms_for(
 
     `usual_rounds` is the default where rounds are rated. Elsewhere a round says less, and it is ten times that.
     """
-    game = find_game(game_name) if game_name else declared_game(host, lineup)
+    game = choose_game(game_name) if game_name else declared_game(host, lineup)
     if game is None:
         raise InputError(f"these bots play any game; choose one with --game ({listed(BUILT_IN, 'or')})")
     require_seats(game, len(lineup), "bots")

@@ -5,8 +5,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from arena.games import find_game
-from arena.games.luck import LuckMeter
+from arena.games.core.base import GameFile
+from arena.games.core.catalog import exact_game, load_game
+from arena.games.core.luck import LuckMeter
 from arena.referee.match import Terms
 from arena.referee.seeds import derive
 from arena.sandbox.isolation import Isolation
@@ -31,14 +32,16 @@ class Settings(Struct, frozen=True):
     isolation: Isolation
     preload: list[str]
     score: Score
+    game_file: GameFile | None = None
 
     @classmethod
     def of(cls, terms: Terms, isolation: Isolation, preload: list[str], score: Score) -> "Settings":
         options = msgspec.to_builtins(terms.options)
-        return cls(terms.game.name, options, terms.seats, terms.rounds, terms.limits, isolation, preload, score)
+        game, _, seats, rounds, limits = terms
+        return cls(game.name, options, seats, rounds, limits, isolation, preload, score, game.file)
 
     def terms(self) -> Terms:
-        game = find_game(self.game)
+        game = load_game(self.game_file) if self.game_file else exact_game(self.game, "")
         return Terms(game, msgspec.convert(self.options, game.options_type), self.seats, self.rounds, self.limits)
 
     def luck_meter(self) -> LuckMeter | None:
@@ -56,7 +59,8 @@ class Keys(Struct, frozen=True):
     @classmethod
     def of(cls, secret: bytes, settings: Settings) -> "Keys":
         deals = derive(secret, "deals", settings.game, settings.options)
-        version = find_game(settings.game).rules_version
+        game = settings.terms().game
+        version = game.digest or game.rules_version
         return cls(deals, derive(deals, "sets", settings.rounds, version, settings.limits, settings.isolation))
 
 

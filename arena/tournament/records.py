@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from arena.files import read_text
 from arena.games import BUILT_IN, find_game
-from arena.games.base import AnyGame
-from arena.games.notation import Entry
+from arena.games.core.base import AnyGame
+from arena.games.core.notation import Entry
 from arena.sandbox.botfiles import is_litter
 from arena.tournament.database import FILENAME
 

@@ -6,10 +6,11 @@ from pathlib import Path
 import arena
 
 _BOTS = {
-    "gofish": ("greedy", "memory", "random"),
-    "holdem": ("caller", "raiser", "random", "shover", "steady", "tight"),
+    "crazy_eights": ("eager", "planner", "random"),
+    "gofish": ("greedy", "memory", "random", "tracker"),
+    "holdem": ("adaptive", "caller", "equity", "raiser", "random", "shover", "steady", "tight"),
 }
-_CONFIGS = ("gofish", "gofish-pairs", "holdem", "holdem-limit", "holdem-freezeout")
+_CONFIGS = ("gofish", "gofish-pairs", "holdem", "holdem-limit", "holdem-freezeout", "crazy_eights")
 
 # The checkout's configs have a seed, under a comment of its own, so that its committed leaderboards repeat.
 _SEED = re.compile(r"^(#.*\n)*seed:.*\n", re.MULTILINE)

@@ -5,8 +5,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from arena.games import find_game
-from arena.referee.log import Log
+from arena.referee.log import Log, game_of
 from arena.referee.replay import replay
 from arena.tournament.plan import Plan
 from arena.tournament.store import Store, StoredSet
@@ -30,7 +29,7 @@ def scored_sets(results: Store, plan: Plan, keep: bool = False) -> Iterator[Stor
 def tally_again(tally: Tally, logs: Sequence[Log], with_luck: bool) -> Tally:
     """A set's tally from its logs alone."""
     first = logs[0]
-    meter = find_game(first.game).luck_meter(first.options, len(logs), first.planned_rounds) if with_luck else None
+    meter = game_of(first).luck_meter(first.options, len(logs), first.planned_rounds) if with_luck else None
     if meter:
         for rotation, log in enumerate(logs):
             for state in replay(log):

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from arena.errors import InputError
-from arena.referee.log import Log, unpack
+from arena.games.core.base import AnyGame, GameFile
+from arena.games.core.catalog import load_game
+from arena.referee.log import GameRef, Log, unpack
 from arena.sandbox.botfiles import BotFiles, content_hash
 from arena.text import listed
 from arena.tournament import database
@@ -61,6 +63,10 @@ class Store:
         with self._db:
             for key, value in (("plan", plan), ("secret", secret)):
                 self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, _sealed(value)))
+            if file := plan.settings.game_file:
+                self._db.execute(
+                    "INSERT OR IGNORE INTO game_files VALUES (?, ?, ?)", (file.digest, file.name, file.source)
+                )
             for bot in bots:
                 rows = ((bot.digest, path, content) for path, content in bot.files.items())
                 self._db.executemany("INSERT OR IGNORE INTO bot_files VALUES (?, ?, ?)", rows)
@@ -114,7 +120,13 @@ class Store:
             raise InputError(f"more than one match id starts with {match_id!r}, such as {listed(r[0] for r in rows)}")
         if not isinstance(rows[0][1], bytes):
             raise database.damaged(self._path, "a log is not stored as bytes")
-        return unpack(rows[0][1], f"match {rows[0][0]} in {self._path}")
+        return unpack(rows[0][1], f"match {rows[0][0]} in {self._path}", self._game)
+
+    def _game(self, wanted: GameRef) -> AnyGame:
+        row = self._db.execute("SELECT name, source FROM game_files WHERE digest = ?", (wanted.digest,)).fetchone()
+        if not (row and all(isinstance(text, str) for text in row) and GameFile(*row).digest == wanted.digest):
+            raise database.damaged(self._path, f"the game's file {wanted.name} is missing or changed")
+        return load_game(GameFile(*row))
 
     def bot_files(self, digest: str) -> dict[str, bytes]:
         files = dict(self._db.execute("SELECT path, CAST(content AS BLOB) FROM bot_files WHERE digest = ?", (digest,)))

@@ -8,9 +8,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from arena.games import find_game
-from arena.games.luck import LuckMeter
-from arena.referee.log import Log
+from arena.games.core.luck import LuckMeter
+from arena.referee.log import Log, game_of
 from arena.referee.seeds import derive
 from arena.tournament.config import Score
 
@@ -94,7 +93,7 @@ def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]], meter: LuckMet
                 row[deal] += played.payoffs[seat]
 
     outcomes = None
-    if find_game(logs[0].game).rated_unit(logs[0].options) != "set":
+    if game_of(logs[0]).rated_unit(logs[0].options) != "set":
         forfeited = forfeiters(matches)
         results = (
             places for log, seating in zip(logs, seatings, strict=True) for places in _results(log, seating, forfeited)
@@ -122,7 +121,7 @@ def forfeiters(matches: Sequence[MatchSummary]) -> set[int]:
 
 def _results(log: Log, seating: list[int], forfeited: set[int]) -> Iterator[tuple[_Place, ...]]:
     """The places in each rated result of a match, by place in the table."""
-    game = find_game(log.game)
+    game = game_of(log)
     payoffs = [played.payoffs for played in log.rounds]
     results: Sequence[Sequence[Any]] = payoffs
     offences = set()

@@ -1,5 +1,7 @@
 """Telling what a TARGET is: a results folder, a config, or an exported log."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from arena.files import missing, read_text
 from arena.referee import log
 from arena.tournament import database
 from arena.tournament.config import Config, read_config
+from arena.tournament.game_files import game_among
 from arena.tournament.plan import Plan
 from arena.tournament.scoring import scored_sets
 from arena.tournament.standings import Standings, standings
@@ -20,12 +23,12 @@ def is_log(target: Path) -> bool:
     return target.exists() and not (target.is_dir() or _is_config(target) or target.name == database.FILENAME)
 
 
-def read_log(path: Path) -> log.Log:
-    return log.from_json(read_text(path, log.MAX_BYTES, "a match log"), str(path))
+def read_log(path: Path, game_files: Sequence[Path]) -> log.Log:
+    return log.from_json(read_text(path, log.MAX_BYTES, "a match log"), str(path), partial(game_among, game_files))
 
 
-def logged_match(path: Path, match_id: str | None) -> log.Log:
-    found = read_log(path)
+def logged_match(path: Path, match_id: str | None, game_files: Sequence[Path]) -> log.Log:
+    found = read_log(path, game_files)
     if match_id and not found.id.startswith(match_id):
         raise InputError(f"there is no match {match_id!r} in {path}; it holds match {found.id} alone")
     return found

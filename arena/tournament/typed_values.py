@@ -29,7 +29,7 @@ def read_value(node: Node, name: str, kind: Any) -> Any:
         if isinstance(info, inspect.LiteralType) and isinstance(node.value, str):
             hint = near_miss(node.value.lower(), map(str, info.values))
         nearest = f"; {hint}" if hint else ""
-        node.fail(f"{name} must be {_wanted(info)}, not {node.shown()}{nearest}")
+        node.fail(f"{name} must be {wanted(info)}, not {node.shown()}{nearest}")
 
 
 def read_struct(node: Node, name: str, kind: type[StructT], defaults: Mapping[str, Any] = {}) -> StructT:
@@ -70,6 +70,8 @@ def _plain(node: Node, info: inspect.Type) -> object:
         return {}
     if isinstance(info, inspect.LiteralType):
         return next((choice for choice in info.values if _letters(choice) == _letters(value)), value)
+    if isinstance(info, inspect.BoolType):
+        return {"yes": True, "on": True, "no": False, "off": False}.get(value.strip().lower(), value.strip())
     if isinstance(info, inspect.IntType | inspect.FloatType):
         if not _NUMBER.fullmatch(value.strip().lower()):
             return None
@@ -82,7 +84,7 @@ def _letters(value: object) -> str:
     return re.sub(r"[-_\s]", "", str(value).lower())
 
 
-def _wanted(info: inspect.Type) -> str:
+def wanted(info: inspect.Type) -> str:
     match info:
         case inspect.LiteralType(values=choices):
             return listed(choices, "or")
@@ -90,9 +92,13 @@ def _wanted(info: inspect.Type) -> str:
             kind = "a whole number" if isinstance(info, inspect.IntType) else "a number"
             return kind if info.ge is None or info.le is None else f"{kind} from {info.ge:,} to {info.le:,}"
         case inspect.TupleType(item_types=kinds):
-            return f"a list of {len(kinds)} values, each {_wanted(kinds[0])}"
+            return f"a list of {len(kinds)} values, each {wanted(kinds[0])}"
         case inspect.CollectionType(item_type=kind_of_item):
-            return f"a list, each item {_wanted(kind_of_item)}"
+            return f"a list, each item {wanted(kind_of_item)}"
+        case inspect.EnumType(cls=cls) if len(cls) < 20:
+            return listed((member.value for member in cls), "or")
+        case inspect.UnionType(types=kinds):
+            return listed((wanted(kind) for kind in kinds if not isinstance(kind, inspect.NoneType)), "or")
         case inspect.BoolType():
             return "true or false"
     return "text"

@@ -6,11 +6,10 @@ from itertools import islice
 
 from rich.cells import cell_len
 
-from arena.games import find_game
-from arena.games.base import AnyGame, Round
-from arena.games.scene import Pile, Scene, spell
-from arena.games.values import Event
-from arena.referee.log import Fault, Log
+from arena.games.core.base import AnyGame, Round
+from arena.games.core.scene import Pile, Scene, spell
+from arena.games.core.values import Event
+from arena.referee.log import Fault, Log, game_of
 from arena.referee.replay import replay
 from arena.text import counted, listed, one_line, printable
 from arena.views.terminal import Column, aligned
@@ -76,7 +75,7 @@ class Commentator:
 
 def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[str]:
     """The lines of a replay. Raises Mismatch if the rules contradict the log."""
-    game, names = find_game(log.game), [one_line(name) for name in log.bots]
+    game, names = game_of(log), [one_line(name) for name in log.bots]
     yield f"Match {one_line(log.id)}: {game.heading(log.options)}, {counted(len(log.rounds), 'round')}"
     yield seating(log.bots)
     if viewer is not None:
@@ -152,6 +151,6 @@ def _scores(names: Sequence[str], totals: Sequence[int]) -> str:
 
 
 def _cards(pile: Pile) -> str:
-    faces = [card for card in pile.cards if card]
+    faces = [card for card in pile.cards if card is not None]
     backs = len(pile.cards) - len(faces)
     return " ".join(filter(None, [spell(faces), f"{backs} face down" if backs else ""]))

@@ -4,11 +4,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from arena.games import find_game
-from arena.games.scene import spell
-from arena.games.values import Action
+from arena.games.core.scene import spell
+from arena.games.core.values import Action
 from arena.kit.decisions import Decision, Difference
-from arena.referee.log import Fault, Log
+from arena.referee.log import Fault, Log, game_of
 from arena.sandbox.limits import BotFault
 from arena.text import counted, one_line, shorten
 from arena.views.commentary import recent_lines
@@ -29,7 +28,7 @@ def introduction(log: Log, decision: Decision) -> Iterator[str]:
     names = [one_line(name) for name in log.bots]
     where = f"round {decision.round}, turn {decision.turn}"
     yield f"Match {one_line(log.id)}, {where}: {names[decision.seat]} in seat {decision.seat}, after:"
-    yield from (f"    {line}" for line in recent_lines(find_game(log.game), decision.obs.history, names, 6))
+    yield from (f"    {line}" for line in recent_lines(game_of(log), decision.obs.history, names, 6))
     yield f"It held {spell(decision.obs.hand)}"
     yield from textwrap.wrap(f"Recorded: {recorded(decision)}", 80, subsequent_indent="    ")
     yield ""

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from arena.games.base import AnyGame
-from arena.games.notation import Record
+from arena.games.core.base import AnyGame
+from arena.games.core.notation import Record
 from arena.referee.log import FORMAT
 from arena.text import one_line
 from arena.views.commentary import Commentator, seating

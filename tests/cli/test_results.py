@@ -20,7 +20,9 @@ def ran(arena):
 
 def test_run_says_where_the_leaderboard_is_and_what_to_do_next(arena, ran):
     assert "out/leaderboard.md" in ran.stdout
-    assert ran.stdout.endswith("arena matches small.yaml --faults\n")
+    assert ran.stdout.endswith(
+        "arena matches small.yaml --faults\nTo stop in a debugger at the first: arena debug small.yaml\n"
+    )
     assert Path("out/leaderboard.md").read_text() == arena("leaderboard", "out", "--format", "markdown").stdout
 
 

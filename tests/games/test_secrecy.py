@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from arena.games import BUILT_IN, find_game
-from arena.games.base import IllegalAction, Round
+from arena.games.core.base import IllegalAction, Round
 from arena.games.gofish.rules import GoFishRound
 from arena.games.holdem import Dealt, Shown
 from arena.games.holdem.rules import HoldemRound
@@ -18,6 +18,7 @@ TABLES = [
     *(("gofish", {"rules": rules}, seats) for rules in ("books", "pairs") for seats in range(2, 7)),
     *(("holdem", {"stack": 60}, seats) for seats in range(2, 10)),
     ("holdem", {"betting": "limit", "ante": 1}, 3),
+    *(("crazy_eights", {}, seats) for seats in range(2, 6)),
 ]
 
 
@@ -84,8 +85,9 @@ def test_no_seat_can_tell_twin_rounds_apart(name, options, seats):
 
 
 def leak_private_events(patch):
-    def tell_everyone(self, seats, hands):
-        self.public += tuple(Dealt(seat, hands[seat]) for seat in seats)
+    def tell_everyone(self, hands, seats=None):
+        for seat, hand in enumerate(hands):
+            self.tell(Dealt(seat, tuple(hand)))
 
     patch.setattr(Round, "tell_hands", tell_everyone)
 
@@ -114,8 +116,8 @@ def leak_folded_hands(patch):
     end = HoldemRound.end
 
     def show_all(self, payoffs):
-        for seat in self.order:
-            self.public += (Shown(seat, self.hands[seat]),)
+        for seat in self.order if len(self.board) == 5 else ():
+            self.tell(Shown(seat, self.hands[seat]))
         end(self, payoffs)
 
     patch.setattr(HoldemRound, "end", show_all)

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from arena.cards import Rank
 from arena.games import BUILT_IN, find_game
+from arena.games.core.values import Action
 from arena.games.gofish import Ask
 from arena.games.holdem import Call, Check, Fold, RaiseTo
-from arena.games.values import Action
 from arena.testing import situation
 
 NAMES = ["you", "Mary Ann", "bot-2"]

@@ -4,6 +4,7 @@ Each function takes a deck and actions. It returns a list with one entry for the
 holding all that the seat learns by then, and stops at an action that this deck would not allow.
 """
 
+from arena.games.crazy_eights import Draw, Pass
 from arena.games.holdem import Fold, evaluate
 
 
@@ -67,4 +68,33 @@ def holdem_knowledge(options, seats, deck, actions, viewer, state_after):
     return steps
 
 
-KNOWLEDGE = {"gofish": gofish_knowledge, "holdem": holdem_knowledge}
+def crazy_eights_knowledge(options, seats, deck, actions, viewer, state_after):
+    size = 7 if seats == 2 else 5
+    hands, stock = [set(deck[seat * size : (seat + 1) * size]) for seat in range(seats)], list(deck[seats * size :])
+    eights = next(place for place, card in enumerate(stock) if card.rank != 8)
+    steps = [[set(hands[viewer]), stock[: eights + 1]]]
+    top, stock = stock[eights], stock[eights + 1 :] + stock[:eights]
+    suit, turn, drawn, passes = top.suit, 0, None, 0
+    for action in actions:
+        fitting = {card for card in hands[turn] if card.rank in (8, top.rank) or card.suit == suit}
+        if isinstance(action, Draw):
+            hands[turn].add(drawn := stock.pop(0))
+            steps.append([drawn if turn == viewer else None])
+            continue
+        if isinstance(action, Pass):
+            if fitting and not drawn:
+                break
+            passes += not stock
+        else:
+            if action.card not in fitting or drawn not in (None, action.card):
+                break
+            hands[turn].remove(top := action.card)
+            suit, passes = action.suit or top.suit, 0
+        over = not hands[turn] or passes == seats
+        costs = [sum({8: 50, 14: 1}.get(card.rank, min(card.rank, 10)) for card in hand) for hand in hands]
+        steps.append([action, costs if over else None])
+        turn, drawn = (turn + 1) % seats, None
+    return steps
+
+
+KNOWLEDGE = {"gofish": gofish_knowledge, "holdem": holdem_knowledge, "crazy_eights": crazy_eights_knowledge}

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.support.games import AUCTION, BIDDER
 from tests.support.machine import needs_sandbox
 from tests.support.runs import sets_stored, wait_until
 from tests.support.tables import ROOT, bot_source
@@ -107,6 +108,15 @@ def test_unfit_workers_are_refused_by_name(arena, dask):
     result = arena("run", config, "--scheduler", dask.address)
     assert result.stderr.count("is refused") == 2
     assert "Played 6 matches" in result.stdout
+
+
+def test_a_game_in_a_file_reaches_the_workers(arena, dask):
+    dask.workers(only={})
+    arena.write("auction.py", AUCTION)
+    config = arena.config(game="auction.py", bots=[str(arena.write(f"{name}.py", BIDDER)) for name in "ab"])
+    document = arena.json("run", config, "--scheduler", dask.address)
+    assert document == arena.json("run", config, "--out", "local")
+    assert [row["faults"] for row in document["bots"]] == [0, 0]
 
 
 def test_a_scheduler_that_dies_stops_the_run_with_a_message(arena, dask):

@@ -1,7 +1,7 @@
 """Go Fish: what a bot sees and what it may do."""
 
+from arena.games.core.values import Action, Dealt, Event, RoundEnded, RoundStarted
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
-from arena.games.values import Action, Dealt, Event, RoundEnded, RoundStarted
 
 __all__ = [
     "Action",

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from arena.cards import ALL_CARDS, Card
-from arena.games.base import Game, Shuffle
+from arena.games.core.base import Game, Shuffle
+from arena.games.core.scene import spell
+from arena.games.core.values import Dealt, Event, RoundEnded, RoundStarted
 from arena.games.gofish.rules import GoFishRound
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
 from arena.games.gofish.words import read_ask
-from arena.games.scene import spell
-from arena.games.values import Dealt, Event, RoundEnded, RoundStarted
 
 
 class GoFish(Game[Options, GoFishRound]):
@@ -27,8 +27,6 @@ class GoFish(Game[Options, GoFishRound]):
 
     def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
         match event:
-            case Dealt(seat, cards):
-                return f"{names[seat]} is dealt {spell(cards)}"
             case Asked(seat, target, rank, cards):
                 answer = f" and gets {spell(cards)}" if cards else ": go fish"
                 return f"{names[seat]} asks {names[target]} for {rank.plural}{answer}"
@@ -38,7 +36,7 @@ class GoFish(Game[Options, GoFishRound]):
                 return f"{names[seat]} draws a card"
             case Laid(seat, rank):
                 return f"{names[seat]} lays down {rank.plural}"
-        return None
+        return super().describe(event, earlier, names)
 
     def read_action(self, text: str, obs: Observation, names: Sequence[str]) -> Ask:
         return read_ask(text, obs, names)

@@ -5,23 +5,21 @@ from functools import cache
 from operator import attrgetter
 
 from arena.cards import Card, Rank
-from arena.games.base import Round
+from arena.games.core.base import Round
+from arena.games.core.scene import Counter, Pile, Scene, pile
+from arena.games.core.values import Action
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
-from arena.games.scene import Counter, Pile, Scene, pile
-from arena.games.values import Action
 
 STALEMATE = 100
 """Misses in a row, with no stock, that end a round. Stubborn bots could otherwise miss for ever."""
 
-_CHOOSE = "choose from obs.legal"
 _IN_ORDER = attrgetter("index")
 _RANKS = tuple(Rank)
 
 
 class GoFishRound(Round):
     def __init__(self, options: Options, seats: int, number: int, deck: tuple[Card, ...]) -> None:
-        super().__init__(seats, number)
-        self.options = options
+        super().__init__(options, seats, number)
         self.pairs = options.rules == "pairs"
         self.book_size = 2 if self.pairs else 4
         size = 7 if self.pairs or seats == 2 else 5
@@ -32,7 +30,7 @@ class GoFishRound(Round):
         self.laid: list[list[Card]] = [[] for _ in range(seats)]
         self.misses = 0
 
-        self.tell_hands(range(seats), list(map(tuple, self.hands)))
+        self.tell_hands(self.hands)
         for seat, hand in enumerate(self.hands):
             for rank in sorted({card.rank for card in hand}):
                 self._lay_down(seat, rank)
@@ -47,7 +45,7 @@ class GoFishRound(Round):
             if size and target != seat:
                 legal += _asks(target, self.ranks[seat])
         return Observation(
-            self.told[seat] + self.public,
+            self._told[seat] + self._public,
             self.options,
             seat,
             self.number,
@@ -58,28 +56,31 @@ class GoFishRound(Round):
             self.books,
         )
 
-    def apply(self, action: Action) -> None:
+    def objection(self, action: Action) -> str | None:
         seat = self.turn
         assert seat is not None
         if type(action) is not Ask:
-            raise self.refusal(action, "it is not an Ask")
-        target, rank = action.target, action.rank
+            return "it is not an Ask"
+        target = action.target
         if target == seat:
-            raise self.refusal(action, "a seat cannot ask itself", _CHOOSE)
+            return "a seat cannot ask itself"
         if not 0 <= target < self.seats:
-            raise self.refusal(action, f"there is no seat {target}", _CHOOSE)
+            return f"there is no seat {target}"
         if not self.hands[target]:
-            raise self.refusal(action, f"seat {target} holds no cards", _CHOOSE)
-        if not self.ranks[seat] >> rank & 1:
-            raise self.refusal(
-                action, f"you hold no {rank.plural}", f"ask only for a rank that is in obs.hand, or {_CHOOSE}"
-            )
+            return f"seat {target} holds no cards"
+        return None if self.ranks[seat] >> action.rank & 1 else f"you hold no {action.rank.plural}"
 
+    def advice(self, action: Action) -> str:
+        return "ask another seat that has cards, and only for a rank that is in obs.hand, or choose from obs.legal"
+
+    def play(self, action: Ask) -> None:
+        seat, target, rank = self.turn, action.target, action.rank
+        assert seat is not None
         if self.ranks[target] >> rank & 1:
             self._hand_over(seat, target, rank)
             again = True
         else:
-            self.public += (Asked(seat, target, rank, ()),)
+            self._public += (Asked(seat, target, rank, ()),)
             if self.stock:
                 again = self._draw(seat, rank)
             else:
@@ -94,7 +95,8 @@ class GoFishRound(Round):
         for card in cards:
             insort(self.hands[seat], card, key=_IN_ORDER)
         self.misses = 0
-        self.public += (Asked(seat, target, rank, tuple(cards)),)
+        self._public += (Asked(seat, target, rank, tuple(cards)),)
+        self.reveal(cards)
         self._lay_down(seat, rank)
 
     def _draw(self, seat: int, wanted: Rank | None) -> bool:
@@ -102,7 +104,8 @@ class GoFishRound(Round):
         card = self.stock.pop()
         rank = card.rank
         if rank is wanted:
-            self.public += (Drew(seat, card),)
+            self._public += (Drew(seat, card),)
+            self.reveal([card])
         else:
             self.tell_one(seat, Drew(seat, card), others=Drew(seat, None))
         insort(self.hands[seat], card, key=_IN_ORDER)
@@ -120,7 +123,7 @@ class GoFishRound(Round):
             self._remove(seat, book)
             self.laid[seat] += book
             self.books = (*self.books[:seat], (*self.books[seat], rank), *self.books[seat + 1 :])
-            self.public += (Laid(seat, rank),)
+            self._public += (Laid(seat, rank),)
         if not cards:
             self.ranks[seat] ^= 1 << rank
 

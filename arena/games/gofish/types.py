@@ -3,7 +3,7 @@
 from typing import Literal
 
 from arena.cards import Card, Rank
-from arena.games import values
+from arena.games.core import values
 
 
 class Options(values.Options, frozen=True):

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from arena.games.core.scene import spell
+from arena.games.core.values import Dealt, Event
 from arena.games.holdem.evaluator import evaluate
 from arena.games.holdem.types import (
     Acted,
@@ -15,8 +17,6 @@ from arena.games.holdem.types import (
     Street,
     Won,
 )
-from arena.games.scene import spell
-from arena.games.values import Dealt, Event
 
 
 def describe(event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:

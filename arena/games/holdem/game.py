@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from arena.cards import ALL_CARDS
-from arena.games.base import Game, RatedUnit, Shuffle
+from arena.games.core.base import ENDLESS, Game, RatedUnit, Shuffle
+from arena.games.core.luck import LuckMeter
+from arena.games.core.notation import Notation
+from arena.games.core.values import Action, Dealt, Event, RoundEnded, RoundStarted
 from arena.games.holdem import commentary, types
 from arena.games.holdem.betting import LIMIT_CAP
 from arena.games.holdem.rules import BOARD_PLACES, RAISE_ADVICE, HoldemRound
 from arena.games.holdem.spots import Opening, Setup, opening
 from arena.games.holdem.types import Options
 from arena.games.holdem.words import read_move
-from arena.games.luck import LuckMeter
-from arena.games.notation import Notation
-from arena.games.values import Action, Dealt, Event, RoundEnded, RoundStarted
 
 
 class Holdem(Game[Options, HoldemRound]):
@@ -20,6 +20,7 @@ class Holdem(Game[Options, HoldemRound]):
     title = "Texas Hold'em"
     rules_version = 1
     seats = range(2, 10)
+    max_turns = ENDLESS  # deep stacks allow any number of smallest raises
     options_type = Options
     observation_type = types.Observation
     action_types = (types.Fold, types.Check, types.Call, types.RaiseTo)

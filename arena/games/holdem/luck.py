@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.cards import Card
+from arena.games.core.luck import LuckMeter
 from arena.games.holdem.bulk import BITS, Hands, Strengths, strengths
 from arena.games.holdem.pots import cut_pots
 from arena.games.holdem.rules import BOARD_PLACES, HoldemRound
 from arena.games.holdem.spots import BeforeBoard
-from arena.games.luck import LuckMeter
 
 BOARDS = 32
 """At least this many ways to complete the board are tried for each estimate of the shares."""

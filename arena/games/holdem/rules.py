@@ -1,12 +1,12 @@
 """A hand of Hold'em: the cards, laid over the betting in `spots`."""
 
 from arena.cards import Card
-from arena.games.base import Round
+from arena.games.core.base import Round
+from arena.games.core.scene import Counter, Pile, Scene, pile
+from arena.games.core.values import Action
 from arena.games.holdem.evaluator import strength
 from arena.games.holdem.spots import Opening, Spot
 from arena.games.holdem.types import FOLD, BoardDealt, Observation, Options, RaiseTo, Shown
-from arena.games.scene import Counter, Pile, Scene, pile
-from arena.games.values import Action
 from arena.text import listed
 
 BOARD_PLACES = (slice(0, 0), slice(1, 4), slice(5, 6), slice(7, 8))
@@ -21,9 +21,9 @@ class HoldemRound(Round):
     """Seats that give up at the showdown rather than show, in the order that they do so. Only people do."""
 
     def __init__(self, options: Options, opening: Opening, number: int, deck: tuple[Card, ...]) -> None:
-        self.options, self.opening, self.setup, self.order = options, opening, opening.setup, opening.order
+        self.opening, self.setup, self.order = opening, opening.setup, opening.order
         seats = len(self.setup.stacks)
-        Round.__init__(self, seats, number)
+        Round.__init__(self, options, seats, number)
         self.hands: list[tuple[Card, ...]] = [()] * seats
         for seat in self.order:
             self.hands[seat] = deck[2 * seat : 2 * seat + 2]
@@ -32,8 +32,8 @@ class HoldemRound(Round):
         self.shown: list[int] = []
 
         self.spot = spot = opening.spot
-        self.public += spot.events
-        self.tell_hands(self.order, self.hands)
+        self._public += spot.events
+        self.tell_hands(self.hands, self.order)
         self.turn = spot.turn
         if spot.new_streets:
             self._deal_on(spot)
@@ -42,7 +42,7 @@ class HoldemRound(Round):
         seat, spot = self.turn, self.spot
         assert seat is not None
         return Observation(
-            self.told[seat] + self.public,
+            self._told[seat] + self._public,
             self.options,
             seat,
             self.number,
@@ -60,28 +60,36 @@ class HoldemRound(Round):
             spot.most,
         )
 
-    def apply(self, action: Action) -> None:
+    def objection(self, action: Action) -> str | None:
+        return self.spot.objection(action)
+
+    def advice(self, action: Action) -> str:
+        return RAISE_ADVICE if type(action) is RaiseTo else _CALL_ADVICE
+
+    def play(self, action: Action) -> None:
         key = action.amount if type(action) is RaiseTo else type(action)
         spot = self.spot.known.get(key)
         if spot is None:
             if why := self.spot.objection(action):
-                raise self.refusal(action, why, RAISE_ADVICE if type(action) is RaiseTo else _CALL_ADVICE)
+                raise self.refusal(action, why)
             spot = self.spot.follow(action, key)
         self.spot, self.turn = spot, spot.turn
-        self.public += spot.events
+        self._public += spot.events
         if spot.new_streets or spot.turn is None:
             self._deal_on(spot)
+
+    apply = play  # a spot that has been reached before needs no second judging
 
     def _deal_on(self, spot: Spot) -> None:
         for street in spot.new_streets:
             cards = self.undealt[BOARD_PLACES[street]]
             self.board += cards
-            self.public += (BoardDealt(street, cards),)
+            self._public += (BoardDealt(street, cards),)
         if spot.turn is None:
             settlement = spot.settlement
-            self.public += settlement.returned
+            self._public += settlement.returned
             won, payoffs = settlement.award(self._show_down(settlement.live) if len(settlement.live) > 1 else [0])
-            self.public += won
+            self._public += won
             self.end(payoffs)
 
     def _show_down(self, live: list[int]) -> list[int]:
@@ -93,7 +101,7 @@ class HoldemRound(Round):
             else:
                 claims.append(strength(self.hands[seat] + self.board))
                 self.shown.append(seat)
-                self.public += (Shown(seat, self.hands[seat]),)
+                self._public += (Shown(seat, self.hands[seat]),)
         return claims
 
     @property

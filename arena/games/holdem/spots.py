@@ -7,10 +7,10 @@ worked out once, by the rules in `betting` and `pots`, and then serves every han
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from arena.games.core.values import Action, Event
 from arena.games.holdem.betting import Betting
 from arena.games.holdem.pots import cut_pots, split, uncalled
 from arena.games.holdem.types import CALL, CHECK, FOLD, Acted, Call, Check, Fold, Posted, RaiseTo, Returned, Street, Won
-from arena.games.values import Action, Event
 
 _SPOTS_KEPT = 2_000
 """For each opening. Later lines are worked out anew each time."""

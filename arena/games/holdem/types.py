@@ -6,7 +6,7 @@ from typing import Annotated, Literal, SupportsFloat
 from msgspec import Meta
 
 from arena.cards import Card
-from arena.games import values
+from arena.games.core import values
 
 MAX_CHIPS = 10**12
 """Keeps a long match's totals exact in every number type that they pass through."""

@@ -2,8 +2,8 @@
 
 import re
 
+from arena.games.core.values import Action
 from arena.games.holdem.types import CHECK, FOLD, Observation, RaiseTo
-from arena.games.values import Action
 from arena.text import shorten
 
 _RAISE = re.compile(r"(?:r|raise|b|bet)? ?(?:to)? ?\$?(\d[\d,]{0,17}|min|pot|)")

@@ -5,7 +5,7 @@ from itertools import groupby
 import pytest
 
 from arena.cards import Rank
-from arena.games.base import IllegalAction
+from arena.games.core.base import IllegalAction
 from arena.games.gofish import Ask, Asked, Drew, Laid, Options
 from arena.games.gofish.rules import GoFishRound
 from arena.referee.replay import replay
@@ -86,7 +86,7 @@ def test_a_hundred_misses_with_no_stock_end_the_round():
 def test_a_refused_ask_says_what_was_legal_and_changes_nothing(ask, why):
     state = gofish(LOW, HIGH, stock="As")
     before = state.observe()
-    with pytest.raises(IllegalAction, match=rf"{why}\. Legal: .*Rank\.SEVEN"):
+    with pytest.raises(IllegalAction, match=rf"{why}; .* choose from obs\.legal\. Legal: .*Rank\.SEVEN"):
         state.apply(ask)
     assert state.observe() == before
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.cards import Rank
-from arena.games.base import IllegalAction
+from arena.games.core.base import IllegalAction
 from arena.games.gofish import Ask
 from arena.games.holdem import Acted, Call, Check, Fold, Posted, RaiseTo, Returned, Won
 from arena.games.holdem.phh import Phh
@@ -44,7 +44,7 @@ def turns(hand, rng):
 
 def twin_of(hand):
     twin = copy.copy(hand)
-    twin.told, twin.shown = list(hand.told), list(hand.shown)
+    twin._told, twin.shown = list(hand._told), list(hand.shown)
     return twin
 
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from arena.games.base import IllegalAction
+from arena.games.core.base import IllegalAction
 from arena.games.holdem import Call, Check, Fold, Posted, RaiseTo, Returned, Shown, Street, Won
 from tests.support.tables import bet, bot, check_down, holdem, play, sample
 
@@ -64,7 +64,12 @@ def test_a_free_fold_is_legal_but_not_listed():
 @pytest.mark.parametrize(
     ("moves", "action", "message"),
     [
-        ("", Check(), "there is a bet to call. Legal: Fold(), Call() for 1 or RaiseTo(4) up to RaiseTo(100)"),
+        (
+            "",
+            Check(),
+            "there is a bet to call; use obs.check_or_call() or obs.check_or_fold(), which are always legal. "
+            "Legal: Fold(), Call() for 1 or RaiseTo(4) up to RaiseTo(100)",
+        ),
         ("1:call", Call(), "there is nothing to call"),
         ("", RaiseTo(3), "too small"),
         ("", RaiseTo(101), "too large"),

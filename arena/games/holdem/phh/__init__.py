@@ -8,10 +8,10 @@ from functools import partial
 from typing import Any
 
 from arena.errors import InputError
+from arena.games.core.notation import Entry, Notation
 from arena.games.holdem.phh.export import hand_lines
 from arena.games.holdem.phh.playback import RecordedHand
 from arena.games.holdem.rules import HoldemRound
-from arena.games.notation import Entry, Notation
 
 _FIELDS_OF_A_HAND = {"variant", "antes", "blinds_or_straddles", "starting_stacks", "actions"}
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from arena.cards import Card
-from arena.games.notation import BadRecord
+from arena.games.core.notation import BadRecord
 from arena.text import shorten
 
 _CARDS = r"(?:[2-9TJQKA?][cdhs?]){1,5}"

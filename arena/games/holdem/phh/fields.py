@@ -3,10 +3,10 @@
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from arena.games.core.notation import BadRecord, Unsupported
 from arena.games.holdem.phh.actions import Step, parse_step
 from arena.games.holdem.spots import Setup
 from arena.games.holdem.types import MAX_CHIPS, Options
-from arena.games.notation import BadRecord, Unsupported
 from arena.text import shorten
 
 _BET_FIELDS = {"NT": ("min_bet", "min_bet"), "FT": ("small_bet", "big_bet")}

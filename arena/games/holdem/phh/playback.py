@@ -6,15 +6,15 @@ from itertools import takewhile
 from typing import Any
 
 from arena.cards import Card
-from arena.games.base import IllegalAction, Round
+from arena.games.core.base import IllegalAction, Round
+from arena.games.core.notation import BadRecord, Record, Unsupported
+from arena.games.core.values import Action, Event
 from arena.games.holdem.phh.actions import Step
 from arena.games.holdem.phh.dealing import Dealing
 from arena.games.holdem.phh.fields import Fields, read_fields
 from arena.games.holdem.rules import HoldemRound
 from arena.games.holdem.spots import Opening
 from arena.games.holdem.types import FOLD, Acted, BoardDealt, Posted, RaiseTo
-from arena.games.notation import BadRecord, Record, Unsupported
-from arena.games.values import Action, Event
 from arena.text import listed
 
 

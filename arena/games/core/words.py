@@ -7,10 +7,10 @@ from typing import Any
 
 import msgspec
 from msgspec import inspect
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
-from arena.games.scene import face
-from arena.games.values import Action, Observation, Value
+from arena.games.core.scene import face
+from arena.games.core.values import Action, Dealt, Event, Observation, RoundEnded, RoundStarted, Value
 from arena.text import listed, shorten
 
 
@@ -27,7 +27,18 @@ def spaced(name: str) -> str:
 def word(value: object) -> str:
     if isinstance(value, tuple):
         return " ".join(map(word, value))
-    return label(value) if isinstance(value, Value) else face(value)
+    return label(value) if isinstance(value, Action) else face(value)
+
+
+def describe(event: Event, names: Sequence[str]) -> str | None:
+    """`Ann: bid 3`"""
+    if isinstance(event, RoundStarted | RoundEnded):
+        return None
+    if isinstance(event, Dealt):
+        return f"{names[event.seat]} is dealt {word(event.cards)}"
+    fields = {name: value for name, value in asdict(event).items() if value is not None}
+    who = f"{names[fields.pop('seat')]}: " if fields.get("seat") in range(len(names)) else ""
+    return " ".join([who + spaced(type(event).__name__), *map(word, fields.values())])
 
 
 def read_action(text: str, kinds: Sequence[type[Action]], obs: Observation) -> Action:
@@ -37,6 +48,8 @@ def read_action(text: str, kinds: Sequence[type[Action]], obs: Observation) -> A
     for action in obs.legal:
         if typed == label(action).lower():
             return action
+    if typed and len(named := [one for one in obs.legal if typed == word(astuple(one)).lower()]) == 1:
+        return named[0]
     found = {action: None for kind in kinds for rest in _after_name(words, kind) for action in _built(kind, rest)}
     choices = [action for action in found if action in obs.legal] or list(found)
     if len(choices) == 1:

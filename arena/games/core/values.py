@@ -1,13 +1,23 @@
 """What every game's options, observations, events and actions are made of."""
 
 import zlib
+from enum import Enum
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic
 
 import msgspec
 from msgspec.structs import astuple
 
 from arena.cards import Card, Rank, Suit
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    CardT = TypeVar("CardT", default=Card)
+else:
+    from typing import TypeVar
+
+    CardT = TypeVar("CardT")
 
 
 class Value(msgspec.Struct, frozen=True, gc=False):
@@ -33,6 +43,8 @@ def _integers(value: object) -> object:
         return tuple(map(_integers, value))
     if isinstance(value, str):
         return zlib.crc32(value.encode(errors="replace"))
+    if isinstance(value, Enum) and type(value) not in _INTEGERS:
+        return _integers(value.name)
     return -1 if value is None else value
 
 
@@ -54,11 +66,11 @@ class RoundStarted(Event, frozen=True):
     round: int
 
 
-class Dealt(Event, frozen=True):
+class Dealt(Event, Generic[CardT], frozen=True):
     """This seat was dealt its hand. No other seat is told."""
 
     seat: int
-    cards: tuple[Card, ...]
+    cards: tuple[CardT, ...]
 
 
 class RoundEnded(Event, frozen=True):

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from typing import Any
+
+from msgspec.structs import astuple
 
 from arena.cards import Card
-from arena.games.values import Value
+from arena.games.core.values import Value
 
 
 class Pile(Value, frozen=True):
@@ -13,22 +16,28 @@ class Pile(Value, frozen=True):
     label: str
     seat: int | None
     """Whose pile it is; None for the middle of the table."""
-    cards: tuple[Card | None, ...]
+    cards: tuple[Any, ...]
 
 
 class Counter(Value, frozen=True):
+    """A number on the table, such as a score. One labelled `pot`, `bet` or `stack` is drawn as chips."""
+
     label: str
     seat: int | None
     value: int
 
 
 class Scene(Value, frozen=True):
+    """All that is on the table."""
+
     piles: tuple[Pile, ...]
-    counters: tuple[Counter, ...]
+    counters: tuple[Counter, ...] = ()
 
 
-def pile(label: str, seat: int | None, cards: Iterable[Card], *, face_up: bool) -> Pile:
-    return Pile(label, seat, tuple(card if face_up else None for card in cards))
+def pile(label: str, seat: int | None, cards: Iterable[Any], *, face_up: bool) -> Pile:
+    """A seat's own cards are labelled `hand`."""
+    held = tuple(cards)
+    return Pile(label, seat, held if face_up else (None,) * len(held))
 
 
 def spell(cards: Iterable[object]) -> str:
@@ -40,5 +49,7 @@ def face(card: object) -> str:
     """What is printed on a card of any kind."""
     if isinstance(card, Card):
         return card.symbol
+    if isinstance(card, Value) and type(card).__str__ is object.__str__:
+        return " ".join(map(face, astuple(card))) or type(card).__name__
     text = str(card)
     return card.name.lower() if isinstance(card, Enum) and text == f"{type(card).__name__}.{card.name}" else text

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from arena.cards import Card
 
 if TYPE_CHECKING:
-    from arena.games.base import Round
+    from arena.games.core.base import Round
 
 
 class BadRecord(Exception):

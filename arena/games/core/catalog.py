@@ -1,0 +1,100 @@
+"""Finding a game: built in, installed through an entry point, or loaded from a file's text."""
+
+import importlib
+import sys
+from functools import cache
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from arena.errors import InputError
+from arena.games.core import plugins
+from arena.games.core.base import AnyGame, GameFile
+from arena.text import suggestion
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+BUILT_IN = ("gofish", "holdem", "crazy_eights")
+ENTRY_POINTS = "arena.games"
+"""The group of entry points, and also the package that every game's types import from."""
+
+_by_digest: dict[str, AnyGame] = {}
+_importable: dict[str, AnyGame] = {}
+"""For each plug-in's name, the version whose types `arena.games.<name>` has."""
+
+
+def find_game(name: str) -> AnyGame:
+    """The game called `name`, or by its title: `gofish`, `Go Fish`."""
+    if name in BUILT_IN:
+        game: AnyGame = importlib.import_module(f"arena.games.{name}.game").GAME
+        return game
+    if name in _importable:
+        return _importable[name]
+    for game in (*map(find_game, BUILT_IN), *_importable.values()):
+        if _letters(name) in (_letters(game.name), _letters(game.title)):
+            return game
+    for known in installed():
+        if _letters(name) == _letters(known):
+            return _offered(_installed_game(known))
+    hint = suggestion(name.lower(), [*BUILT_IN, *installed()])
+    raise InputError(f"unknown game {name!r}; {hint}" + ("" if "?" in hint else ", or the path of a game's file"))
+
+
+def exact_game(name: str, digest: str) -> AnyGame:
+    """With a digest, that version of a file, which must have been loaded. Without, never a file."""
+    if digest:
+        return _offered(_by_digest[digest])
+    game = find_game(name)
+    if game.file and name not in installed():
+        raise InputError(f"the game {name!r} is not installed")
+    return _offered(_installed_game(name)) if game.file else game
+
+
+def load_game(file: GameFile) -> AnyGame:
+    """Run a game's file, once for each content. It is trusted code."""
+    if file.digest not in _by_digest:
+        _by_digest[file.digest] = plugins.from_file(file, taken=BUILT_IN)
+    return _offered(_by_digest[file.digest])
+
+
+@cache
+def installed() -> "dict[str, EntryPoint]":
+    from importlib.metadata import entry_points  # it is slow to import, and built-in games do without
+
+    points = sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name)
+    return {point.name: point for point in points if point.name not in BUILT_IN}
+
+
+@cache
+def _installed_game(name: str) -> AnyGame:
+    return plugins.from_entry_point(installed()[name], taken=BUILT_IN)
+
+
+def _offered(game: AnyGame) -> AnyGame:
+    if _importable.get(game.name) is not game:
+        _importable[game.name] = game
+        module = sys.modules[f"{ENTRY_POINTS}.{game.name}"] = plugins.facade(game)
+        setattr(sys.modules[ENTRY_POINTS], game.name, module)
+    return game
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+class _InstalledGames:
+    """Lets `import arena.games.<name>` find an installed game that nothing has asked for yet."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        package, _, game = name.rpartition(".")
+        return ModuleSpec(name, self) if package == ENTRY_POINTS and game in installed() else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return plugins.facade(find_game(spec.name.rpartition(".")[2]))
+
+    def exec_module(self, module: ModuleType) -> None:
+        """It is complete already."""
+
+
+sys.meta_path.append(_InstalledGames())

@@ -1,0 +1,171 @@
+"""Making a game out of someone else's module, or saying what the module lacks."""
+
+import inspect
+import linecache
+import re
+import sys
+import traceback
+from collections.abc import Collection
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+from arena.errors import GameError
+from arena.games.core import schema
+from arena.games.core.base import AnyGame, Game, GameFile, Round
+from arena.games.core.values import Action, Dealt, Event, Observation, Options, RoundEnded, RoundStarted
+from arena.text import listed
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+MAX_SEATS = 10
+T = TypeVar("T")
+
+_MARK = "__arena_game__"
+"""Set in a plug-in's globals, so that its frames can be told in a traceback."""
+
+
+def from_file(file: GameFile, taken: Collection[str]) -> AnyGame:
+    module = ModuleType(f"_game_{file.digest[:16]}")
+    vars(module).update({_MARK: True, "__file__": file.name})
+    sys.modules[module.__name__] = module
+    _show_source(file)
+    try:
+        exec(compile(file.source, file.name, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise GameError(f"{file.name} does not import:\n{_own_traceback(error)}") from None
+    game = _Parts(module, file.name, file.source).game(None, taken)
+    game.file = file
+    return game
+
+
+def from_entry_point(point: "EntryPoint", taken: Collection[str]) -> AnyGame:
+    """An entry point names a module, or a Game subclass in one."""
+    try:
+        target = point.load()
+    except Exception as error:
+        reason = "".join(traceback.format_exception_only(error)).strip()
+        raise GameError(f"the installed game {point.name} ({point.value}) does not import: {reason}") from None
+    module = target if isinstance(target, ModuleType) else sys.modules[target.__module__]
+    vars(module)[_MARK] = True
+    try:
+        source = inspect.getsource(module)
+    except (OSError, TypeError):
+        source = ""
+    chosen = target if isinstance(target, type) and issubclass(target, Game) else None
+    game = _Parts(module, module.__name__, source).game(chosen, taken)
+    if game.name != point.name:
+        raise GameError(f"the entry point {point.name} leads to a game named {game.name}; the names must agree")
+    return game
+
+
+def facade(game: AnyGame) -> ModuleType:
+    """What a bot imports as `arena.games.<name>`."""
+    if game.file:
+        _show_source(game.file)
+    own = vars(sys.modules[type(game).__module__])
+    names = {name: value for name, value in own.items() if not name.startswith("_")}
+    kinds: tuple[type, ...] = (Action, Event, *game.action_types, *game.event_types)
+    names |= {kind.__name__: kind for kind in kinds}
+    names |= {"Observation": game.observation_type, "Options": game.options_type}
+    module = ModuleType(f"arena.games.{game.name}", own.get("__doc__"))
+    vars(module).update(names, __all__=sorted(names))
+    return module
+
+
+def game_error(error: BaseException) -> GameError | None:
+    """The error to report, if an exception came out of a plug-in's code."""
+    if not any(_MARK in frame.f_globals for frame, _ in traceback.walk_tb(error.__traceback__)):
+        return None
+    return GameError(f"the game's own code raised an exception, which is no bot's fault:\n{_own_traceback(error)}")
+
+
+def _show_source(file: GameFile) -> None:
+    """Tracebacks quote the text that runs, though the file may have changed or never have been on this machine."""
+    linecache.cache[file.name] = (len(file.source), None, file.source.splitlines(keepends=True), file.name)
+
+
+def _own_traceback(error: BaseException) -> str:
+    steps = [step for step in traceback.walk_tb(error.__traceback__) if _MARK in step[0].f_globals]
+    frames = traceback.StackSummary.extract(iter(steps[-20:])).format()
+    heading = ["Traceback (most recent call last):\n"] * bool(frames)
+    return "".join([*heading, *frames, *traceback.format_exception_only(error)]).rstrip()
+
+
+class _Parts:
+    """A module's classes. What a Game does not name is found among them."""
+
+    def __init__(self, module: ModuleType, label: str, source: str) -> None:
+        self._label, self._source = label, source
+        classes = (value for value in vars(module).values() if isinstance(value, type))
+        self._classes = list(dict.fromkeys(cls for cls in classes if not cls.__module__.startswith("arena.games.core")))
+
+    def game(self, chosen: "type[AnyGame] | None", taken: Collection[str]) -> AnyGame:
+        cls = chosen or self._only(Game, "Game")
+        if cls is None:
+            raise GameError(f"{self._label} defines no Game subclass; write `class MyGame(Game):`")
+        try:
+            game = cls()
+        except Exception as error:
+            raise game_error(error) or self._error(cls, "must take no arguments") from None
+        game.plug_in = True
+        self._check_names(game, taken)
+        if cls.start is Game.start:
+            game.round_type = self._round_type(game)
+        if game.options_type is Options:
+            game.options_type = self._only(Options, "Options") or Options
+        if game.observation_type is Observation:
+            game.observation_type = self._only(Observation, "Observation") or Observation
+        game.action_types = game.action_types or tuple(self._every(Action))
+        if not game.action_types:
+            raise GameError(f"{self._label} defines no action; write one such as `class Bet(Action):`")
+        own_events = game.event_types or self._every(Event)
+        game.event_types = tuple(dict.fromkeys((RoundStarted, Dealt, *own_events, RoundEnded)))
+        if flaw := schema.flaw(game):
+            self._refuse(*flaw)
+        try:
+            game.options_type()
+        except (TypeError, ValueError) as error:
+            self._refuse(game.options_type, f"needs a sound default for every option: {error}")
+        return game
+
+    def _check_names(self, game: AnyGame, taken: Collection[str]) -> None:
+        cls, name, seats = type(game), getattr(game, "name", None), getattr(game, "seats", None)
+        if not (isinstance(name, str) and re.fullmatch("[a-z][a-z0-9_]{0,39}", name)):
+            self._refuse(cls, 'needs a `name` of small letters, digits and _, such as name = "my_game"')
+        if name in (*taken, "any", "core", "pile", "spell", "find_game"):
+            self._refuse(cls, f"needs another `name`: {name!r} is taken")
+        if not (isinstance(seats, range) and seats and 2 <= seats[0] <= seats[-1] <= MAX_SEATS):
+            self._refuse(cls, f"needs `seats`: a range within 2 to {MAX_SEATS}, such as seats = range(2, 5)")
+        game.title = str(game.title or name.replace("_", " ").capitalize())
+
+    def _round_type(self, game: AnyGame) -> type[Round]:
+        cls: type[Round] | None = getattr(game, "round_type", None) or self._only(Round, "Round")
+        if cls is None:
+            raise GameError(f"{self._label} defines no Round subclass; write `class MyRound(Round):`")
+        if lacking := sorted(cls.__abstractmethods__):
+            self._refuse(cls, f"lacks the method{'s' * (len(lacking) > 1)} {listed(f'`{name}`' for name in lacking)}")
+        try:
+            inspect.signature(cls).bind(*"1234")
+        except TypeError:
+            self._refuse(cls, "needs `def __init__(self, options, seats, number, shuffle):`, which deals the cards")
+        return cls
+
+    def _every(self, base: type[T]) -> list[type[T]]:
+        return [cls for cls in self._classes if issubclass(cls, base)]
+
+    def _only(self, base: type[T], what: str) -> type[T] | None:
+        """A class that another one extends does not count."""
+        found = self._every(base)
+        leaves = [cls for cls in found if not any(other is not cls and issubclass(other, cls) for other in found)]
+        if len(leaves) > 1:
+            self._refuse(leaves[1], f"is a second {what} subclass, beside {leaves[0].__name__}; keep one")
+        return leaves[0] if leaves else None
+
+    def _error(self, cls: Any, problem: str) -> GameError:
+        found = re.search(rf"(?m)^[ \t]*class {cls.__name__}\b", self._source)
+        line = f", line {self._source.count(chr(10), 0, found.start()) + 1}" if found else ""
+        return GameError(f"{self._label}{line}: {cls.__name__} {problem}")
+
+    def _refuse(self, cls: Any, problem: str) -> NoReturn:
+        raise self._error(cls, problem)

@@ -1,0 +1,41 @@
+"""Crazy Eights as the arena sees it."""
+
+from collections.abc import Sequence
+
+from arena.cards import Card, Rank
+from arena.games import Dealt, Event, Game, Options, RoundEnded, RoundStarted
+from arena.games.crazy_eights.rules import CrazyEightsRound
+from arena.games.crazy_eights.types import Draw, Drew, Observation, Pass, Passed, Play, Played, TurnedUp
+
+
+class CrazyEights(Game[Options, CrazyEightsRound]):
+    name = "crazy_eights"
+    title = "Crazy Eights"
+    seats = range(2, 6)
+    round_type = CrazyEightsRound
+    observation_type = Observation
+    action_types = (Play, Draw, Pass)
+    event_types = (RoundStarted, Dealt, TurnedUp, Played, Drew, Passed, RoundEnded)
+
+    def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
+        match event:
+            case TurnedUp(Card(Rank.EIGHT) as card):
+                return f"{card.symbol} is turned up, and goes under the stock"
+            case TurnedUp(card):
+                return f"{card.symbol} starts the pile"
+            case Played(seat, Card(Rank.EIGHT) as card, suit):
+                return f"{names[seat]} plays {card.symbol} and names {suit}"
+            case Played(seat, card):
+                return f"{names[seat]} plays {card.symbol}"
+            case Drew(seat, drawn):
+                return f"{names[seat]} draws {drawn.symbol if drawn else 'a card'}"
+            case Passed(seat):
+                return f"{names[seat]} passes"
+        return super().describe(event, earlier, names)
+
+    def rarities(self, obs: Observation) -> list[str]:
+        facts = {"an empty stock": not obs.stock, "no card to play": not isinstance(obs.legal[0], Play)}
+        return [name for name, holds in facts.items() if holds]
+
+
+GAME = CrazyEights()

@@ -1,0 +1,95 @@
+"""A round of Crazy Eights."""
+
+from bisect import insort
+
+from arena.cards import ALL_CARDS, Card, Rank, Suit
+from arena.games import Options, Pile, Round, Scene, Shuffle, pile
+from arena.games.crazy_eights.types import Draw, Drew, Observation, Pass, Passed, Play, Played, TurnedUp, points
+
+
+class CrazyEightsRound(Round):
+    turn: int
+
+    def __init__(self, options: Options, seats: int, number: int, shuffle: Shuffle) -> None:
+        super().__init__(options, seats, number)
+        deck: tuple[Card, ...] = shuffle(ALL_CARDS)
+        size = 7 if seats == 2 else 5
+        self.hands = [sorted(deck[seat * size : (seat + 1) * size]) for seat in range(seats)]
+        self.stock = list(deck[seats * size :])
+        self.tell_hands(self.hands)
+        while True:
+            self.top = self.stock.pop(0)
+            self.tell(TurnedUp(self.top))
+            if self.top.rank is not Rank.EIGHT:
+                break
+            self.reveal([self.top])
+            self.stock.append(self.top)
+        self.suit = self.top.suit
+        self.drawn: Card | None = None
+        self.passes = 0
+        """In a row, with no stock."""
+        self.turn = number % seats
+
+    def observe(self) -> Observation:
+        return Observation(
+            **self.basics(),
+            hand=tuple(self.hands[self.turn]),
+            legal=self._legal(),
+            top=self.top,
+            suit=self.suit,
+            hand_sizes=tuple(map(len, self.hands)),
+            stock=len(self.stock),
+        )
+
+    def _legal(self) -> tuple[Play | Draw | Pass, ...]:
+        plays: list[Play] = []
+        for card in [self.drawn] if self.drawn else self.hands[self.turn]:
+            if card.rank is Rank.EIGHT:
+                plays += [Play(card, suit) for suit in Suit]
+            elif card.rank is self.top.rank or card.suit is self.suit:
+                plays.append(Play(card))
+        if self.drawn:
+            return (*plays, Pass())
+        return (*plays, Draw()) if self.stock else tuple(plays) or (Pass(),)
+
+    def objection(self, action: Play | Draw | Pass) -> str | None:
+        if action in self._legal():
+            return None
+        match action:
+            case Draw():
+                return "you have drawn already" if self.drawn else "the stock is empty"
+            case Pass():
+                return "you must play or draw first" if self.stock else "you have a card that you can play"
+            case Play(card) if card not in self.hands[self.turn]:
+                return f"you do not hold {card.symbol}"
+            case Play(card) if self.drawn not in (None, card):
+                return "after a draw, only the drawn card may be played"
+            case Play(Card(Rank.EIGHT)):
+                return "an eight must name the next suit"
+            case Play(card, None):
+                return f"{card.symbol} is not one of the {self.suit} or {self.top.rank.plural}"
+        return "only an eight names a suit"
+
+    def play(self, action: Play | Draw | Pass) -> None:
+        seat, hand = self.turn, self.hands[self.turn]
+        match action:
+            case Draw():
+                self.drawn = self.stock.pop(0)
+                insort(hand, self.drawn)
+                self.tell_one(seat, Drew(seat, self.drawn), others=Drew(seat, None))
+                return
+            case Play(card, suit):
+                hand.remove(card)
+                self.top, self.suit, self.passes = card, suit or card.suit, 0
+                self.tell(Played(seat, card, self.suit))
+            case Pass():
+                self.passes += not self.stock
+                self.tell(Passed(seat))
+        self.drawn, self.turn = None, (seat + 1) % self.seats
+        if not hand or self.passes == self.seats:
+            self.end(-sum(map(points, left)) for left in self.hands)
+
+    def scene(self, viewer: int | None) -> Scene:
+        hands = (pile("hand", seat, hand, face_up=viewer in (None, seat)) for seat, hand in enumerate(self.hands))
+        top = Pile(f"follow {self.suit}", None, (self.top,))
+        return Scene((pile("stock", None, self.stock, face_up=False), top, *hands))

@@ -1,0 +1,117 @@
+"""Looking for leaks in any game: twin rounds differ only in cards that a seat has not seen, and must look alike to it.
+
+A seat has seen the cards that were face up in its scenes, and those that the round declared with `reveal`.
+"""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import astuple
+
+from arena.games.core.base import Round
+from arena.games.core.scene import Scene, spell
+from arena.games.core.values import Action, Event, Observation, RoundEnded, Value
+from arena.kit.rehearsal import Flaw, Rehearsal
+
+_TWINS = 6
+_CURE = "If the rules mean to give that away, show the cards in the scene, or call self.reveal(cards)"
+
+
+class _View(NamedTuple):
+    events: tuple[Event, ...]
+    scene: Scene
+    obs: Observation | None
+    turn: int | None
+    known: frozenset[Any]
+
+
+def check_secrecy(rehearsal: Rehearsal, actions: Sequence[Action], viewer: int, rng: random.Random) -> int:
+    """Raises Flaw. Returns the number of moments at which twins were compared."""
+    shuffles: list[list[Any]] = []
+    original = list(_views(rehearsal.steps(actions, lambda _, order: shuffles.append(list(order))), viewer))
+    in_hands = _face_up(rehearsal.after(()).scene(None))
+    compared = 0
+    for attempt in range(_TWINS if shuffles else 0):
+        which = rng.randrange(len(shuffles)) if attempt % 2 else 0
+        cards, known = shuffles[which], original[rng.randrange(len(original)) if attempt else 0].known
+        places = [place for place, card in enumerate(cards) if card not in known]
+        if attempt % 3 == 1:  # the other hands stay, so that their actions stay legal for longer
+            places = [place for place in places if cards[place] not in in_hands]
+        elif attempt % 3 == 2 and len(places) > 2:
+            places = [rng.choice([at for at in places if cards[at] in in_hands] or places), rng.choice(places)]
+        places = rng.sample(sorted({*places}), len({*places}))
+        moves = dict(zip(places, places[1:] + places[:1], strict=True))
+        compared += _compare(rehearsal, actions, viewer, original, which, cards, moves)
+    return compared
+
+
+def _compare(
+    rehearsal: Rehearsal,
+    actions: Sequence[Action],
+    viewer: int,
+    original: list[_View],
+    which: int,
+    cards: list[Any],
+    moves: dict[int, int],
+) -> int:
+    def tamper(count: int, order: list[Any]) -> None:
+        if count == which:
+            for place, source in moves.items():
+                order[place] = cards[source]
+
+    moved, compared = {cards[place] for place, source in moves.items() if cards[place] != cards[source]}, 0
+    twins = _views(rehearsal.steps(actions, tamper), viewer) if moved else ()
+    for turn, (one, other) in enumerate(zip(original, twins, strict=False)):
+        if moved & (one.known | other.known):
+            break
+        if difference := _difference(one, other):
+            when = f"after turn {turn - 1}" if turn else "at the deal"
+            raise Flaw("leak", f"seat {viewer} can tell hidden cards apart {when}: {difference}. {_CURE}")
+        compared += 1
+    return compared
+
+
+def _views(steps: Iterator[Round], viewer: int) -> Iterator[_View]:
+    known: frozenset[Any] = frozenset()
+    for state in steps:
+        scene, events = state.scene(viewer), state.seen(viewer)
+        obs = state.observe() if state.turn is not None else None
+        if obs and obs.seat != viewer:
+            open_cards = {card for pile in scene.piles if pile.seat == obs.seat for card in pile.cards} & {*obs.hand}
+            if open_cards and (untold := open_cards - {*state.revealed, *_leaves(events)}):
+                cards = spell(card for card in obs.hand if card in untold)
+                raise Flaw("leak", f"the scene of seat {viewer} shows {cards} in seat {obs.seat}'s hand. {_UNTOLD}")
+        known = known.union(_face_up(scene), state.revealed)
+        yield _View(events, scene, obs if state.turn == viewer else None, state.turn, known)
+
+
+_UNTOLD = "No event told it so: use face_up=viewer in (None, seat)"
+
+
+def _face_up(scene: Scene) -> set[Any]:
+    return {card for pile in scene.piles for card in pile.cards} - {None}
+
+
+def _leaves(value: object) -> Iterator[object]:
+    yield value
+    for part in astuple(value) if isinstance(value, Value) else value if isinstance(value, tuple) else ():
+        yield from _leaves(part)
+
+
+def _difference(one: _View, other: _View) -> str | None:
+    """Payoffs, and the counters at the end, may depend on cards that are never shown."""
+    if one.events != other.events:
+        told = ([event for event in view.events if not isinstance(event, RoundEnded)] for view in (one, other))
+        for a, b in zip(*([*events, "nothing"] for events in told), strict=False):
+            if a != b:
+                return f"it is told {a} in one deal, and {b} in a twin"
+    if one.turn != other.turn:
+        return f"the turn goes to {one.turn} in one deal, and to {other.turn} in a twin"
+    if one.obs and other.obs and one.obs != other.obs:
+        for name, a, b in zip(one.obs.__struct_fields__, astuple(one.obs), astuple(other.obs), strict=True):
+            if a != b:
+                return f"obs.{name} is {a!r} in one deal, and {b!r} in a twin"
+    if one.scene.piles != other.scene.piles or (one.turn is not None and one.scene != other.scene):
+        return "its scene differs in a twin"
+    return None

@@ -1,0 +1,39 @@
+"""A game as a user names it: by its name, or by the path of its file."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.files import read_text
+from arena.games import find_game
+from arena.games.core.base import AnyGame, GameFile
+from arena.games.core.catalog import load_game
+from arena.referee.log import GameRef
+
+MAX_BYTES = 2**20
+
+
+def choose_game(written: str | os.PathLike[str], folder: Path = Path()) -> AnyGame:
+    text = os.fspath(written)
+    if isinstance(written, str) and not text.lower().endswith(".py") and not {*text} & {*"/\\"}:
+        return find_game(text)
+    return load_game(read_game_file(folder / os.path.expanduser(text.replace("\\", "/"))))
+
+
+def read_game_file(path: Path) -> GameFile:
+    return GameFile(path.name.encode(errors="replace").decode(), read_text(path, MAX_BYTES, "a game's file"))
+
+
+def game_among(paths: Sequence[Path], wanted: GameRef) -> AnyGame:
+    """For an exported log. A file is run only once its hash is seen to be the right one."""
+    files = [read_game_file(path) for path in paths]
+    if right := next((file for file in files if file.digest == wanted.digest), None):
+        return load_game(right)
+    needed = f"it needs the game's file {wanted.name}, with the hash {wanted.digest[:12]}"
+    if not files:
+        raise InputError(f"{needed}; a log carries no code, so give that file with --game")
+    raise InputError(
+        f"{needed}, and {paths[0]} has {files[0].digest[:12]}; give the version that was played, "
+        "or open the match from its results folder"
+    )

@@ -1,0 +1,4 @@
+# Play it with: arena run examples/kuhn/kuhn.yaml
+game: kuhn.py
+bots: [bots]
+rounds: 500
