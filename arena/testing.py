@@ -41,7 +41,10 @@ class Situation:
         if not (isinstance(bot, type) and issubclass(bot, Player)):
             raise TypeError(f"ask needs a Player subclass, with no parentheses after its name, not {bot!r}")
         game, obs = self._terms.game, self.obs
-        player = new_player(bot, self._terms.briefing(obs.seat, str(seed)), game)
+        try:
+            player = new_player(bot, self._terms.briefing(obs.seat, str(seed)), game)
+        except BotFault as fault:
+            raise InputError(f"{bot.__name__} cannot sit here: {fault}") from None
         for event in obs.history if callable(player.observe) else ():
             player.observe(event)
         answer = player.act(obs)

@@ -46,6 +46,8 @@ class Env:
         self._bots: dict[int, tuple[str, BotSeat]] = {}
         held = ExitStack()
         self._release = weakref.finalize(self, held.close)
+        if bots is not None and not isinstance(bots, Mapping):
+            raise TypeError("give the bots by seat, as in bots={1: MyBot}")
         if bots:
             lineup = lineup_of(list(bots.values()))
             host = held.enter_context(host_for(lineup, isolation))

@@ -1,6 +1,5 @@
 """Commands for a bot's author: new and check."""
 
-import contextlib
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ from arena.cli.common import (
     isolation_option,
     print_json,
     print_lines,
+    remark,
     say,
 )
 from arena.text import counted
@@ -40,6 +40,8 @@ def new(name: Path, game_name: str, form: str) -> None:
     game = choose_game(game_name)
     flags = ["--game", game_name] if game.file else []
     path = write_starter(name, game, flags)
+    if path.stem in (*sys.stdlib_module_names, "arena"):
+        remark(f"Warning: it will play, but Python scripts in its folder will import it in place of {path.stem}.")
     if form == "json":
         print_json({"path": str(path), "game": game.name})
     else:
@@ -112,9 +114,8 @@ def _check_game(game_name: str, assignments: tuple[str, ...], seats: int | None,
     from arena.tournament.lineup import default_terms
     from arena.views import games as view
 
-    with contextlib.redirect_stdout(sys.stderr):  # a game that is being written may well print
-        terms = default_terms(choose_game(game_name), assignments, seats)
-        result = Conformance(tables_for(terms, not assignments, seats is None))
+    terms = default_terms(choose_game(game_name), assignments, seats)
+    result = Conformance(tables_for(terms, not assignments, seats is None))
     if form == "json":
         print_json(view.conformance_document(result))
     else:

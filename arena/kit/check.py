@@ -16,8 +16,9 @@ from arena.referee.log import Fault
 from arena.referee.match import Referee, Stop, Terms
 from arena.referee.seat import BotSeat, Seat
 from arena.referee.seeds import Deals, derive
-from arena.sandbox.botfiles import BotFiles
+from arena.sandbox.botfiles import MAIN, BotFiles
 from arena.sandbox.limits import BotFault
+from arena.text import decode, near_miss
 
 _TURNS = 100
 """A trial ends with the round in which the bot has taken this many turns."""
@@ -31,7 +32,7 @@ _PLACE = re.compile(r" \(((?:[^()]|\([^()]*\))+, line \d+)\)(?=;|$)")
 @dataclass
 class Problem:
     kind: str
-    """A fault's kind, or `load`."""
+    """A fault's kind, `load`, or `unused` for a method that is never called."""
     message: str
     place: str = ""
     """`bot.py, line 9`"""
@@ -91,7 +92,22 @@ def check_bot(host: Host, bot: BotFiles, terms: Terms, vary_options: bool, vary_
             f"over match_seconds ({terms.limits.match_seconds:g} s) and forfeits; think less on each turn"
         )
         checkup.note(Problem("timeout", message))
+    if problem := _misspelt_observe(bot):
+        checkup.note(problem)
     return checkup
+
+
+def _misspelt_observe(bot: BotFiles) -> Problem | None:
+    """It causes no fault: the bot just hears nothing."""
+    sources = {name: decode(data[: 2**20]) for name, data in bot.files.items() if name.endswith(".py")}
+    words = Counter(re.findall(r"\w+", " ".join(sources.values())))
+    for file, source in sources.items():
+        for number, line in enumerate(source.split("\n"), 1):
+            found = re.match(r"\s+def (\w{5,9})\(self, *\w", line)
+            if found and words[found[1]] == 1 and "observe" not in words and near_miss(found[1].lower(), ["observe"]):
+                place = f"{bot.main_label if file == MAIN else file}, line {number}"
+                return Problem("unused", f"nothing calls {found[1]}; did you mean 'observe'?", place)
+    return None
 
 
 def _trials(terms: Terms, vary_options: bool, vary_seats: bool) -> Iterator[tuple[Terms, str]]:

@@ -6,6 +6,7 @@ import random
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -21,9 +22,10 @@ from arena.games.core.scene import Counter, Pile, Scene
 from arena.games.core.values import Action, Observation
 from arena.kit.rehearsal import Flaw, Rehearsal
 from arena.kit.sparring import STYLES, SparringSeat
+from arena.kit.transcript import check_other_process
 from arena.kit.twins import check_secrecy
 from arena.referee import log as logs
-from arena.referee.match import Referee, Terms, require_sound_ending
+from arena.referee.match import Referee, Stop, Terms, require_sound_ending
 from arena.referee.replay import mismatch_in
 from arena.referee.seeds import Deals
 from arena.sandbox import wire
@@ -61,13 +63,16 @@ class Conformance:
         for terms in tables:
             self._terms = terms
             self._check_table(self.turns + _TURNS // len(tables))
+        if not self.problems:
+            with self._noting():
+                check_other_process(self._terms)
         if self._unlisted[True] > 10 and not self._unlisted[False]:
             self.problems.setdefault("accepted", "every action is accepted, listed or not; see `objection`")
 
     @property
     def finished(self) -> bool:
         """Whether rounds could be played through, so that every check had its turn."""
-        return self.rounds > 0 and not self.problems.keys() & {"endless", "refused", "random", "error"}
+        return self.rounds > 0 and not self.problems.keys() & {"endless", "refused", "random", "types", "error"}
 
     def _check_table(self, until_turns: int) -> None:
         rehearsal = Rehearsal(self._terms, self.rounds)
@@ -79,6 +84,7 @@ class Conformance:
                 actions = self._play(rehearsal, style)
             if actions is not None:
                 self.rounds, self.turns = self.rounds + 1, self.turns + len(actions) + 1
+            if actions is not None and "types" not in self.problems:  # a list that changes later looks like any flaw
                 with self._noting():
                     self._probe(rehearsal, actions)
                 with self._noting():
@@ -121,7 +127,7 @@ class Conformance:
         if _generators() != generators:
             raise Flaw("random", f"the rules use a global random generator; {cure}")
         again = [(one.observe() if one.turn is not None else one.seen(None)) for one in rehearsal.steps(actions)]
-        if again[: len(course)] != course or again[-1] != state.seen(None):
+        if "types" not in self.problems and (again[: len(course)] != course or again[-1] != state.seen(None)):
             raise Flaw("random", f"the same deal and actions went differently a second time; {cure}")
         return actions
 
@@ -236,6 +242,8 @@ def _check_drawing(game: AnyGame, state: Round, whole: bool) -> None:
         for part in itertools.chain[Pile | Counter](scene.piles, scene.counters):
             if part.seat not in owners or not isinstance(part.label, str):
                 raise Flaw("scene", f"{part!r} needs a label, and a seat that exists or None")
+        if not all(seat in owners[1:] and isinstance(word, str) for seat, word in scene.marks):
+            raise Flaw("scene", "each of a scene's marks is a seat and a word")
         if whole:
             events, names = state.seen(viewer), [f"seat {seat}" for seat in range(state.seats)]
             if why := wire.unsendable(game, events, None):
@@ -246,10 +254,18 @@ def _check_drawing(game: AnyGame, state: Round, whole: bool) -> None:
 
 
 def _check_log(terms: Terms) -> None:
-    seats = range(terms.seats)
-    referee = Referee(terms._replace(rounds=4), [SparringSeat("random", seat) for seat in seats], Deals(b"log"))
-    referee.play()
+    """A whole match, unless it is very slow, since rules may depend on the round's number."""
+    seats, deadline = range(terms.seats), time.process_time() + _STUCK_SECONDS / 5
+    referee = Referee(terms, [SparringSeat("random", seat) for seat in seats], Deals(b"log"))
+
+    def mind_the_time(_: Round) -> None:
+        if time.process_time() > deadline:
+            raise Stop
+
+    with contextlib.suppress(Stop):
+        referee.play(mind_the_time)
     log = referee.log("conformance", [(f"seat {seat}", "") for seat in seats], [""] * terms.seats)
+    log = replace(log, planned_rounds=len(log.rounds))
     read = logs.from_json(msgspec.json.encode(log).decode(), "the log", lambda _: terms.game)
     if why := mismatch_in(read):
         raise Flaw("log", f"a log does not replay: {why}. Each kind of card needs a str() of its own")

@@ -1,21 +1,23 @@
 """Looking for leaks in any game: twin rounds differ only in cards that a seat has not seen, and must look alike to it.
 
-A seat has seen the cards that were face up in its scenes, and those that the round declared with `reveal`.
+A seat has seen the cards that were face up in its scenes, and those that the round declared with `reveal`,
+until they are shuffled again.
 """
 
 import random
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
-from arena.games.core.base import Round
 from arena.games.core.scene import Scene, spell
 from arena.games.core.values import Action, Event, Observation, RoundEnded, Value
 from arena.kit.rehearsal import Flaw, Rehearsal
 
 _TWINS = 6
 _CURE = "If the rules mean to give that away, show the cards in the scene, or call self.reveal(cards)"
+_UNTOLD = "No event told it so: use face_up=viewer in (None, seat)"
 
 
 class _View(NamedTuple):
@@ -24,57 +26,63 @@ class _View(NamedTuple):
     obs: Observation | None
     turn: int | None
     known: frozenset[Any]
+    shuffles: list[list[Any]]
+    """Those that this step made."""
 
 
 def check_secrecy(rehearsal: Rehearsal, actions: Sequence[Action], viewer: int, rng: random.Random) -> int:
     """Raises Flaw. Returns the number of moments at which twins were compared."""
-    shuffles: list[list[Any]] = []
-    original = list(_views(rehearsal.steps(actions, lambda _, order: shuffles.append(list(order))), viewer))
-    in_hands = _face_up(rehearsal.after(()).scene(None))
+    original = list(_views(rehearsal, actions, viewer, None))
+    shuffles = [(step, cards) for step, view in enumerate(original) for cards in view.shuffles]
     compared = 0
-    for attempt in range(_TWINS if shuffles else 0):
-        which = rng.randrange(len(shuffles)) if attempt % 2 else 0
-        cards, known = shuffles[which], original[rng.randrange(len(original)) if attempt else 0].known
-        places = [place for place, card in enumerate(cards) if card not in known]
-        if attempt % 3 == 1:  # the other hands stay, so that their actions stay legal for longer
-            places = [place for place in places if cards[place] not in in_hands]
-        elif attempt % 3 == 2 and len(places) > 2:
-            places = [rng.choice([at for at in places if cards[at] in in_hands] or places), rng.choice(places)]
-        places = rng.sample(sorted({*places}), len({*places}))
-        moves = dict(zip(places, places[1:] + places[:1], strict=True))
-        compared += _compare(rehearsal, actions, viewer, original, which, cards, moves)
+    for which in sorted({0, rng.randrange(len(shuffles)), len(shuffles) - 1}) if shuffles else ():
+        step, cards = shuffles[which]
+        in_hands = _face_up(rehearsal.after(actions[:step]).scene(None))
+        for attempt in range(_TWINS):
+            later = original[step : rng.randint(step, len(original) - 1) + 1 if attempt > 1 else step + 1]
+            known = frozenset[Any]().union(*(view.known for view in later))
+            places = [place for place, card in enumerate(cards) if card not in known]
+            if attempt % 3 == 1:  # the other hands stay, so that their actions stay legal for longer
+                places = [place for place in places if cards[place] not in in_hands]
+            elif attempt % 3 == 2 and len(places) > 2:
+                places = [rng.choice([at for at in places if cards[at] in in_hands] or places), rng.choice(places)]
+            places = rng.sample(sorted({*places}), len({*places}))
+            order = list(cards)
+            for place, source in zip(places, places[1:] + places[:1], strict=True):
+                order[place] = cards[source]
+            if moved := {card for card, other in zip(cards, order, strict=True) if card != other}:
+                twin = _views(rehearsal, actions, viewer, (which, order))
+                compared += _compare(original, twin, step, moved, viewer)
     return compared
 
 
-def _compare(
-    rehearsal: Rehearsal,
-    actions: Sequence[Action],
-    viewer: int,
-    original: list[_View],
-    which: int,
-    cards: list[Any],
-    moves: dict[int, int],
-) -> int:
-    def tamper(count: int, order: list[Any]) -> None:
-        if count == which:
-            for place, source in moves.items():
-                order[place] = cards[source]
-
-    moved, compared = {cards[place] for place, source in moves.items() if cards[place] != cards[source]}, 0
-    twins = _views(rehearsal.steps(actions, tamper), viewer) if moved else ()
-    for turn, (one, other) in enumerate(zip(original, twins, strict=False)):
+def _compare(original: list[_View], twin: Iterator[_View], first: int, moved: set[Any], viewer: int) -> int:
+    """From the step of the shuffle that differs, until the viewer sees a card that it moved."""
+    compared = 0
+    for step, (one, other) in islice(enumerate(zip(original, twin, strict=False)), first, None):
         if moved & (one.known | other.known):
             break
         if difference := _difference(one, other):
-            when = f"after turn {turn - 1}" if turn else "at the deal"
+            when = f"after turn {step - 1}" if step else "at the deal"
             raise Flaw("leak", f"seat {viewer} can tell hidden cards apart {when}: {difference}. {_CURE}")
         compared += 1
     return compared
 
 
-def _views(steps: Iterator[Round], viewer: int) -> Iterator[_View]:
+def _views(
+    rehearsal: Rehearsal, actions: Sequence[Action], viewer: int, rigged: tuple[int, list[Any]] | None
+) -> Iterator[_View]:
+    """`rigged` is the number of a shuffle, and the order that it is to give."""
+    shuffles: list[list[Any]] = []
+
+    def tamper(count: int, order: list[Any]) -> None:
+        if rigged and rigged[0] == count:
+            order[:] = rigged[1]
+        shuffles.append(list(order))
+
     known: frozenset[Any] = frozenset()
-    for state in steps:
+    revealed = 0
+    for state in rehearsal.steps(actions, tamper):
         scene, events = state.scene(viewer), state.seen(viewer)
         obs = state.observe() if state.turn is not None else None
         if obs and obs.seat != viewer:
@@ -82,11 +90,10 @@ def _views(steps: Iterator[Round], viewer: int) -> Iterator[_View]:
             if open_cards and (untold := open_cards - {*state.revealed, *_leaves(events)}):
                 cards = spell(card for card in obs.hand if card in untold)
                 raise Flaw("leak", f"the scene of seat {viewer} shows {cards} in seat {obs.seat}'s hand. {_UNTOLD}")
-        known = known.union(_face_up(scene), state.revealed)
-        yield _View(events, scene, obs if state.turn == viewer else None, state.turn, known)
-
-
-_UNTOLD = "No event told it so: use face_up=viewer in (None, seat)"
+        known = known.difference(*shuffles).union(_face_up(scene), state.revealed[revealed:])
+        yield _View(events, scene, obs if state.turn == viewer else None, state.turn, known, shuffles.copy())
+        revealed = len(state.revealed)
+        shuffles.clear()
 
 
 def _face_up(scene: Scene) -> set[Any]:

@@ -10,6 +10,8 @@ from arena.games.core.base import AnyGame
 from arena.games.core.values import Action, Observation, Value
 from arena.text import listed, near_miss
 
+NAME_THE_FILE = "give a config that names the file, or the file itself as the game (--game FILE)"
+
 
 def about_error(error: BaseException, frame: FrameType | None, game: AnyGame | None, obs: Observation | None) -> str:
     """`frame` is the innermost of the author's own. Empty if there is nothing to add to the error itself."""
@@ -23,6 +25,10 @@ def about_error(error: BaseException, frame: FrameType | None, game: AnyGame | N
                 "in the sandbox a bot may only read its own files and libraries: it cannot write a file, open a "
                 "socket or start a process. Keep what it must remember in self, and print() what you want to see"
             )
+        case FileNotFoundError():
+            return "a bot can read only its own files: hand in a folder or zip that holds the bot and its data"
+        case TypeError() if "'str'" in text and ("'Rank'" in text or "'Suit'" in text):
+            return "ranks and suits are not text: use Rank.TEN or Suit.SPADES, from arena.cards"
         case ModuleNotFoundError(name=str(name)):
             return _about_module(name)
         case ImportError(name=str(module)) if wanted := re.match(r"cannot import name '(\w+)'", text):
@@ -80,7 +86,7 @@ def _about_none(names: tuple[str, ...], game: AnyGame, obs: Observation) -> str:
 def _about_module(name: str) -> str:
     if name.startswith("arena.games."):
         hint = near_miss(name.split(".")[2], BUILT_IN).replace(" '", " 'arena.games.")
-        return hint or "if that game is in a file, name the file with --game or in the config"
+        return hint or f"if that game is in a file, {NAME_THE_FILE}"
     if name.startswith("arena."):
         return "a bot imports from arena, arena.cards and arena.games.<game>"
     return (
@@ -101,9 +107,16 @@ def _about_attribute(name: str, owner: object, game: AnyGame | None) -> str:
         for other in map(find_game, BUILT_IN):
             if other is not game and hasattr(other.observation_type, name):
                 return f'{name} belongs to {other.title}, and this is {game.title}; check `game = "..."`'
+    if isinstance(owner, tuple) and hasattr(list, name):
+        return "a tuple cannot be changed: make a list of your own, with list(...) or sorted(...)"
     if hint := _nearest(name, owner):
         return hint
-    return f"it has {listed(owner.__struct_fields__)}" if isinstance(owner, Value) else ""
+    if isinstance(owner, Value):
+        fields = listed(owner.__struct_fields__) or "no fields"
+        return f"it has {fields}" + (
+            "" if isinstance(owner, Observation) else "; test its kind with isinstance() first"
+        )
+    return ""
 
 
 def _nearest(name: str, owner: object) -> str:

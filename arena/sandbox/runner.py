@@ -17,13 +17,14 @@ from arena.games.core.base import AnyGame
 from arena.games.core.catalog import exact_game
 from arena.games.core.values import Action, Event, Observation
 from arena.player import Player
+from arena.sandbox.advice import NAME_THE_FILE
 from arena.sandbox.answers import well_formed
 from arena.sandbox.blame import Origin, blame
 from arena.sandbox.limits import BotFault
 from arena.sandbox.loader import load_class, require_methods
 from arena.text import shorten
 
-_IN_A_FILE = "and a game in a file must be named with --game or in the config"
+_IN_A_FILE = f"and for a game in a file, {NAME_THE_FILE}"
 
 Method = Callable[[Any], Any]
 
@@ -53,6 +54,12 @@ def generator_seed(seed: str, generator: str) -> int:
 
 
 def new_player(cls: type[Player], briefing: Briefing, game: AnyGame) -> Player:
+    if (declared := _declared_game(cls)) not in (game.name, "any"):
+        raise BotFault(
+            "error",
+            f"it plays {declared}, not {game.name}; enter it in a {declared} tournament, "
+            f'or set `game = "{game.name}"` in its class if that is the game it was written for',
+        )
     given = {
         "seat": briefing.seat,
         "seats": briefing.seats,
@@ -86,12 +93,6 @@ class Runner:
             self._sit(briefing, self._game)
 
     def _sit(self, briefing: Briefing, game: AnyGame) -> None:
-        if self.declared_game not in (game.name, "any"):
-            raise BotFault(
-                "error",
-                f"it plays {self.declared_game}, not {game.name}; enter it in a {self.declared_game} tournament, "
-                f'or set `game = "{game.name}"` in its class if that is the game it was written for',
-            )
         self._action_types = frozenset(game.action_types)
         try:
             player = new_player(self._class, briefing, game)

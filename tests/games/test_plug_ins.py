@@ -172,3 +172,14 @@ def test_the_how_to_builds_the_example():
     page = (ROOT / "docs/new-game.md").read_text("utf-8")
     steps = re.findall(r"`kuhn.py`:\n\n```python\n(.*?)```", page, re.DOTALL)
     assert "\n".join(steps).split() == KUHN.split()
+
+
+def test_what_a_game_prints_stays_out_of_the_results(arena):
+    result = arena("match", *BOTS, "--game", kuhn((PLAY, PLAY + "        print('debug')\n")), "--format", "json")
+    assert json.loads(result.stdout)["faults"] == []
+    assert "debug" in result.stderr
+
+
+def test_an_option_needs_its_type(arena):
+    game = arena.write("auction.py", AUCTION.replace("lots: int = 12", "lots = 12"))
+    assert "needs a type for `lots`" in arena.error("games", game)

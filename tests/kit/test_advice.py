@@ -27,6 +27,9 @@ SLIPS = [
     ("holdem", "import tensorflour.keras", "the package 'tensorflour' is not installed"),
     ("gofish", "return Ask(1 - obs.seat, min({*Rank} - {c.rank for c in obs.hand}))", "only for a rank that is in obs"),
     ("gofish", "return Ask(1 - obs.seat, obs.hand[0])", "use the card's .rank"),
+    ("gofish", "obs.hand.sort()", "sorted(...)"),
+    ("gofish", "obs.hand[0].rank > 'T'", "use Rank.TEN"),
+    ("gofish", "open('data.txt')", "hand in a folder or zip"),
     ("gofish", "obs.to_call", "to_call belongs to Texas Hold'em, and this is Go Fish"),
     ("gofish", "from arena.games.holdem import Fold; return Fold()", "it belongs to another game"),
 ]
@@ -85,3 +88,9 @@ def test_a_bot_that_does_not_load_gets_advice(host, source, advice):
     (problem,) = problems(host, bot_files({"bot.py": source}), "gofish")
     assert problem.kind == "load"
     assert advice in problem.message
+
+
+def test_a_misspelt_observe_is_pointed_out(host):
+    (problem,) = problems(host, bot(members="def obsreve(self, event): pass"), "holdem")
+    assert (problem.message, problem.place) == ("nothing calls obsreve; did you mean 'observe'?", "bot.py, line 5")
+    assert problems(host, bot("self.observed(1)", members="def observed(self, card): pass"), "holdem") == []

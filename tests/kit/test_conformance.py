@@ -34,8 +34,8 @@ def test_a_sound_game_passes(arena, game):
         ("endless", "still going after 10,000 turns", " or (action == Check() and seat != self.first)", ""),
         ("endless", "still busy after 0.2 s, at:", PLAY, "        while True: pass\n"),
         ("endless", "no action is legal", "(Fold(), Call()) if", "() if"),
-        ("random", "global random generator", "shuffle(DECK)", "__import__('random').sample(DECK, 3)"),
-        ("random", "went differently", "shuffle(DECK)", "__import__('random').SystemRandom().sample(DECK, 3)"),
+        ("random", "global random generator", "shuffle(DECK)", "tuple(__import__('random').sample(DECK, 3))"),
+        ("random", "went differently", "shuffle(DECK)", "tuple(__import__('random').SystemRandom().sample(DECK, 3))"),
         (
             "refused",
             "Call() is offered as legal",
@@ -83,3 +83,23 @@ def test_a_leak_in_a_whole_deck_is_caught_without_a_model_of_the_rules(arena, mo
     plant(monkeypatch)
     report = arena.json("check", "--game", name, "--seats", 3, status=1)
     assert [problem["kind"] for problem in report["problems"]] == ["leak"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new"),
+    [
+        ("leak", "self.sold)), []\n", "self.sold)), []\n            self.tell(Offered(self.stock[0]))\n"),
+        ("random", "shuffle(DECK)", "shuffle(DECK[int(n)] for n in set('0123456789'))"),
+        ("error", "options.lots\n", "options.lots + [0, 0, 0, 0, 0][number]\n"),
+    ],
+    ids=["a leak after a reshuffle", "the order of a set", "a late round"],
+)
+def test_a_flaw_that_shows_late_or_elsewhere_is_caught(arena, brief, kind, old, new):
+    assert old in AUCTION
+    game = arena.write("auction.py", AUCTION.replace(old, new))
+    assert [one["kind"] for one in arena.json("check", "--game", game, "--seats", 2, status=1)["problems"]] == [kind]
+
+
+def test_a_list_that_changes_later_is_not_taken_for_a_leak(arena, brief):
+    game = arena.write("auction.py", AUCTION.replace("hand=tuple(self.hands[self.turn])", "hand=self.sold"))
+    assert [one["kind"] for one in arena.json("check", "--game", game, status=1)["problems"]] == ["types"]

@@ -27,7 +27,7 @@ _MARK = "__arena_game__"
 
 def from_file(file: GameFile, taken: Collection[str]) -> AnyGame:
     module = ModuleType(f"_game_{file.digest[:16]}")
-    vars(module).update({_MARK: True, "__file__": file.name})
+    vars(module).update({_MARK: True, "__file__": file.name, "print": _print})
     sys.modules[module.__name__] = module
     _show_source(file)
     try:
@@ -64,7 +64,7 @@ def facade(game: AnyGame) -> ModuleType:
     if game.file:
         _show_source(game.file)
     own = vars(sys.modules[type(game).__module__])
-    names = {name: value for name, value in own.items() if not name.startswith("_")}
+    names = {name: value for name, value in own.items() if not name.startswith("_") and value is not _print}
     kinds: tuple[type, ...] = (Action, Event, *game.action_types, *game.event_types)
     names |= {kind.__name__: kind for kind in kinds}
     names |= {"Observation": game.observation_type, "Options": game.options_type}
@@ -78,6 +78,12 @@ def game_error(error: BaseException) -> GameError | None:
     if not any(_MARK in frame.f_globals for frame, _ in traceback.walk_tb(error.__traceback__)):
         return None
     return GameError(f"the game's own code raised an exception, which is no bot's fault:\n{_own_traceback(error)}")
+
+
+def _print(*values: object, **settings: Any) -> None:
+    """A game's own `print`. Standard output is for results."""
+    settings.setdefault("file", sys.stderr)
+    print(*values, **settings)
 
 
 def _show_source(file: GameFile) -> None:
@@ -123,6 +129,9 @@ class _Parts:
         game.event_types = tuple(dict.fromkeys((RoundStarted, Dealt, *own_events, RoundEnded)))
         if flaw := schema.flaw(game):
             self._refuse(*flaw)
+        for name, value in vars(game.options_type).items():
+            if not name.startswith("_") and isinstance(value, int | float | str | tuple):
+                self._refuse(game.options_type, f"needs a type for `{name}`, as in `{name}: int = 1`")
         try:
             game.options_type()
         except (TypeError, ValueError) as error:
