@@ -46,6 +46,18 @@ def tournament(bot: str, copies: int = 2, **keys: object) -> Iterator[Path]:
         yield config
 
 
+@contextlib.contextmanager
+def serving(*arguments: object) -> Iterator[str]:
+    """The address of an `arena serve` on a free port of loopback."""
+    command = [sys.executable, "-m", "arena", "serve", *map(str, arguments), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            assert server.stdout
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.terminate()
+
+
 def run_seconds(bot: str, workers: int = 1, **keys: object) -> float:
     """The time of a whole `arena run`, less that of the same run with one set of one round, which is start-up."""
     times = []

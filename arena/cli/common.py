@@ -34,6 +34,9 @@ assignments_option = click.option(
 game_option = click.option(
     "--game", "game_name", metavar="GAME", help="A name, or a game's file. Default: the game that the bots name."
 )
+show_output_option = click.option(
+    "--show-output", is_flag=True, help="Include what the bots printed, and their tracebacks, which quote their source."
+)
 game_files_option = click.option(
     "--game", "game_files", type=PATH, multiple=True, metavar="FILE", help="The game's file, for an exported log."
 )

@@ -107,6 +107,12 @@ def config_from(root: Node, path: Path) -> Config:
     )
 
 
+def plain_config(terms: Terms, bots: list[BotsEntry], sets: int, out: Path) -> Config:
+    """For a tournament that a command makes up."""
+    places = dict.fromkeys(_KEYS, "the command")
+    return Config(out, terms, bots, sets, None, None, out, None, [], "adjusted", "rating", None, places)
+
+
 def plain_seed(seed: str) -> str:
     """One spelling for a seed that is a number, so that `2026` and `2026.0` give the same deals."""
     number = re.fullmatch(r"\+?(\d[\d_]{0,99})(\.0*)?", seed.strip(), re.ASCII)

@@ -32,7 +32,7 @@ def game_among(paths: Sequence[Path], wanted: GameRef) -> AnyGame:
         return load_game(right)
     needed = f"it needs the game's file {wanted.name}, with the hash {wanted.digest[:12]}"
     if not files:
-        raise InputError(f"{needed}; a log carries no code, so give that file with --game")
+        raise InputError(f"{needed}; a log carries no code, so give that file with --game, or game= in Python")
     raise InputError(
         f"{needed}, and {paths[0]} has {files[0].digest[:12]}; give the version that was played, "
         "or open the match from its results folder"

@@ -64,6 +64,15 @@ def declared_game(host: Host, lineup: Lineup) -> AnyGame | None:
     return find_game(named.pop()) if named else None
 
 
+def game_for(host: Host, lineup: Lineup, game_name: str | None) -> AnyGame:
+    game = choose_game(game_name) if game_name else declared_game(host, lineup)
+    if game is None:
+        raise InputError(
+            f"these bots play any game; choose one with --game, or game= in Python ({listed(BUILT_IN, 'or')})"
+        )
+    return game
+
+
 def terms_for(
     host: Host, lineup: Lineup, game_name: str | None, given: GivenOptions, rounds: int | None, usual_rounds: int
 ) -> Terms:
@@ -71,9 +80,7 @@ def terms_for(
 
     `usual_rounds` is the default where rounds are rated. Elsewhere a round says less, and it is ten times that.
     """
-    game = choose_game(game_name) if game_name else declared_game(host, lineup)
-    if game is None:
-        raise InputError(f"these bots play any game; choose one with --game ({listed(BUILT_IN, 'or')})")
+    game = game_for(host, lineup, game_name)
     require_seats(game, len(lineup), "bots")
     options = read_options(given, game.options_type)
     rounds = rounds or usual_rounds * (1 if game.rated_unit(options) == "round" else 10)

@@ -59,6 +59,15 @@ class Store:
             raise database.NoResults(self.folder)
         return plan
 
+    def version(self) -> tuple[int, int]:
+        """It changes whenever what counts may have."""
+        query = "SELECT (SELECT max(rowid) FROM sets), (SELECT CAST(value AS BLOB) FROM meta WHERE key = 'plan')"
+        sets, plan = self._db.execute(query).fetchone()
+        return sets or 0, int.from_bytes((plan or b"")[:4])  # the plan's checksum
+
+    def has_match(self, match_id: str) -> bool:
+        return self._db.execute("SELECT 1 FROM matches WHERE id = ?", (match_id,)).fetchone() is not None
+
     def begin(self, plan: Plan, secret: bytes, bots: Iterable[BotFiles]) -> None:
         with self._db:
             for key, value in (("plan", plan), ("secret", secret)):

@@ -29,6 +29,8 @@ class MatchSummary(Struct, frozen=True, array_like=True):
     faults: list[int]
     forfeits: list[int]
     """The seats that forfeited."""
+    extremes: list[tuple[int, int, int, int]]
+    """For each seat: its best round and that payoff, then its worst round and that payoff."""
 
 
 class Winnings(Struct, frozen=True, array_like=True):
@@ -86,7 +88,9 @@ def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]], meter: LuckMet
         faults = Counter(fault.seat for fault in log.faults)
         forfeits = [forfeit.seat for forfeit in log.forfeits]
         counts = [faults[seat] for seat in range(seats)]
-        matches.append(MatchSummary(log.id, seating, len(log.rounds), log.payoffs, counts, forfeits))
+        by_seat = zip(*[played.payoffs for played in log.rounds], strict=True)
+        extremes = [(own.index(best := max(own)), best, own.index(worst := min(own)), worst) for own in by_seat]
+        matches.append(MatchSummary(log.id, seating, len(log.rounds), log.payoffs, counts, forfeits, extremes))
         for seat, bot in enumerate(seating):
             row = by_deal[bot]
             for deal, played in enumerate(log.rounds):

@@ -23,6 +23,12 @@ def is_log(target: Path) -> bool:
     return target.exists() and not (target.is_dir() or _is_config(target) or target.name == database.FILENAME)
 
 
+def is_bot(target: Path) -> bool:
+    if target.is_dir():
+        return not (target / database.FILENAME).exists() and any(target.glob("*.py"))
+    return target.suffix.lower() in (".py", ".zip")
+
+
 def read_log(path: Path, game_files: Sequence[Path]) -> log.Log:
     return log.from_json(read_text(path, log.MAX_BYTES, "a match log"), str(path), partial(game_among, game_files))
 

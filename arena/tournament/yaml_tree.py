@@ -71,6 +71,8 @@ def from_data(data: object, where: str) -> Node:
         return Node(where, Pairs([(Node(where, str(key)), from_data(value, where)) for key, value in data.items()]))
     if isinstance(data, list | tuple):
         return Node(where, [from_data(item, where) for item in data])
+    if isinstance(data, type):
+        raise InputError(f"{where}: a tournament needs its bots as files, and {data.__name__} is a class")
     return Node(where, None if data is None else str(data))
 
 

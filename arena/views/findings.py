@@ -19,7 +19,7 @@ def heading(standings: Standings) -> tuple[str, str]:
     return terms.game.heading(terms.options), summary
 
 
-def findings(standings: Standings) -> Iterator[str]:
+def findings(standings: Standings, with_excluded: bool = True) -> Iterator[str]:
     plan = standings.plan
     terms = plan.settings.terms()
     yield _first_place(standings)
@@ -31,7 +31,7 @@ def findings(standings: Standings) -> Iterator[str]:
         groups = "; ".join(map(_some, standings.groups))
         yield f"These groups never met, so the order between them means nothing: {groups}."
     yield from (f"{listed(names)} are identical files." for names in standings.identical)
-    yield from (f"Excluded: {one.name}: {one.reason}" for one in plan.excluded)
+    yield from (f"Excluded: {one.name}: {one.reason}" for one in plan.excluded if with_excluded)
 
     unit = terms.game.rated_unit(terms.options)
     luck = " Payoffs have the luck of the board taken out." if plan.settings.luck_meter() else ""

@@ -32,7 +32,7 @@ def show_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> None
     table = aligned(columns, rows)
     excess = cell_len("  ".join(table[0])) - out.width
     if excess > 0 and out.is_terminal:
-        names = next(number for number, column in enumerate(columns) if column.align == "left")
+        names = next((number for number, column in enumerate(columns) if column.align == "left"), 0)
         room = max(_SHORTEST_NAME, len(table[0][names]) - excess)
         table = aligned(columns, ([*row[:names], squeezed(row[names], room), *row[names + 1 :]] for row in rows))
     titles, *lines = ("  ".join(cells) for cells in table)

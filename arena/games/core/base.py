@@ -12,6 +12,7 @@ from msgspec import Struct
 from arena.cards import Card
 from arena.games.core import words
 from arena.games.core.luck import LuckMeter
+from arena.games.core.measures import Measure
 from arena.games.core.notation import Notation
 from arena.games.core.scene import Scene
 from arena.games.core.values import Action, Dealt, Event, Observation, Options, RoundEnded, RoundStarted
@@ -215,6 +216,10 @@ class Game(Generic[OptionsT, RoundT]):
     def rarities(self, obs: Any) -> list[str]:
         """What is unusual about a seat's situation."""
         return []
+
+    def measures(self, finished: RoundT) -> Iterable[Measure]:
+        """The game's own statistics."""
+        return ()
 
     def board_places(self, seats: int) -> Sequence[int]:
         """Where the board's cards lie in the deck, if the game has a board."""

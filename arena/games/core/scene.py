@@ -32,6 +32,8 @@ class Scene(Value, frozen=True):
 
     piles: tuple[Pile, ...]
     counters: tuple[Counter, ...] = ()
+    marks: tuple[tuple[int, str], ...] = ()
+    """Words beside seats' names, such as `(2, "dealer")`."""
 
 
 def pile(label: str, seat: int | None, cards: Iterable[Any], *, face_up: bool) -> Pile:

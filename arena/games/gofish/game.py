@@ -1,9 +1,10 @@
 """Go Fish as the arena sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from arena.cards import ALL_CARDS, Card
 from arena.games.core.base import Game, Shuffle
+from arena.games.core.measures import Measure, Occurrence, Rate
 from arena.games.core.scene import spell
 from arena.games.core.values import Dealt, Event, RoundEnded, RoundStarted
 from arena.games.gofish.rules import GoFishRound
@@ -48,6 +49,17 @@ class GoFish(Game[Options, GoFishRound]):
             "a seat with no cards": 0 in obs.hand_sizes,
         }
         return [name for name, holds in facts.items() if holds]
+
+    def measures(self, finished: GoFishRound) -> Iterator[Measure]:
+        unit, laid = finished.options.rules, sum(finished.payoffs)
+        asks = [event for event in finished.seen(None) if isinstance(event, Asked)]
+        for seat, won in enumerate(finished.payoffs):
+            hits, left = [bool(ask.cards) for ask in asks if ask.seat == seat], len(finished.hands[seat])
+            yield Occurrence("Cards left in a hand at the end", "cards", left)
+            yield Rate("Cards left at the end, by bot", "cards a round", seat, left, share=False)
+            yield Rate(f"{unit.capitalize()} won", f"{unit} a round", seat, won, share=False)
+            yield Rate(f"Taking all the {unit}", "rounds", seat, won == laid > 0)
+            yield Rate("Asks that succeed", "asks", seat, sum(hits), len(hits))
 
     def heading(self, options: Options) -> str:
         return f"{self.title} ({options.rules})"

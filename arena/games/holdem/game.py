@@ -1,14 +1,16 @@
 """Hold'em as the arena sees it: how one hand leads to the next, and what is rated."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from arena.cards import ALL_CARDS
 from arena.games.core.base import ENDLESS, Game, RatedUnit, Shuffle
 from arena.games.core.luck import LuckMeter
+from arena.games.core.measures import Measure, Occurrence, Rate
 from arena.games.core.notation import Notation
 from arena.games.core.values import Action, Dealt, Event, RoundEnded, RoundStarted
 from arena.games.holdem import commentary, types
 from arena.games.holdem.betting import LIMIT_CAP
+from arena.games.holdem.evaluator import evaluate
 from arena.games.holdem.rules import BOARD_PLACES, RAISE_ADVICE, HoldemRound
 from arena.games.holdem.spots import Opening, Setup, opening
 from arena.games.holdem.types import Options
@@ -67,6 +69,19 @@ class Holdem(Game[Options, HoldemRound]):
             "a short stack": obs.stacks[obs.seat] < 3 * obs.options.blinds[1],
         }
         return [name for name, holds in facts.items() if holds]
+
+    def measures(self, finished: HoldemRound) -> Iterator[Measure]:
+        turns = [event for event in finished.seen(None) if isinstance(event, types.Acted)]
+        for seat in finished.order:
+            own = [turn for turn in turns if turn.seat == seat]
+            habits = {
+                "plays": any(turn.paid for turn in own if turn.street is types.Street.PREFLOP),
+                "raises": any(isinstance(turn.action, types.RaiseTo) for turn in own),
+                "shows down": seat in finished.shown,
+            }
+            yield from (Rate("How often each bot plays", habit, seat, did) for habit, did in habits.items())
+        for seat in finished.shown:
+            yield Occurrence("Hands at showdown", "hand", evaluate(finished.hands[seat] + finished.board).category)
 
     def board_places(self, seats: int) -> list[int]:
         return [place for street in BOARD_PLACES for place in range(2 * seats, len(ALL_CARDS))[street]]

@@ -131,4 +131,5 @@ class HoldemRound(Round):
             counters.append(Counter("stack", seat, stack))
             if playing:
                 counters.append(Counter("bet", seat, betting.bets[seat]))
-        return Scene(tuple(piles), tuple(counters))
+        all_in = [(seat, "all in") for seat in self.order if playing and not betting.stacks[seat]]
+        return Scene(tuple(piles), tuple(counters), ((self.setup.button, "D"), *all_in))

@@ -1,0 +1,1 @@
+"""`arena serve`: the live site."""

@@ -1,0 +1,56 @@
+"""Keeps the site's picture of each tournament fresh, in the background, so that no page waits for it."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from typing import Self
+
+from arena.errors import ArenaError
+from arena.games.core.plugins import game_error
+from arena.site.pages import Site
+
+_POLL_SECONDS = 0.5
+_REST = 2
+"""After work it rests this many times as long, to leave the processor to the run and the pages."""
+
+
+class Watcher:
+    def __init__(self, site: Site, complain: Callable[[str], object]) -> None:
+        self._site, self._complain = site, complain
+        self._stop = threading.Event()
+        self._last_complaint = ""
+        site.version = secrets.token_hex(4)
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._watch, args=(self._refresh,), daemon=True).start()
+        threading.Thread(target=self._watch, args=(self._count,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+
+    def _watch(self, work: Callable[[], None]) -> None:
+        rest = 0.0
+        while not self._stop.wait(rest):
+            start = time.monotonic()
+            work()
+            rest = max(_POLL_SECONDS, _REST * (time.monotonic() - start))
+
+    def _refresh(self) -> None:
+        for tournament in self._site.tournaments:
+            self._attempt(tournament.refresh)
+
+    def _count(self) -> None:
+        for tournament in self._site.tournaments:
+            self._attempt(tournament.count)
+
+    def _attempt(self, update: Callable[[], bool]) -> None:
+        try:
+            if update():
+                self._site.version = secrets.token_hex(4)
+        except Exception as error:  # the pages go on showing what was last read
+            message = str(error if isinstance(error, ArenaError) else game_error(error) or repr(error))
+            if message != self._last_complaint:
+                self._last_complaint = message
+                self._complain(f"Error: {message}")

@@ -1,0 +1,155 @@
+// Steps through a match. The address holds the place: #round=3&turn=12&seat=1, where turn counts turns taken.
+"use strict";
+
+(() => {
+  const byId = (id) => document.getElementById(id);
+  const match = JSON.parse(byId("data").textContent);
+  const chunks = new Map([[0, Promise.resolve(match.first)]]);
+  const arrivals = new Map();
+  const at = { round: 0, turn: 0, view: 0 };
+  let table = null;
+  let drawnFor = "";
+  let lastTurn = 0;
+  let timer = null;
+  let queue = Promise.resolve();
+
+  window.arenaChunk = (number, chunk) => arrivals.get(number)(chunk);
+
+  function load(number) {
+    if (!chunks.has(number)) {
+      const script = Object.assign(document.createElement("script"), { src: `${match.id}-${number}.js` });
+      const arrival = new Promise((resolve, reject) => {
+        arrivals.set(number, resolve);
+        script.onerror = () => reject(chunks.delete(number));
+      });
+      chunks.set(number, arrival);
+      document.head.append(script);
+    }
+    return chunks.get(number);
+  }
+
+  const within = (value, most) => Math.max(0, Math.min(most, Math.floor(value) || 0));
+
+  // `change` gives the new place from the old. Moves wait for each other, since a round may have to be loaded.
+  function go(change, remember = true) {
+    queue = queue
+      .then(() => show({ ...at, ...change() }, remember))
+      .catch(() => {
+        pause();
+        table?.caption.replaceChildren("That round could not be loaded.");
+      });
+  }
+
+  async function show(wanted, remember) {
+    const number = within(wanted.round, match.rounds - 1);
+    const chunk = await load(Math.floor(number / match.chunk));
+    const round = chunk.rounds[number % match.chunk];
+    const frames = round.views[wanted.view];
+    lastTurn = frames.length - 1;
+    const stepped = number === at.round && wanted.turn === at.turn + 1;
+    Object.assign(at, { round: number, turn: within(wanted.turn, lastTurn), view: wanted.view });
+
+    const parts = [];
+    const story = [];
+    for (const [, lines, size, changes] of frames.slice(0, at.turn + 1)) {
+      for (let place = 0; place < changes.length; place += 2) parts[changes[place]] = chunk.table[changes[place + 1]];
+      parts.length = size;
+      story.push(...lines.map((line) => chunk.table[line]));
+    }
+    const [turn, lines] = frames[at.turn];
+    const over = at.turn === lastTurn;
+    const viewer = match.viewers[at.view];
+    if (drawnFor !== `${at.view}`) table = new CardTable(byId("table"), match.names, viewer ?? 0);
+    drawnFor = `${at.view}`;
+    if (at.turn === 0) table.relax();
+    if (!stepped) table.shown = null;
+    const caption = at.turn ? captionOf(story.slice(story.length - lines.length)) : [`Round ${at.round}`];
+    table.draw({ parts, turn, payoffs: over ? round.payoffs : null, caption });
+    tellStory(byId("story"), story, lines.length);
+
+    byId("score").querySelectorAll(".so-far").forEach((cell, seat) => {
+      cell.textContent = grouped(round.before[seat] + (over ? round.payoffs[seat] : 0));
+    });
+    Object.assign(byId("scrub"), { max: lastTurn, value: at.turn });
+    byId("where").replaceChildren(`${at.turn} of ${lastTurn}`, element("span", "", " turns"));
+    byId("round").value = at.round;
+    byId("view").selectedIndex = at.view;
+    const place = `#round=${at.round}&turn=${at.turn}${viewer === null ? "" : `&seat=${viewer}`}`;
+    byId("link").href = place;
+    if (remember) rememberSoon(place);
+    if (over && at.round === match.rounds - 1) pause();
+  }
+
+  // Browsers limit how often the address may change, and scrubbing would pass that.
+  let remembering = null;
+  function rememberSoon(place) {
+    clearTimeout(remembering);
+    remembering = setTimeout(() => history.replaceState(null, "", place), 150);
+  }
+
+  function fromAddress() {
+    clearTimeout(remembering);
+    const given = new URLSearchParams(location.hash.slice(1));
+    const view = Math.max(0, match.viewers.indexOf(given.has("seat") ? Number(given.get("seat")) : null));
+    const turn = given.get("turn") === "end" ? Infinity : Number(given.get("turn"));
+    go(() => ({ round: Number(given.get("round")), turn, view }), false);
+  }
+
+  const forward = () =>
+    at.turn < lastTurn || at.round === match.rounds - 1 ? { turn: at.turn + 1 } : { round: at.round + 1, turn: 0 };
+  const backward = () => (at.turn || !at.round ? { turn: at.turn - 1 } : { round: at.round - 1, turn: Infinity });
+
+  function pause() {
+    clearTimeout(timer);
+    timer = null;
+    byId("play").textContent = "Play";
+  }
+
+  function play() {
+    byId("play").textContent = "Pause";
+    const finished = at.round === match.rounds - 1 && at.turn === lastTurn;
+    go(finished ? () => ({ round: 0, turn: 0 }) : forward);
+    timer = setTimeout(play, Number(byId("speed").value) * (at.turn + 1 === lastTurn ? 2.5 : 1));
+  }
+
+  const byHand = (change) => () => {
+    pause();
+    go(change);
+  };
+  const commands = {
+    play: () => (timer === null ? play() : pause()),
+    back: byHand(backward),
+    step: byHand(forward),
+    earlier: byHand(() => ({ round: at.round - 1, turn: 0 })),
+    later: byHand(() => (at.round < match.rounds - 1 ? { round: at.round + 1, turn: 0 } : { turn: Infinity })),
+  };
+  for (const [id, command] of Object.entries(commands)) byId(id).onclick = command;
+  byId("scrub").oninput = ({ target: { valueAsNumber } }) => byHand(() => ({ turn: valueAsNumber }))();
+  byId("round").onchange = ({ target: { valueAsNumber } }) => byHand(() => ({ round: valueAsNumber, turn: 0 }))();
+  byId("view").onchange = ({ target: { selectedIndex } }) => go(() => ({ view: selectedIndex }));
+
+  const keys = {
+    " ": commands.play,
+    ArrowLeft: commands.back,
+    ArrowRight: commands.step,
+    Home: byHand(() => ({ turn: 0 })),
+    End: byHand(() => ({ turn: Infinity })),
+    p: commands.earlier,
+    n: commands.later,
+    v: () => go(() => ({ view: (at.view + 1) % match.viewers.length })),
+  };
+  document.addEventListener("keydown", (event) => {
+    const command = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    const theirs = event.target.matches(event.key === " " ? "button, select, summary" : "select, [type=number]");
+    if (!command || theirs || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    command();
+  });
+  window.addEventListener("hashchange", () => {
+    if (!location.hash.includes("=")) return;
+    pause();
+    fromAddress();
+    byId("table").scrollIntoView({ block: "nearest" });
+  });
+  fromAddress();
+})();

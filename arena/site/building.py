@@ -1,0 +1,90 @@
+"""A static site within a size: every page but the replays, and then as many of those as fit."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
+from typing import NamedTuple, TypeVar
+
+from arena.site.bot_page import faulty, notable_rounds
+from arena.site.pages import Site
+from arena.site.rendering import assets
+from arena.site.tournament import Snapshot, Tournament
+from arena.tournament.admission import Reporter
+
+T = TypeVar("T")
+
+_SERVER_ONLY = ("assets/live.js", "assets/play.js", "assets/lobby.js", "assets/upload.js")
+_MISSES = 3
+"""The search for a replay that still fits ends after this many in a row that do not."""
+_BYTES_A_FILE = 50
+"""Its line in the list of the site's files."""
+
+
+class Built(NamedTuple):
+    files: dict[str, bytes]
+    replays: int
+    matches: int
+
+
+def build(tournaments: Sequence[Tournament], max_bytes: int, show_output: bool, reporter: Reporter) -> Built:
+    site = Site(tournaments, show_output)
+    reporter.begin("Drawing charts", len(tournaments))
+    for tournament in tournaments:
+        tournament.count()
+        reporter.advance(1)
+    # Pages are at their largest when every match is linked.
+    room = max_bytes - round(1.01 * _size(_pages(site)))
+    if room < 0:
+        reporter.warn(f"the pages alone take {(max_bytes - room) / 1e6:,.1f} MB, so no replay is included")
+
+    wanted = list(_in_turn([[(one, match) for match in _by_interest(one.snapshot)] for one in tournaments]))
+    replays: dict[str, bytes] = {}
+    included, misses = set(), 0
+    reporter.begin("Writing replays (kB)", max(0, room // 1000))
+    for tournament, match_id in wanted:
+        if misses == _MISSES or room <= 0:
+            break
+        files = _replay_within(site, tournament, match_id, room)
+        misses = 0 if files else misses + 1
+        if files:
+            included.add(match_id)
+            replays |= files
+            reporter.advance(room // 1000 - (room - _size(files)) // 1000)
+            room -= _size(files)
+    site.replays = included
+    return Built(_pages(site) | replays, len(included), len(wanted))
+
+
+def _pages(site: Site) -> dict[str, bytes]:
+    paths = [*(path for path in assets() if path not in _SERVER_ONLY), *site.paths()]
+    return {path: site.get(path) or b"" for path in paths}
+
+
+def _size(files: dict[str, bytes]) -> int:
+    return sum(len(content) + _BYTES_A_FILE for content in files.values())
+
+
+def _replay_within(site: Site, tournament: Tournament, match_id: str, room: int) -> dict[str, bytes] | None:
+    files = {}
+    for path, content in site.replay_files(tournament, tournament.logs([match_id])[0]):
+        files[path], room = content, room - len(content) - _BYTES_A_FILE
+        if room < 0:
+            return None
+    return files
+
+
+def _by_interest(now: Snapshot | None) -> list[str]:
+    """Each bot's first fault, best round and worst round; then a match of each pair, a second, and so on."""
+    if now is None:
+        return []
+    notable = []
+    for seatings in now.seatings.values():
+        best, worst = ([one.seating for one in rounds] for rounds in notable_rounds(seatings))
+        notable.append(list(_in_turn([faulty(seatings)[: len(best)], best, worst])))
+    pairs = list(_in_turn([list(now.by_opponent(name).values()) for name in now.seatings]))
+    firsts = _in_turn([own[:3] for own in notable])
+    return list(dict.fromkeys(one.match.id for one in chain(firsts, _in_turn([*notable, *pairs]))))
+
+
+def _in_turn(lists: Sequence[Sequence[T]]) -> Iterator[T]:
+    """The first of each list, then the second of each, and so on."""
+    return (item for row in zip_longest(*lists) for item in row if item is not None)

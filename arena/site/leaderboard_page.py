@@ -1,0 +1,64 @@
+"""The figures that the leaderboard page draws: intervals on a common scale, and the heat map."""
+
+from typing import Any, NamedTuple
+
+from arena.ratings.student import Z95
+from arena.tournament.standings import Row, Standings
+from arena.views import findings, leaderboard
+
+HEAT_MAP_BOTS = 100
+ROOMY_BOTS = 16
+"""Up to this many, the heat map's cells have their figures in them."""
+
+
+class Cell(NamedTuple):
+    share: float
+    record: str
+    clear: bool
+
+    @property
+    def shade(self) -> int:
+        """From 0, for far behind, to 8."""
+        lead = self.share - 0.5
+        steps = sum(abs(lead) >= bound for bound in (0.02, 0.07, 0.15, 0.3))
+        return 4 + (steps if lead > 0 else -steps)
+
+
+def cells(table: Standings, bot: int, most: int | None = None) -> list[Cell | None]:
+    """A bot's results against each of the first `most`; None where they have none."""
+    wins, draws, beats = table.pairs
+    columns = (wins[bot], draws[bot], wins[:, bot], beats[bot] | beats[:, bot])
+    return [
+        Cell((won + drawn / 2) / (won + drawn + lost), f"{won}-{drawn}-{lost}", clear) if won + drawn + lost else None
+        for won, drawn, lost, clear in zip(*(column[:most].tolist() for column in columns), strict=True)
+    ]
+
+
+def context(table: Standings) -> dict[str, Any]:
+    columns, texts = leaderboard.table(table)
+    shown = table.rows[:HEAT_MAP_BOTS]
+    verdict, *notes = findings.findings(table, with_excluded=False)
+    return {
+        "titles": [column.title for column in columns],
+        "lines": list(zip(table.rows, texts, _intervals(table), strict=True)),
+        "by_payoff": table.plan.rank_by == "payoff",
+        "verdict": verdict,
+        "notes": notes,
+        "heat": [(row.name, cells(table, bot, HEAT_MAP_BOTS)) for bot, row in enumerate(shown)],
+        "roomy": len(shown) <= ROOMY_BOTS,
+    }
+
+
+def _intervals(table: Standings) -> list[list[str] | None]:
+    """Low, middle and high of what the bots are ranked by, as percentages of the column's width."""
+
+    def ends(row: Row) -> list[float]:
+        if table.plan.rank_by == "payoff":
+            values = (row.payoff_low, row.mean_payoff, row.payoff_high)
+            return [] if row.mean_payoff is None else [row.mean_payoff if one is None else one for one in values]
+        return [] if row.mu is None or row.sigma is None else [row.mu + side * Z95 * row.sigma for side in (-1, 0, 1)]
+
+    every = [ends(row) for row in table.rows]
+    values = [value for own in every for value in own] or [0]
+    low, width = min(values), max(values) - min(values)
+    return [[f"{4 + 92 * ((value - low) / width if width else 0.5):.1f}%" for value in own] or None for own in every]

@@ -1,0 +1,161 @@
+"""Every page of the site, by its path. A path is only ever matched, never opened."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from arena.referee.log import Log, game_of
+from arena.site import bot_page, leaderboard_page
+from arena.site.frames import CHUNK, as_script_data, chunks
+from arena.site.rendering import assets, render
+from arena.site.tournament import Snapshot, Tournament
+from arena.text import one_line
+from arena.tournament.figures import Figure
+from arena.views import figures, findings, leaderboard
+
+_MATCH = re.compile(r"matches/([0-9a-f]{14})(?:\.html|-([1-9][0-9]{0,4})\.js)")
+_LISTED = 2_000
+"""About the most matches on a bot's list of them."""
+_FAULTS_LISTED = 50
+
+
+@dataclass
+class Site:
+    tournaments: Sequence[Tournament]
+    show_output: bool = False
+    """Whether pages hold what bots printed, and their tracebacks."""
+    live: bool = False
+    version: str = ""
+    """Changes whenever a live page may have."""
+    links: list[tuple[str, str]] = field(default_factory=list)
+    """Titles and paths of further pages that the server has."""
+    replays: Container[str] | None = None
+    """The ids of the matches that have a page. None means all."""
+
+    def has_replay(self, match_id: str) -> bool:
+        return self.replays is None or match_id in self.replays
+
+    def get(self, path: str) -> bytes | None:
+        if path in assets():
+            return assets()[path]
+        if path == "index.html" and len(self.tournaments) != 1:
+            cards = [(one, one.snapshot and findings.heading(one.snapshot.table)) for one in self.tournaments]
+            return self.render("home.html", path, cards=cards)
+        for tournament in self.tournaments:
+            if path.startswith(tournament.folder_name):
+                return self._of_tournament(tournament, path, path.removeprefix(tournament.folder_name))
+        return None
+
+    def paths(self) -> Iterator[str]:
+        """All but the replays'."""
+        yield from ["index.html"] * (len(self.tournaments) != 1)
+        for tournament in self.tournaments:
+            own = ["index.html", "stats.html"]
+            if now := tournament.snapshot:
+                own += ["leaderboard.csv"]
+                own += [f"bots/{slug}{part}.html" for slug in now.by_slug for part in ("", "-matches")]
+                own += [f"charts/{figure.key}.{form}" for figure in _figures(tournament) for form in ("svg", "csv")]
+            yield from (tournament.folder_name + path for path in own)
+
+    def render(self, template: str, path: str, tournament: Tournament | None = None, **context: Any) -> bytes:
+        here = "../" * path.removeprefix(tournament.folder_name).count("/") if tournament else ""
+        return render(template, path, site=self, tournament=tournament, here=here, **context)
+
+    def replay_files(self, tournament: Tournament, log: Log) -> Iterator[tuple[str, bytes]]:
+        stem = f"{tournament.folder_name}matches/{log.id}"
+        for number, chunk in enumerate(chunks(log, _viewers(log))):
+            yield self._replay_file(tournament, log, stem, number, chunk)
+
+    def _replay_file(
+        self, tournament: Tournament, log: Log, stem: str, number: int, chunk: dict[str, Any]
+    ) -> tuple[str, bytes]:
+        if number:
+            return f"{stem}-{number}.js", chunk_script(number, chunk)
+        now = tournament.snapshot
+        context = replay_context(log, _viewers(log), chunk, self.show_output)
+        ranked = now.seatings if now else ()
+        return f"{stem}.html", self.render("replay.html", f"{stem}.html", tournament, ranked=ranked, **context)
+
+    def _of_tournament(self, tournament: Tournament, path: str, own: str) -> bytes | None:
+        now, counts = tournament.snapshot, tournament.counts
+        if now is None:
+            return self.render("empty.html", path, tournament) if own in ("index.html", "stats.html") else None
+        title, summary = findings.heading(now.table)
+
+        def page(template: str, **context: Any) -> bytes:
+            return self.render(template, path, tournament, title=title, summary=summary, table=now.table, **context)
+
+        if own == "index.html":
+            return page("leaderboard.html", **leaderboard_page.context(now.table))
+        if own == "leaderboard.csv":
+            return leaderboard.as_csv(now.table).encode("utf-8-sig")
+        if own == "stats.html":
+            tables = [(figure, *figures.table(figure)) for figure in _figures(tournament)]
+            return page("stats.html", tables=tables, basis=counts and figures.basis(counts.statistics))
+        if (bot := re.fullmatch(r"bots/(.*?)(-matches)?\.html", own)) and (name := now.by_slug.get(bot[1])):
+            if bot[2]:
+                return page("matches.html", name=name, groups=self._match_lists(now, name))
+            return page("bot.html", **bot_page.context(tournament, now, name))
+        for figure in _figures(tournament):
+            if own == f"charts/{figure.key}.csv":
+                return figures.as_csv(figure).encode("utf-8-sig")
+        if counts and own in counts.charts:
+            return counts.charts[own]
+        if match := _MATCH.fullmatch(own):
+            number = int(match[2] or 0)
+            for log in tournament.logs([match[1]]):
+                if number * CHUNK < len(log.rounds):
+                    chunk, stem = next(chunks(log, _viewers(log), number)), f"{tournament.folder_name}matches/{log.id}"
+                    return self._replay_file(tournament, log, stem, number, chunk)[1]
+        return None
+
+    def _match_lists(self, now: Snapshot, name: str) -> list[tuple[str, list[Any], int]]:
+        """For each opponent: the matches to list, and how many are left out. Those with a replay come first."""
+        groups = now.by_opponent(name)
+        most = max(4, (_LISTED if self.live else _LISTED // 4) // max(1, len(groups)))
+        lists = []
+        for other, met in groups.items():
+            best = sorted(met, key=lambda one: (not self.has_replay(one.match.id), not one.match.faults[one.seat]))
+            lists.append((other, best[:most], max(0, len(met) - most)))
+        return lists
+
+
+def replay_context(
+    log: Log, viewers: Sequence[int | None], first_chunk: dict[str, Any], show_output: bool
+) -> dict[str, Any]:
+    """Nothing is in it that none of `viewers` may see."""
+    game, names = game_of(log), [one_line(name) for name in log.bots]
+    open_seats = range(len(names)) if None in viewers else [seat for seat in viewers if seat is not None]
+    faults = [fault for fault in log.faults if fault.seat in open_seats]
+    return {
+        "log": log,
+        "heading": game.heading(log.options),
+        "unit": game.payoff_unit(log.options),
+        "viewers": viewers,
+        "faults": faults[:_FAULTS_LISTED],
+        "more_faults": max(0, len(faults) - _FAULTS_LISTED),
+        "show_output": show_output,
+        "outputs": [(log.bots[seat], log.output[seat]) for seat in open_seats if show_output and log.output[seat]],
+        "data": {
+            "id": log.id,
+            "names": names,
+            "viewers": viewers,
+            "rounds": len(log.rounds),
+            "chunk": CHUNK,
+            "first": first_chunk,
+        },
+    }
+
+
+def chunk_script(number: int, chunk: dict[str, Any]) -> bytes:
+    """A script rather than JSON, because a page that is opened from disk may not fetch."""
+    return f"arenaChunk({number},{as_script_data(chunk)});\n".encode()
+
+
+def _viewers(log: Log) -> list[int | None]:
+    return [None, *range(len(log.bots))]
+
+
+def _figures(tournament: Tournament) -> list[Figure]:
+    return tournament.counts.statistics.figures if tournament.counts else []

@@ -1,0 +1,48 @@
+"""Templates and assets. Whatever a template prints is escaped, and cleared of control characters."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from arena.site.frames import as_script_data
+from arena.site.tournament import slug
+from arena.text import counted, printable
+
+POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'self'"
+"""No script runs but the site's own files, and nothing is loaded from elsewhere."""
+
+
+def _finalize(value: Any) -> Any:
+    return printable(value) if type(value) is str else value
+
+
+_ENVIRONMENT = Environment(
+    loader=PackageLoader("arena.site"),
+    autoescape=True,
+    finalize=_finalize,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_ENVIRONMENT.globals.update(policy=POLICY, counted=counted)
+_ENVIRONMENT.filters.update(
+    slug=cache(slug),
+    grouped="{:,}".format,
+    script_data=lambda value: Markup(as_script_data(value)),
+)
+
+
+def render(template: str, path: str, **context: Any) -> bytes:
+    """Links are relative, so the page must know its own `path` within the site."""
+    return _ENVIRONMENT.get_template(template).render(root="../" * path.count("/"), path=path, **context).encode()
+
+
+@cache
+def assets() -> dict[str, bytes]:
+    """By path within the site."""
+    folder = files("arena.site") / "assets"
+    return {f"assets/{file.name}": file.read_bytes() for file in sorted(folder.iterdir(), key=lambda one: one.name)}

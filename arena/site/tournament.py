@@ -1,0 +1,135 @@
+"""All that the pages need to know of a tournament, read once."""
+
+import hashlib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.referee.log import Log
+from arena.text import one_line
+from arena.tournament import store
+from arena.tournament.database import NoResults
+from arena.tournament.figures import SAMPLE_ROUNDS, Statistics, statistics
+from arena.tournament.scoring import scored_sets
+from arena.tournament.standings import Standings, standings
+from arena.tournament.tally import MatchSummary
+from arena.tournament.targets import Target, read_target
+
+_RESERVED = ("assets", "api", "play", "upload", "con", "prn", "aux", "nul")
+
+
+class Seating(NamedTuple):
+    """One bot's part in one match."""
+
+    match: MatchSummary
+    names: tuple[str, ...]
+    seat: int
+
+
+class Counts(NamedTuple):
+    version: object
+    statistics: Statistics
+    charts: dict[str, bytes]
+    """By path."""
+
+
+@dataclass
+class Snapshot:
+    """A tournament at one moment."""
+
+    version: object
+    table: Standings
+    sets: list[store.StoredSet]
+    seatings: dict[str, list[Seating]] = field(default_factory=dict)
+    """By bot, best first."""
+
+    def __post_init__(self) -> None:
+        self.seatings = {row.name: [] for row in self.table.rows}
+        self.by_slug = {slug(name): name for name in self.seatings}
+        for spec, _, tally in self.sets:
+            for match in tally.matches:
+                names = tuple([spec.table[place].name for place in match.seating])
+                for seat, name in enumerate(names):
+                    self.seatings[name].append(Seating(match, names, seat))
+
+    def by_opponent(self, name: str) -> dict[str, list[Seating]]:
+        """Opponents are best first."""
+        found = defaultdict(list)
+        for seating in self.seatings[name]:
+            for other in seating.names:
+                found[other].append(seating)
+        return {other: found[other] for other in self.seatings if other != name and other in found}
+
+
+class Tournament:
+    def __init__(self, target: Target, folder_name: str) -> None:
+        self.target, self.folder_name = target, folder_name
+        self.name = one_line(target.config.path.stem if target.config else target.folder.resolve().name)
+        self.snapshot: Snapshot | None = None
+        """None while there are no results."""
+        self.counts: Counts | None = None
+        """They can lag behind the snapshot."""
+
+    def refresh(self) -> bool:
+        """Read the results again if they have changed, and say whether they had."""
+        old = self.snapshot
+        try:
+            with store.reading(self.target.folder) as results:
+                version = results.version()
+                if old and old.version == version:
+                    return False
+                plan = self.target.plan(results)
+                sets = list(scored_sets(results, plan))
+                fresh = Snapshot(version, standings(plan, sets), sets)
+        except NoResults:
+            self.snapshot = None
+            return old is not None
+        self.snapshot = fresh
+        return True
+
+    def count(self) -> bool:
+        """Bring the statistics and their charts up to the snapshot, and say whether they were behind."""
+        now = self.snapshot
+        if now is None or (self.counts and self.counts.version == now.version):
+            return False
+        from arena.views.charts import chart  # matplotlib is slow to import
+
+        with store.reading(self.target.folder) as results:
+            found = statistics(results, now.table, now.sets, SAMPLE_ROUNDS)
+        self.counts = Counts(now.version, found, {f"charts/{one.key}.svg": chart(one, "svg") for one in found.figures})
+        return True
+
+    def logs(self, match_ids: Sequence[str]) -> list[Log]:
+        """Those that exist."""
+        with store.reading(self.target.folder) as results:
+            return [results.log(match_id) for match_id in match_ids if results.has_match(match_id)]
+
+
+def read_tournaments(paths: Sequence[Path]) -> list[Tournament]:
+    """One alone has the top of the site. Several have a folder each."""
+    targets = list({target.folder.resolve(): target for target in map(read_target, paths)}.values())
+    tournaments: list[Tournament] = []
+    for target in targets:
+        tournament = Tournament(target, "")
+        if len(targets) > 1:
+            name = _plain(tournament.name)
+            while name in _RESERVED or any(other.folder_name == f"{name}/" for other in tournaments):
+                name += f"-{len(tournaments) + 1}"
+            tournament.folder_name = f"{name}/"
+        tournament.refresh()
+        tournaments.append(tournament)
+    return tournaments
+
+
+def slug(name: str) -> str:
+    """A file name for a bot that is safe anywhere, and differs between names that differ only in case."""
+    return f"{_plain(name)}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def _plain(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall("[a-z0-9]+", letters))[:40] or "x"

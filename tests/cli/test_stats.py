@@ -1,0 +1,66 @@
+import csv
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from arena.api import read_results
+from arena.games.gofish import Asked
+
+
+def figures(document):
+    return {figure["key"]: figure["rows"] for figure in document["figures"]}
+
+
+def test_go_fish_figures_are_those_of_the_logs(arena):
+    arena("run", arena.config(options={"rules": "pairs"}, rounds=10, isolation="none"))
+    found, results = figures(arena.json("stats", "out")), read_results("out")
+    matches = [results.match(entry.id) for entry in results.matches()]
+    asks, starts, payoffs = Counter(), 0, Counter()
+    for match in matches:
+        for number, played in enumerate(match.rounds):
+            first, second = played.payoffs[number % 2], played.payoffs[1 - number % 2]
+            starts += (first > second) + (first == second) / 2
+            payoffs.update(played.payoffs)
+            asks.update((match.bots[e.seat], bool(e.cards)) for e in match.events(number) if isinstance(e, Asked))
+    assert found["wins-by-starting-seat"][0]["rounds won"] == pytest.approx(starts / 60, abs=1e-6)
+    assert {
+        int(row["pairs"]): round(row["share"] * 120) for row in found["spread-of-payoffs"] if row["share"]
+    } == payoffs
+    for row in found["asks-that-succeed"]:
+        hits, misses = asks[row["bot"], True], asks[row["bot"], False]
+        assert row["asks"] == pytest.approx(hits / (hits + misses), abs=1e-6)
+    assert found["cards-left-in-a-hand-at-the-end"][0]["share"] >= 0.5
+    assert [row["pairs a round"] for row in found["pairs-won"]] == [row.mean_payoff for row in results.standings]
+    sample = arena.json("stats", "out", "--rounds", 30)
+    assert (sample["examined"], sample["rounds"]) == (40, 60)
+
+
+def test_holdem_figures_and_their_files(arena):
+    bots = [{"path": "bots/holdem/raiser.py", "name": "=raiser"}, "bots/holdem/caller.py"]
+    standings = arena.json("run", arena.config(game="holdem", bots=bots, rounds=20, sets=2, isolation="none"))["bots"]
+    found = figures(arena.json("stats", "small.yaml", "--out", "charts"))
+    habits = {row.pop("bot"): row for row in found["how-often-each-bot-plays"]}
+    assert habits == {
+        "=raiser": {"plays": 1, "raises": 1, "shows down": 1},
+        "caller": {"plays": 1, "raises": 0, "shows down": 1},
+    }
+    ends = {row["bot"]: row["chips"] / 80 for row in found["winnings-over-time-adjusted"]}
+    assert ends == pytest.approx({row["name"]: row["mean_payoff"] for row in standings}, abs=1e-3)
+    assert len(found["hands-at-showdown"]) == 10
+
+    assert {path.name for path in Path("charts").iterdir()} == {
+        f"{key}.{end}" for key in found for end in ("png", "csv")
+    }
+    assert Path("charts/wins-by-bot.png").read_bytes().startswith(b"\x89PNG")
+    with Path("charts/wins-by-bot.csv").open(encoding="utf-8-sig") as table:
+        assert {row["bot"] for row in csv.DictReader(table)} == {"'=raiser", "caller"}
+
+
+def test_a_bot_can_play_itself(arena):
+    flags = ("--rounds", 90, "--seats", 3, "--seed", 1, "--isolation", "none")
+    shown = arena("stats", "bots/gofish/memory.py", *flags).stdout
+    assert "From all 90 rounds." in shown
+    assert "acts third" in shown
+    assert "memory-3" in shown
+    assert "for a bot that plays itself" in arena.error("stats", arena.config(), "--seats", 3)

@@ -1,0 +1,106 @@
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.site.tournament import Tournament
+from tests.support.games import AUCTION, BIDDER
+from tests.support.tables import bot_source
+from tests.support.web import serving
+
+HOSTILE = "<img src=x onerror=alert(1)>\"'&{{7*7}}$\\alpha$"
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    """They take most of the time, and one test below has them."""
+    monkeypatch.setattr(Tournament, "count", lambda self: False)
+
+
+def published(arena, **keys):
+    arena("run", arena.config(isolation="none", sets=1, **keys))
+    arena("site", "out", "--out", "deep/in side")
+    return Path("deep/in side/index.html").resolve().as_uri()
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize("game", ["gofish", "holdem", "crazy_eights", "auction.py"])
+def test_from_the_leaderboard_to_a_matchs_logged_payoffs(arena, visit, no_charts, game):
+    arena.write("auction.py", AUCTION)
+    for name in "ab":
+        arena.write(f"bots/auction.py/{name}.py", BIDDER)
+    page = visit(published(arena, game=game, rounds=11, **{"tables": 1} if game == "holdem" else {}))
+    page.locator(".heat td a").first.click()
+    page.locator(":target a[href^='../matches']").first.click()
+    log = arena.json("replay", "out", re.search(r"(\w+)\.html", page.url)[1])
+
+    page.get_by_label("Round", exact=True).fill("9")
+    page.get_by_label("Round", exact=True).blur()
+    for number in (9, 10):  # the second is in a file of its own
+        played = log["rounds"][number]
+        expect(page.locator("#where")).to_have_text(f"0 of {len(played['actions'])} turns")
+        for key in ["ArrowRight"] * len(played["actions"]) if number == 10 else ["End"]:
+            page.keyboard.press(key)
+        for seat, payoff in enumerate(played["payoffs"]):
+            expect(page.locator(f"[data-seat='{seat}'] .payoff")).to_have_text(f"{payoff:+,}" if payoff else "0")
+        page.get_by_label("Step forward").click()
+    expect(page.locator(".so-far")).to_have_text([f"{total:,}" for total in log["payoffs"]])
+
+
+def test_a_link_leads_to_a_turn_in_one_seats_view_and_nine_seats_fit_a_phone(arena, visit, no_charts):
+    home = published(
+        arena, game="holdem", seats=9, bots=[{"path": "bots/holdem/caller.py", "name": n} for n in "abcdefghi"]
+    )
+    match = arena.json("matches", "out")[0]["id"]
+    page = visit(
+        home.replace("index.html", f"matches/{match}.html#round=1&turn=9&seat=4"),
+        viewport={"width": 360, "height": 700},
+    )
+    deck = arena.json("replay", "out", match)["rounds"][1]["deck"]
+    expect(page.locator(".seat [data-face]")).to_have_count(2)
+    assert page.locator(".near [data-face]").first.get_attribute("data-face")[0] == deck[8][0].replace("T", "1")
+    expect(page.locator(".middle [data-face]")).to_have_count(3)
+    assert page.locator("#story").inner_text().count("is dealt") == 1
+    assert fits(page)
+
+    page.locator("#view").select_option("all cards")
+    expect(page.locator(".seat [data-face]")).to_have_count(18)
+    page.get_by_label("Turn", exact=True).fill("3")
+    expect(page).to_have_url(re.compile("#round=1&turn=3$"))
+    page.locator("#speed").select_option("fast")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("#story li")).not_to_have_count(14)
+    page.get_by_role("button", name="Pause").click()
+
+
+def test_names_and_messages_stay_text_on_every_page(arena, visit):
+    arena.write("evil.py", bot_source("print('</pre><script>alert(2)</script>')\nraise ValueError('</script><!--')"))
+    arena.write("<b>.py", "raise ValueError('<script>alert(3)</script>')")
+    bots = [{"path": "evil.py", "name": HOSTILE}, {"path": "bots/holdem/caller.py", "name": "../_up"}, "<b>.py"]
+    arena("run", arena.config(game="holdem", bots=bots, isolation="none", sets=2))
+    arena("site", "out", "--out", "site", "--show-output")
+    files = [path.relative_to("site").as_posix() for path in Path("site").rglob("*")]
+    assert all(re.fullmatch(r"[a-z0-9/.-]+", path) for path in files)
+
+    page = visit(Path("site/index.html").resolve().as_uri(), viewport={"width": 360, "height": 700})
+    for path in Path("site").resolve().rglob("*.html"):
+        page.goto(path.as_uri() + "#round=0&turn=end")
+        assert HOSTILE in page.locator("main").text_content()
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+        assert fits(page), path
+
+
+def test_a_served_page_fills_in_while_a_run_goes_on(arena, visit):
+    config = arena.config(isolation="none")
+    with serving(config) as server:
+        page = visit(server.home)
+        expect(page.locator("main")).to_contain_text("No results yet")
+        arena("run", config)
+        expect(page.locator(".standings tbody tr")).to_have_count(3, timeout=60_000)
+        page.get_by_role("link", name="Statistics").click()
+        expect(page.locator("figure").first).to_contain_text("Wins by bot", timeout=60_000)
+        page.close()

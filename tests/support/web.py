@@ -1,0 +1,60 @@
+"""A real server on loopback, and a real browser."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+
+@contextlib.contextmanager
+def serving(*arguments, **environment):
+    """A client for an `arena serve` on a free port. Its process is `client.process`."""
+    command = [sys.executable, "-m", "arena", "serve", *map(str, arguments), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as server:
+        try:
+            url = server.stdout.readline().split()[-1]
+            with httpx.Client(base_url=url, timeout=60, trust_env=False, verify=False) as client:
+                client.process, client.home = server, url
+                yield client
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        give_up = pytest.fail if os.environ.get("ARENA_REQUIRE_BROWSER") else pytest.skip
+        give_up("the browser tests need `chromium` on PATH (Debian: apt-get install chromium)")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address in a browser of its own. Any error, dialog or request to elsewhere fails the test."""
+    contexts, complaints = [], []
+
+    def open_page(url, **settings):
+        contexts.append(browser.new_context(reduced_motion="reduce", **settings))
+        page = contexts[-1].new_page()
+        home = "/".join(url.split("/")[:3]) + "/"
+        page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
+        page.on("pageerror", complaints.append)
+        page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: request.url.startswith(home) or complaints.append(request.url))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert complaints == []
