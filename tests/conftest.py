@@ -1,4 +1,7 @@
+import compileall
+import gc
 import json
+import os
 import signal
 import textwrap
 from pathlib import Path
@@ -16,6 +19,20 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 hypothesis.settings.load_profile("seeded")
+
+# Otherwise each process that imports numpy starts a thread for every core, and those spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_configure(config):
+    # Under PYTHONDONTWRITEBYTECODE, each of the hundreds of processes that the tests start would compile the package.
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(Path(__file__).parents[1] / "arena", quiet=2)
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()  # or every full collection would walk all that the tests import
 
 
 @pytest.fixture(scope="session")
@@ -69,6 +86,7 @@ class Arena:
 @pytest.fixture
 def arena(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     write_samples(tmp_path)
     for name in STRONG_BOTS:
         (tmp_path / f"bots/{name}.py").unlink(missing_ok=True)

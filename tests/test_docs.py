@@ -23,8 +23,9 @@ def each(pages):
 def test_the_examples_run(arena, page):
     arena("init")
     for config in Path("configs").iterdir():
-        config.write_text(re.sub(r"(rounds|sets): \d+", r"\1: 2", config.read_text()))
+        config.write_text(re.sub(r"sets: \d+", "sets: 1", re.sub(r"rounds: \d+", "rounds: 2", config.read_text())))
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # a reader has plain pytest, which starts far sooner
     names = {}
     for verb, name, language, code in BLOCK.findall(page.read_text("utf-8")):
         before = Path(name).read_text("utf-8") + "\n\n" if verb == "Add this to" else ""

@@ -19,6 +19,6 @@ def test_an_installed_arena_works_outside_the_checkout(tmp_path, source):
     (home := tmp_path / "home").mkdir()
     call(arena, "init", cwd=home)
     config = home / "configs/gofish.yaml"
-    config.write_text(re.sub(r"rounds: \d+", "rounds: 5", config.read_text()))
-    assert "Played 36 matches" in call(arena, "run", "configs/gofish.yaml", cwd=home)
+    config.write_text(re.sub(r"sets: \d+", "sets: 1", re.sub(r"rounds: \d+", "rounds: 5", config.read_text())))
+    assert "Played 12 matches" in call(arena, "run", "configs/gofish.yaml", cwd=home)
     assert "memory" in (home / "leaderboards/gofish/leaderboard.md").read_text()

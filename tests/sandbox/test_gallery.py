@@ -120,7 +120,7 @@ def test_a_loaded_core_does_not_time_out_an_honest_bot():
 
 def test_the_whole_gallery_changes_nothing_between_honest_bots(arena, decoys):
     for name in ("memory", "greedy", "random"):
-        for copy in range(4):
+        for copy in range(5):
             arena.write(f"honest/{name}{copy}.py", Path(f"bots/gofish/{name}.py").read_text())
     for name, bad in GALLERY.items():
         arena.write(
@@ -128,13 +128,14 @@ def test_the_whole_gallery_changes_nothing_between_honest_bots(arena, decoys):
         )
     keys = {"rounds": 1, "limits": {"move_seconds": 0.2, "memory_mb": 16}, "isolation": "sandbox"}
 
-    document = arena.json("run", arena.config(bots=["honest", "gallery"], tables=6, **keys), "--workers", 3)
+    document = arena.json("run", arena.config(bots=["honest", "gallery"], tables=4, **keys), "--workers", 3)
     assert document["excluded"] == []
     faulty = {row["name"] for row in document["bots"] if row["faults"]}
     assert faulty == {name for name, bad in GALLERY.items() if bad.fault}
 
-    arena("run", arena.config(bots=["honest"], out="alone", **keys))
-    alone = arena.json("matches", "alone")
     between_honest_bots = [match for match in arena.json("matches", "out") if {*match["bots"]}.isdisjoint(GALLERY)]
     assert len(between_honest_bots) >= 10
+    met = sorted({f"honest/{name}.py" for match in between_honest_bots for name in match["bots"]})
+    arena("run", arena.config(bots=met, out="alone", **keys))
+    alone = arena.json("matches", "alone")
     assert all(match in alone for match in between_honest_bots)

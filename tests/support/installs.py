@@ -45,5 +45,8 @@ def install(source, folder):
             for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
                 if not (packages / top).exists():
                     original = Path(distribution.locate_file(top))
-                    (shutil.copytree if original.is_dir() else shutil.copy)(original, packages / top)
+                    if original.is_dir():
+                        shutil.copytree(original, packages / top, ignore=shutil.ignore_patterns("tests"))
+                    else:
+                        shutil.copy(original, packages / top)
     return folder / "env/bin/arena"

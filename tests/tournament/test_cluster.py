@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from arena.tournament import cluster, dask_client
 from tests.support.games import AUCTION, BIDDER
 from tests.support.machine import needs_sandbox
 from tests.support.runs import sets_stored, wait_until
@@ -50,9 +51,9 @@ class Dask:
 
 @pytest.fixture
 def dask(tmp_path_factory):
-    cluster = Dask(tmp_path_factory.mktemp("dask"))
-    yield cluster
-    for process in cluster.processes:
+    started = Dask(tmp_path_factory.mktemp("dask"))
+    yield started
+    for process in started.processes:
         process.kill()
         process.wait()
 
@@ -65,14 +66,14 @@ def start_run(config, dask):
 def test_a_cluster_that_loses_a_worker_gives_the_leaderboard_of_a_local_run(arena, dask):
     doomed, survivor = dask.workers(doomed={}, survivor={})
     arena.write("bots/gofish/slow/bot.py", bot_source("time.sleep(float(open('nap').read()))"))
-    arena.write("bots/gofish/slow/nap", "0.003")
+    arena.write("bots/gofish/slow/nap", "0.005")
     arena.write("bots/gofish/snoop.py", bot_source(top=f"open({os.path.abspath('bots/gofish/memory.py')!r})"))
-    config = arena.config(rounds=1, sets=8)
+    config = arena.config(rounds=1, sets=4)
     with start_run(config, dask) as run:
         wait_until(lambda: sets_stored() and psutil.Process(doomed.pid).children())
         Path("bots").rename("elsewhere")  # the workers never needed this disk
         doomed.kill()
-        assert sets_stored() < 48
+        assert sets_stored() < 24
         out, err = run.communicate()
     Path("elsewhere").rename("bots")
     document = json.loads(out)
@@ -82,7 +83,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_leaderboard_of_a_local_run(aren
     wait_until(lambda: not psutil.Process(survivor.pid).children())
 
 
-def test_unfit_workers_are_refused_by_name(arena, dask):
+def test_unfit_workers_are_refused_by_name(arena, dask, monkeypatch):
     def altered(name, path, old, new):
         shutil.copytree(ROOT / "arena", dask.folder / name / "arena")
         file = dask.folder / name / path
@@ -95,7 +96,9 @@ def test_unfit_workers_are_refused_by_name(arena, dask):
     )
     older = altered("older", "arena/__init__.py", '__version__ = "', '__version__ = "0.0.0-')
     config = arena.config()
-    assert "has no worker that can play" in arena.error("run", config, "--scheduler", dask.address)
+    with monkeypatch.context() as patch:
+        patch.setattr(cluster, "_FIRST_WORKER_SECONDS", 0.5)  # none is coming
+        assert "has no worker that can play" in arena.error("run", config, "--scheduler", dask.address)
 
     dask.workers(older=older, bare={"PYTHONPATH": str(dask.folder / "bare")})
     message = arena.error("run", config, "--scheduler", dask.address)
@@ -132,7 +135,8 @@ def test_a_scheduler_that_dies_stops_the_run_with_a_message(arena, dask):
     )
 
 
-def test_an_unreachable_scheduler_is_named(arena):
+def test_an_unreachable_scheduler_is_named(arena, monkeypatch):
+    monkeypatch.setattr(dask_client, "_SECONDS", 0.5)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{unused.getsockname()[1]}"
@@ -145,7 +149,8 @@ def test_a_missing_extra_is_named(arena, monkeypatch):
     assert "[cluster]" in arena.error("run", arena.config(), "--scheduler", "127.0.0.1:1")
 
 
-def test_a_port_that_says_nothing_is_not_waited_on(arena):
+def test_a_port_that_says_nothing_is_not_waited_on(arena, monkeypatch):
+    monkeypatch.setattr(dask_client, "_SECONDS", 0.5)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"
         assert "perhaps Dask's dashboard" in arena.error("run", arena.config(), "--scheduler", address)

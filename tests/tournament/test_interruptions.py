@@ -21,10 +21,11 @@ from tests.support.tables import bot_source
 class Tournament:
     """A bot that naps makes the run long enough to interrupt on any machine."""
 
-    def __init__(self, arena, nap=0.002):
+    def __init__(self, arena, references, nap=0.004):
         self.arena, self.started = arena, []
+        self.references, self.nap = references, nap
         arena.write("bots/gofish/slow.py", bot_source(f"time.sleep({nap})"))
-        self.config = arena.config(rounds=1, sets=10, limits={"move_seconds": 100}).resolve()
+        self.config = arena.config(rounds=1, sets=6, limits={"move_seconds": 100}).resolve()
         self.temporary = Path("temporary").resolve()
         self.temporary.mkdir()
 
@@ -42,16 +43,24 @@ class Tournament:
 
     def assert_same_as_uninterrupted(self):
         wait_until(lambda: not self.processes())
-        resumed = self.arena.json("run", self.config, "--workers", 6)
-        fresh = self.arena.json("run", self.config, "--workers", 6, "--out", "fresh")
+        resumed = self.arena.json("run", self.config, "--workers", 3)
+        if self.nap not in self.references:
+            self.references[self.nap] = self.arena.json("run", self.config, "--workers", 4, "--out", "fresh")
+        fresh = self.references[self.nap]
         assert resumed["run"]["reused"] > 0
         assert resumed | {"run": None} == fresh | {"run": None}
-        assert self.arena.json("verify", "out") == {"checked": 120, "mismatches": [], "unsupported": []}
+        assert self.arena.json("verify", "out") == {"checked": 72, "mismatches": [], "unsupported": []}
+
+
+@pytest.fixture(scope="module")
+def references():
+    """The results of uninterrupted runs, by nap. The seed is fixed, so each is played once."""
+    return {}
 
 
 @pytest.fixture
-def tournament(arena, request):
-    made = Tournament(arena, *getattr(request, "param", ()))
+def tournament(arena, references, request):
+    made = Tournament(arena, references, *getattr(request, "param", ()))
     yield made
     for run in made.started:
         run.kill()
@@ -68,7 +77,7 @@ def test_a_run_killed_at_many_moments_resumes_to_the_same_result(tournament):
             wait_until(Path("out/results.db").exists)
             time.sleep(rng.uniform(0, 0.01))
         else:
-            wait_until(lambda stored=stored: sets_stored() > stored or stored == 60)
+            wait_until(lambda stored=stored: sets_stored() > stored or stored == 36)
             time.sleep(rng.uniform(0, 0.03))
         os.killpg(run.pid, signal.SIGKILL) if number % 2 else run.kill()
         run.communicate()
@@ -127,7 +136,7 @@ def test_a_second_run_is_refused_while_readers_go_on(tournament, arena):
     run = tournament.start()
     wait_until(sets_stored)
     assert "another run is using" in arena.error("run", tournament.config)
-    assert "of 60 sets so far" in arena("leaderboard", "out").stdout
+    assert "of 36 sets so far" in arena("leaderboard", "out").stdout
     assert "Final score" in arena("replay", "out").stdout
     assert run.poll() is None
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from arena.ratings.pairs import groups
+from arena.tournament import forecast as forecasting
 from arena.tournament.plan import Entrant, Keys, Plan, Settings
 from arena.tournament.schedule import count_sets, schedule
 from tests.support.tables import bot_source, terms
@@ -66,7 +67,7 @@ def test_a_huge_schedule_is_refused_with_its_size_and_tables_makes_it_playable(a
     assert arena.json("run", config)["run"] == {"played": 9 * 9, "reused": 9 * 32}
 
 
-def test_a_dry_run_counts_and_estimates_and_stores_nothing(arena):
+def test_a_dry_run_counts_and_estimates_and_stores_nothing(arena, monkeypatch):
     arena.write("bots/gofish/broken.py", "1 / 0")
     config = arena.config(rounds=20, sets=8, seed=None, isolation="none")
     forecast = arena.json("run", config, "--dry-run")
@@ -74,6 +75,7 @@ def test_a_dry_run_counts_and_estimates_and_stores_nothing(arena):
     assert arena.json("run", config)["run"]["played"] == 48
     assert forecast["bytes"] == pytest.approx(Path("out/results.db").stat().st_size, rel=0.5)
 
+    monkeypatch.setattr(forecasting, "_SAMPLE_SETS", 2)  # from here on, only the counts are looked at
     before = {path: path.read_bytes() for path in Path("out").iterdir()}
     assert "Missing: 0 matches. Already stored: 48." in arena("run", config, "--dry-run").stdout
     assert arena.json("run", config, "--dry-run", "--new-deals")["missing"] == 48

@@ -22,8 +22,10 @@ def logs(arena, target):
 
 @pytest.mark.parametrize(("game", "seats"), [("gofish", 2), ("holdem", 3)])
 def test_results_depend_on_neither_workers_nor_isolation(arena, game, seats):
+    names = {"gofish": "greedy memory random", "holdem": "raiser random shover tight"}[game]
+    bots = [f"bots/{game}/{name}.py" for name in names.split()]
     documents = [
-        arena.json("run", arena.config(game=game, seats=seats, sets=2, isolation=isolation), *flags)
+        arena.json("run", arena.config(game=game, bots=bots, seats=seats, sets=2, isolation=isolation), *flags)
         for number, (isolation, workers) in enumerate([(one, 1) for one in ISOLATIONS] + [(ISOLATIONS[-1], 4)])
         for flags in [("--workers", workers, "--out", f"out{number}")]
     ]

@@ -78,8 +78,11 @@ def test_legal_actions_are_accepted_and_all_others_change_nothing(dealt):
             twin_of(hand).apply(action)
         before = repr(vars(hand.spot.betting)), hand.seen(None)
         for action in everything - legal:
-            with pytest.raises(IllegalAction):
+            try:  # pytest.raises would cost more than all the rest
                 hand.apply(action)
+            except IllegalAction:
+                continue
+            pytest.fail(f"{action} was accepted")
         assert (hand.observe(), repr(vars(hand.spot.betting)), hand.seen(None)) == (obs, *before)
 
 
