@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from arena.tournament.samples import sample_files
+from arena.tournament.samples import LADDERS, sample_files
 from benchmarks.harness import Report
 
 _SEED = 7001
@@ -79,7 +79,8 @@ def gofish(report: Report) -> None:
         report.note("  the best copy of memory", _payoff(best))
         report.check("  gap between the intervals", tracker["payoff_low"] - best["payoff_high"], ".2f", least=0)
 
-    _ladder(report, "Go Fish", "gofish", "random", "memory", "tracker", rounds=50, sets=20)
+    _ladder(report, "Go Fish", "gofish", *LADDERS["gofish"], rounds=50, sets=20)
+    _ladder(report, "Crazy Eights", "crazy_eights", *LADDERS["crazy_eights"], rounds=50, sets=20)
 
 
 def holdem(report: Report) -> None:
@@ -104,7 +105,7 @@ def holdem(report: Report) -> None:
         report.check("  gap between the intervals", adaptive["payoff_low"] - equity["payoff_high"], ",.2f", least=0)
 
     for form in ("cash", "freezeout"):
-        _ladder(report, f"Heads-up {form}", "holdem", "caller", "tight", "adaptive", options={"format": form}, sets=40)
+        _ladder(report, f"Heads-up {form}", "holdem", *LADDERS["holdem"], options={"format": form}, sets=40)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import bots, check, compare, debug, doctor, games, match, results, run, serve, site, stats, verify
+from arena.cli import bots, check, compare, debug, doctor, games, match, play, results, run, serve, site, stats, verify
 from arena.errors import ArenaError
 from arena.text import printable
 
@@ -67,6 +67,8 @@ for _command in (
     match.match,
     compare.compare,
     debug.debug,
+    play.play,
+    play.show_record,
     stats.stats,
     site.site,
     serve.serve,

@@ -1,33 +1,103 @@
 """The serve command."""
 
+import contextlib
+import signal
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, remark, say, show_output_option
+from arena.cli.common import PATH, chosen_isolation, isolation_option, remark, say, show_output_option
+
+if TYPE_CHECKING:
+    from arena.games.core.base import AnyGame
+    from arena.sandbox.isolation import Isolation
+    from arena.site.pages import Site
+
+_SECONDS = click.FloatRange(0.1, 86_400)
 
 
 @click.command()
 @click.argument("targets", metavar="[TARGET]...", type=PATH, nargs=-1)
-@click.option("--port", type=click.IntRange(0, 65_535), default=8000, show_default=True, help="0 takes a free one.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port", type=click.IntRange(0, 65_535), default=8000, metavar="N", help="Default: 8000. 0 takes a free one."
+)
+@click.option("--host", "address", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Where to listen.")
 @click.option("--allow-host", "names", metavar="NAME", multiple=True, help="A name that a proxy serves this under.")
 @show_output_option
-def serve(targets: tuple[Path, ...], port: int, host: str, names: tuple[str, ...], show_output: bool) -> None:
-    """Serve the site. It updates while a run goes on.
+@click.option("--no-play", is_flag=True, help="Offer no tables to play at.")
+@click.option("--game", "game_names", metavar="GAME", multiple=True, help="Also offer this plug-in game to play.")
+@click.option("--offer", "bots", type=PATH, metavar="BOT", multiple=True, help="Also offer this bot as an opponent.")
+@click.option(
+    "--turn-seconds", type=_SECONDS, default=60, metavar="N", help="For a move while others wait. Default: 60."
+)
+@click.option(
+    "--idle-seconds", type=_SECONDS, default=900, metavar="N", help="Until an idle table closes. Default: 900."
+)
+@isolation_option
+def serve(
+    targets: tuple[Path, ...],
+    port: int,
+    address: str,
+    names: tuple[str, ...],
+    show_output: bool,
+    no_play: bool,
+    game_names: tuple[str, ...],
+    bots: tuple[Path, ...],
+    turn_seconds: float,
+    idle_seconds: float,
+    isolation: "Isolation | None",
+) -> None:
+    """Serve the site, and tables to play at in a browser.
 
-    A TARGET is a config or a results folder.
+    A TARGET is a config or a results folder. Its pages update while a run goes on.
     """
+    from arena.referee.host import Host
     from arena.server.app import make_app
     from arena.server.listening import listen, run
+    from arena.server.offers import Offers
+    from arena.server.play_routes import play_routes
+    from arena.server.room import Room
+    from arena.server.table import Patience
     from arena.server.watcher import Watcher
     from arena.site.pages import Site
     from arena.site.tournament import read_tournaments
+    from arena.tournament.lineup import read_named
 
-    with listen(host, port) as door:
-        site = Site(read_tournaments(targets), show_output, live=True)
-        with Watcher(site, remark):
-            app = make_app(site, [], door.host_names(names), remark)
-            say(f"Serving at {door.url}")
-            remark("Press Ctrl-C to stop.")
-            run(app, door)
+    if no_play and not targets:
+        raise click.UsageError("with --no-play, give a TARGET to serve")
+    with contextlib.ExitStack() as stack:
+        door = stack.enter_context(listen(address, port))
+        site, routes = Site(read_tournaments(targets), show_output, live=True), []
+        if not no_play:
+            offers = Offers(_games_to_offer(site, game_names))
+            host = stack.enter_context(Host(chosen_isolation(isolation)))
+            for bot in bots:
+                offers.add(host, *read_named(bot))
+            # Only where every player is at this machine are their games its owner's.
+            room = Room(host, Patience(turn_seconds, idle_seconds), door.private and not names, remark)
+            routes += play_routes(site, offers, stack.enter_context(room))
+            site.links.append(("Play", "play/"))
+        stack.enter_context(Watcher(site, remark))
+        signal.signal(signal.SIGTERM, _exit)
+        say(f"Serving at {door.url}")
+        remark("Press Ctrl-C to stop.")
+        run(make_app(site, routes, door.host_names(names), remark), door)
+
+
+def _exit(*_: object) -> None:
+    """Unwinding closes the tables, and keeps their finished rounds."""
+    raise SystemExit(0)
+
+
+def _games_to_offer(site: "Site", further: tuple[str, ...]) -> "list[AnyGame]":
+    from arena.games.core.catalog import BUILT_IN
+    from arena.tournament.game_files import choose_game
+
+    games = list(map(choose_game, BUILT_IN))
+    for one in site.tournaments:
+        if one.target.config:
+            games.append(one.target.config.terms.game)
+        elif one.snapshot:
+            games.append(one.snapshot.table.plan.settings.terms().game)
+    return [*games, *map(choose_game, further)]

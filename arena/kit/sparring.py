@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
-from arena.games.core.values import Action, Event, Observation
+from arena.games.core.values import Action, Observation
 from arena.referee.seat import Seat
 
 Style = Callable[[Sequence[Action], random.Random], Action]
@@ -24,12 +24,3 @@ class SparringSeat(Seat):
 
     def act(self, obs: Observation) -> Action:
         return self._style(obs.legal, self._rng)
-
-    def round_ended(self, seen: Sequence[Event]) -> None:
-        """It remembers nothing."""
-
-    def finish(self) -> None:
-        """Nothing waits."""
-
-    def close(self) -> None:
-        """It holds nothing."""

@@ -49,6 +49,3 @@ class ClassSeat(BotSeat):
     def _keeping_output(self) -> Iterator[None]:
         with redirect_stdout(self._stream), redirect_stderr(self._stream):
             yield
-
-    def close(self) -> None:
-        """It holds nothing."""

@@ -4,6 +4,7 @@ import importlib
 import shutil
 import sys
 import tempfile
+import threading
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
@@ -37,7 +38,7 @@ class Host:
         self._launcher: Launcher | None = None
         self._guests: WeakSet[LocalSeat] = WeakSet()
         self._aborted = False
-        self._processes: set[BotProcess] = set()
+        self._thread = threading.local()
         self._breakpointhook = sys.breakpointhook
         try:
             if isolation == "none":
@@ -66,6 +67,17 @@ class Host:
         return ProcessSeat(
             bot, snapshot, briefing, limits, self._launcher, self._processes, self.isolation == "sandbox"
         )
+
+    @property
+    def _processes(self) -> "set[BotProcess]":
+        """A thread referees one match at a time, and watches the processes of that match alone."""
+        processes: set[BotProcess] = vars(self._thread).setdefault("processes", set())
+        return processes
+
+    def patrol(self) -> None:
+        """While a person thinks, no bot is being waited for, so none is watched unless this is called."""
+        for process in self._processes:
+            process.halt_if_past_a_limit()
 
     def try_loading(self, bot: Bot, briefing: Briefing | None, limits: Limits) -> str:
         """Import a bot, seat it if there is a briefing, and return the game that it names. Raises BotFault."""

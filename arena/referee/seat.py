@@ -23,7 +23,7 @@ class Usage(NamedTuple):
     """The peak in bytes, as `memory_mb` counts it."""
 
 
-class Seat(ABC):
+class Seat:
     """Someone who takes turns. The referee does not know who, or where."""
 
     def __init__(self) -> None:
@@ -37,24 +37,21 @@ class Seat(ABC):
         """Whether the seat may try again after an illegal action. For a bot, that is a fault."""
         return False
 
-    @abstractmethod
     def act(self, obs: Observation) -> Action:
         """The seat's action, which the rules have yet to judge. Raises BotFault."""
+        raise NotImplementedError
 
-    @abstractmethod
     def round_ended(self, seen: Sequence[Event]) -> None:
         """Take note of all that this seat saw in a round."""
 
-    @abstractmethod
     def finish(self) -> None:
         """Deliver what the seat has not been told yet. Raises BotFault."""
 
-    @abstractmethod
     def close(self) -> None:
         """Free what the seat holds. It may be called more than once."""
 
 
-class BotSeat(Seat):
+class BotSeat(Seat, ABC):
     """What bots share in every isolation: events wait for the next decision, and a lost bot starts afresh."""
 
     def __init__(self) -> None:

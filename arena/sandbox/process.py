@@ -112,8 +112,11 @@ class BotProcess:
         if not self._warden.check(waited) and all(pipe != self._replies for pipe, _ in self._poller.poll(0)):
             raise self._ended()
         for other in self._neighbours - {self}:
-            if other._pid is not None and other._warden.past_a_limit_off_turn():
-                os.kill(other._pid, signal.SIGSTOP)  # it gets its fault when it is next asked
+            other.halt_if_past_a_limit()
+
+    def halt_if_past_a_limit(self) -> None:
+        if self._pid is not None and self._warden.past_a_limit_off_turn():
+            os.kill(self._pid, signal.SIGSTOP)  # it gets its fault when it is next asked
 
     def _write(self, unsent: bytes) -> bytes:
         try:

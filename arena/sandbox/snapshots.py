@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -14,19 +15,20 @@ _YEAR = 365 * 24 * 3600
 
 class Snapshots:
     def __init__(self, root: str) -> None:
-        self._root = root
+        self._root, self._lock = root, threading.Lock()
         self._copies: dict[tuple[str, int], tuple[str, _Fingerprint]] = {}
 
     def folder(self, bot: BotFiles, seat: int) -> str:
         """A seat's clean copy of the bot. One that was touched is replaced, so that it keeps no notes."""
-        if (bot.digest, seat) in self._copies:
-            folder, fingerprint = self._copies[bot.digest, seat]
-            if _fingerprint(folder) == fingerprint:
-                return folder
-            shutil.rmtree(folder, ignore_errors=True)
-        folder = self._write(bot)
-        self._copies[bot.digest, seat] = folder, _fingerprint(folder)
-        return folder
+        with self._lock:
+            if (bot.digest, seat) in self._copies:
+                folder, fingerprint = self._copies[bot.digest, seat]
+                if _fingerprint(folder) == fingerprint:
+                    return folder
+                shutil.rmtree(folder, ignore_errors=True)
+            folder = self._write(bot)
+            self._copies[bot.digest, seat] = folder, _fingerprint(folder)
+            return folder
 
     def _write(self, bot: BotFiles) -> str:
         folder = Path(tempfile.mkdtemp(dir=self._root))

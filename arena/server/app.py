@@ -12,6 +12,7 @@ from starlette.routing import Route
 from arena.errors import ArenaError
 from arena.games.core.plugins import game_error
 from arena.server.guard import Guard
+from arena.server.refusals import Refusal
 from arena.site.pages import Site
 
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml", "csv": "text/csv"}
@@ -25,8 +26,10 @@ def make_app(
 
     def page(request: Request) -> Response:
         path: str = request.path_params["path"]
-        if any(f"{path}/" == tournament.folder_name for tournament in site.tournaments):
+        if f"{path}/" in (*(one.folder_name or None for one in site.tournaments), *(link for _, link in site.links)):
             return RedirectResponse(f"{path}/")
+        if path in ("", "index.html") and not site.tournaments:
+            return RedirectResponse(site.links[0][1])
         path += "index.html" * (path == "" or path.endswith("/"))
         try:
             content = site.get(path)
@@ -43,7 +46,12 @@ def make_app(
     def message(path: str, status: int, heading: str, text: str) -> Response:
         return HTMLResponse(site.render("message.html", path, heading=heading, message=text), status)
 
+    async def refuse(request: Request, refusal: Exception) -> Response:
+        assert isinstance(refusal, Refusal)
+        return JSONResponse({"error": str(refusal)}, refusal.status)
+
     return Starlette(
+        exception_handlers={Refusal: refuse},
         routes=[Route("/api/version", version), *routes, Route("/{path:path}", page)],
         middleware=[Middleware(Guard, host_names), Middleware(GZipMiddleware, minimum_size=20_000, compresslevel=1)],
     )

@@ -25,13 +25,17 @@ class Door(NamedTuple):
             address = socket.gethostname()
         return f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
 
+    @property
+    def private(self) -> bool:
+        return ipaddress.ip_address(self.socket.getsockname()[0]).is_loopback
+
     def host_names(self, further: Sequence[str]) -> frozenset[str] | None:
         """The names that requests may be addressed to; None for any.
 
         On loopback there are few, or a web site could point a name of its own at this machine and read the pages.
         """
         address = self.socket.getsockname()[0]
-        if not further and not ipaddress.ip_address(address).is_loopback:
+        if not further and not self.private:
             return None
         return frozenset({"localhost", "127.0.0.1", "::1", address, *(name.lower() for name in further)})
 

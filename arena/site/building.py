@@ -12,7 +12,7 @@ from arena.tournament.admission import Reporter
 
 T = TypeVar("T")
 
-_SERVER_ONLY = ("assets/live.js", "assets/play.js", "assets/lobby.js", "assets/upload.js")
+_SERVER_ONLY = {f"assets/{name}.js" for name in ("client", "controls", "live", "lobby", "play", "upload")}
 _MISSES = 3
 """The search for a replay that still fits ends after this many in a row that do not."""
 _BYTES_A_FILE = 50

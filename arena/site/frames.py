@@ -1,4 +1,4 @@
-"""Rounds as the browser draws them: for each viewer, a frame after the deal and after each action.
+"""Rounds as the browser draws them: a frame after the deal and each action, with all cards and for each seat.
 
 A frame is `[turn, lines, size, changes]`. The scene is a list of `size` parts, and `changes` has pairs of a place in
 that list and the part that is now there. Parts and lines are numbers in a table that several rounds share.
@@ -76,7 +76,7 @@ class _Camera:
         self.frames.append([state.turn, lines, len(parts), changes])
 
 
-def chunks(log: Log, viewers: Sequence[int | None], first: int = 0) -> Iterator[dict[str, Any]]:
+def chunks(log: Log, first: int = 0) -> Iterator[dict[str, Any]]:
     """The match in pieces of CHUNK rounds, from piece `first` on."""
     game, names = game_of(log), [one_line(name) for name in log.bots]
     faults: dict[tuple[int, int], list[Fault]] = {}
@@ -89,7 +89,9 @@ def chunks(log: Log, viewers: Sequence[int | None], first: int = 0) -> Iterator[
     with trusting(log):
         for state, turn in moments(log):
             if state.number >= first * CHUNK:
-                cameras = cameras if turn else [_Camera(game, names, viewer, table) for viewer in viewers]
+                cameras = (
+                    cameras if turn else [_Camera(game, names, viewer, table) for viewer in (None, *range(len(names)))]
+                )
                 for camera in cameras:
                     camera.shoot(state, faults.get((state.number, turn), ()))
             if state.turn is not None:

@@ -64,16 +64,16 @@ class Site:
 
     def replay_files(self, tournament: Tournament, log: Log) -> Iterator[tuple[str, bytes]]:
         stem = f"{tournament.folder_name}matches/{log.id}"
-        for number, chunk in enumerate(chunks(log, _viewers(log))):
+        for number, chunk in enumerate(chunks(log)):
             yield self._replay_file(tournament, log, stem, number, chunk)
 
     def _replay_file(
         self, tournament: Tournament, log: Log, stem: str, number: int, chunk: dict[str, Any]
     ) -> tuple[str, bytes]:
         if number:
-            return f"{stem}-{number}.js", chunk_script(number, chunk)
+            return f"{stem}-{number}.js", _chunk_script(number, chunk)
         now = tournament.snapshot
-        context = replay_context(log, _viewers(log), chunk, self.show_output)
+        context = _replay_context(log, chunk)
         ranked = now.seatings if now else ()
         return f"{stem}.html", self.render("replay.html", f"{stem}.html", tournament, ranked=ranked, **context)
 
@@ -106,7 +106,7 @@ class Site:
             number = int(match[2] or 0)
             for log in tournament.logs([match[1]]):
                 if number * CHUNK < len(log.rounds):
-                    chunk, stem = next(chunks(log, _viewers(log), number)), f"{tournament.folder_name}matches/{log.id}"
+                    chunk, stem = next(chunks(log, number)), f"{tournament.folder_name}matches/{log.id}"
                     return self._replay_file(tournament, log, stem, number, chunk)[1]
         return None
 
@@ -121,40 +121,20 @@ class Site:
         return lists
 
 
-def replay_context(
-    log: Log, viewers: Sequence[int | None], first_chunk: dict[str, Any], show_output: bool
-) -> dict[str, Any]:
-    """Nothing is in it that none of `viewers` may see."""
+def _replay_context(log: Log, first_chunk: dict[str, Any]) -> dict[str, Any]:
     game, names = game_of(log), [one_line(name) for name in log.bots]
-    open_seats = range(len(names)) if None in viewers else [seat for seat in viewers if seat is not None]
-    faults = [fault for fault in log.faults if fault.seat in open_seats]
     return {
         "log": log,
         "heading": game.heading(log.options),
         "unit": game.payoff_unit(log.options),
-        "viewers": viewers,
-        "faults": faults[:_FAULTS_LISTED],
-        "more_faults": max(0, len(faults) - _FAULTS_LISTED),
-        "show_output": show_output,
-        "outputs": [(log.bots[seat], log.output[seat]) for seat in open_seats if show_output and log.output[seat]],
-        "data": {
-            "id": log.id,
-            "names": names,
-            "viewers": viewers,
-            "rounds": len(log.rounds),
-            "chunk": CHUNK,
-            "first": first_chunk,
-        },
+        "faults": log.faults[:_FAULTS_LISTED],
+        "data": {"id": log.id, "names": names, "rounds": len(log.rounds), "chunk": CHUNK, "first": first_chunk},
     }
 
 
-def chunk_script(number: int, chunk: dict[str, Any]) -> bytes:
+def _chunk_script(number: int, chunk: dict[str, Any]) -> bytes:
     """A script rather than JSON, because a page that is opened from disk may not fetch."""
     return f"arenaChunk({number},{as_script_data(chunk)});\n".encode()
-
-
-def _viewers(log: Log) -> list[int | None]:
-    return [None, *range(len(log.bots))]
 
 
 def _figures(tournament: Tournament) -> list[Figure]:

@@ -10,6 +10,12 @@ _BOTS = {
     "gofish": ("greedy", "memory", "random", "tracker"),
     "holdem": ("adaptive", "caller", "equity", "raiser", "random", "shover", "steady", "tight"),
 }
+LADDERS = {
+    "crazy_eights": ("random", "eager", "planner"),
+    "gofish": ("random", "memory", "tracker"),
+    "holdem": ("caller", "tight", "adaptive"),
+}
+"""Opponents for people, in rising strength. `benchmarks/bots.py` measures that."""
 _CONFIGS = ("gofish", "gofish-pairs", "holdem", "holdem-limit", "holdem-freezeout", "crazy_eights")
 
 # The checkout's configs have a seed, under a comment of its own, so that its committed leaderboards repeat.

@@ -42,16 +42,16 @@ def read_struct(node: Node, name: str, kind: type[StructT], defaults: Mapping[st
         node.fail(str(error))
 
 
-def read_options(given: GivenOptions, kind: type[StructT]) -> StructT:
+def read_options(given: GivenOptions, kind: type[StructT], defaults: Mapping[str, Any] = {}) -> StructT:
     if isinstance(given, Mapping):
-        return read_struct(from_data(given, "options"), "options", kind)
+        return read_struct(from_data(given, "options"), "options", kind, defaults)
     pairs = []
     for assignment in given:
         key, equals, value = assignment.partition("=")
         if not (equals and value):
             raise InputError(f"-o {assignment}: write an option as KEY=VALUE")
         pairs.append((Node(f"-o {assignment}", key), parse(value, f"-o {assignment}", numbered=False)))
-    return read_struct(Node("-o", Pairs(pairs)), "options", kind)
+    return read_struct(Node("-o", Pairs(pairs)), "options", kind, defaults)
 
 
 def _plain(node: Node, info: inspect.Type) -> object:

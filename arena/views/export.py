@@ -1,6 +1,7 @@
 """A match log as JSON: whole, or as an excerpt for one round or one seat."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -9,8 +10,9 @@ from arena.referee.log import Log
 from arena.referee.replay import replay
 
 
-def as_json(log: Log, only_round: int | None = None, viewer: int | None = None) -> str:
-    document = msgspec.to_builtins(log)
+def as_json(log: Log, only_round: int | None = None, viewer: int | None = None, more: Mapping[str, object] = {}) -> str:
+    """`more` are further keys, which readers of a log pass over."""
+    document = msgspec.to_builtins(log) | msgspec.to_builtins(more)
     if viewer is not None:
         _keep_to_seat(document, log, viewer)
     if only_round is not None:

@@ -14,6 +14,7 @@ from arena.games.core import words
 from arena.games.core.luck import LuckMeter
 from arena.games.core.measures import Measure
 from arena.games.core.notation import Notation
+from arena.games.core.presenter import Presenter
 from arena.games.core.scene import Scene
 from arena.games.core.values import Action, Dealt, Event, Observation, Options, RoundEnded, RoundStarted
 from arena.text import listed
@@ -203,6 +204,7 @@ class Game(Generic[OptionsT, RoundT]):
 
     plug_in: bool = False
     file: GameFile | None = None
+    presenter: Presenter = Presenter()
     why_none: Mapping[str, str] = {}
     """For each field of the observation that can be None: when it is, and what a bot should do about it."""
     rare_options: Sequence[Mapping[str, Any]] = ()

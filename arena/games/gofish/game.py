@@ -7,6 +7,7 @@ from arena.games.core.base import Game, Shuffle
 from arena.games.core.measures import Measure, Occurrence, Rate
 from arena.games.core.scene import spell
 from arena.games.core.values import Dealt, Event, RoundEnded, RoundStarted
+from arena.games.gofish.presenter import GoFishPresenter
 from arena.games.gofish.rules import GoFishRound
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
 from arena.games.gofish.words import read_ask
@@ -21,6 +22,7 @@ class GoFish(Game[Options, GoFishRound]):
     observation_type = Observation
     action_types = (Ask,)
     event_types = (RoundStarted, Dealt, Asked, Drew, Laid, RoundEnded)
+    presenter = GoFishPresenter()
     rare_options = ({"rules": "pairs"},)
 
     def start(self, options: Options, seats: int, shuffle: Shuffle, previous: GoFishRound | None) -> GoFishRound:

@@ -11,6 +11,7 @@ from arena.games.core.values import Action, Dealt, Event, RoundEnded, RoundStart
 from arena.games.holdem import commentary, types
 from arena.games.holdem.betting import LIMIT_CAP
 from arena.games.holdem.evaluator import evaluate
+from arena.games.holdem.presenter import HoldemPresenter
 from arena.games.holdem.rules import BOARD_PLACES, RAISE_ADVICE, HoldemRound
 from arena.games.holdem.spots import Opening, Setup, opening
 from arena.games.holdem.types import Options
@@ -37,6 +38,7 @@ class Holdem(Game[Options, HoldemRound]):
         types.Won,
         RoundEnded,
     )
+    presenter = HoldemPresenter()
     why_none = dict.fromkeys(("min_raise_to", "max_raise_to"), f"no raise is open: {RAISE_ADVICE}")
     rare_options = ({"stack": 25, "ante": 1}, {"format": "freezeout", "stack": 100}, {"betting": "limit"})
 

@@ -2,8 +2,8 @@
 "use strict";
 
 (() => {
-  const byId = (id) => document.getElementById(id);
   const match = JSON.parse(byId("data").textContent);
+  const viewers = [null, ...match.names.keys()];
   const chunks = new Map([[0, Promise.resolve(match.first)]]);
   const arrivals = new Map();
   const at = { round: 0, turn: 0, view: 0 };
@@ -58,7 +58,7 @@
     }
     const [turn, lines] = frames[at.turn];
     const over = at.turn === lastTurn;
-    const viewer = match.viewers[at.view];
+    const viewer = viewers[at.view];
     if (drawnFor !== `${at.view}`) table = new CardTable(byId("table"), match.names, viewer ?? 0);
     drawnFor = `${at.view}`;
     if (at.turn === 0) table.relax();
@@ -90,7 +90,7 @@
   function fromAddress() {
     clearTimeout(remembering);
     const given = new URLSearchParams(location.hash.slice(1));
-    const view = Math.max(0, match.viewers.indexOf(given.has("seat") ? Number(given.get("seat")) : null));
+    const view = Math.max(0, viewers.indexOf(given.has("seat") ? Number(given.get("seat")) : null));
     const turn = given.get("turn") === "end" ? Infinity : Number(given.get("turn"));
     go(() => ({ round: Number(given.get("round")), turn, view }), false);
   }
@@ -136,7 +136,7 @@
     End: byHand(() => ({ turn: Infinity })),
     p: commands.earlier,
     n: commands.later,
-    v: () => go(() => ({ view: (at.view + 1) % match.viewers.length })),
+    v: () => go(() => ({ view: (at.view + 1) % viewers.length })),
   };
   document.addEventListener("keydown", (event) => {
     const command = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];

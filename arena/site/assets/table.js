@@ -9,6 +9,7 @@ function element(tag, classes, ...children) {
   return made;
 }
 
+const byId = (id) => document.getElementById(id);
 const grouped = (number) => number.toLocaleString("en-US");
 const signed = (number) => (number > 0 ? "+" : "") + grouped(number);
 

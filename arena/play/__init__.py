@@ -1,0 +1,1 @@
+"""People at the table: their opponents, the terminal, and their record."""

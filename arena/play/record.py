@@ -1,0 +1,144 @@
+"""A person's record. Each game is one file: an exported log, with one more key that sums it up."""
+
+import os
+import sys
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from arena.errors import InputError
+from arena.files import read_text, write_text
+from arena.play.sitting import Sitting, winners
+from arena.referee.log import MAX_BYTES, Log
+from arena.views.export import as_json
+
+FORMAT = 1
+
+
+class Outcome(Struct, frozen=True):
+    """One person's."""
+
+    person: str
+    opponents: list[str]
+    result: Literal["won", "drawn", "lost"]
+    payoff: int
+    cards_left: int | None
+    """None where a match is more than a string of separate rounds, as in poker."""
+
+
+class Summary(Struct, frozen=True):
+    format: int
+    time: datetime
+    game: str
+    title: str
+    unit: str
+    turns: int
+    outcomes: list[Outcome]
+
+
+class Played(NamedTuple):
+    path: Path
+    summary: Summary
+    game_file: Path | None
+    """The copy of the game's file that a replay needs."""
+
+
+class Line(Struct):
+    """Totals for a person, a game and the opponents."""
+
+    person: str
+    game: str
+    title: str
+    unit: str
+    opponents: list[str]
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    turns: int = 0
+    payoff: int = 0
+    cards_left: int | None = None
+
+
+class _Version(Struct):
+    format: int
+
+
+class _GameRef(Struct):
+    digest: str
+
+
+class _File(Struct):
+    record: msgspec.Raw
+    game_file: _GameRef | None = None
+
+
+def folder() -> Path:
+    chosen = os.environ.get("XDG_DATA_HOME", "")
+    if not os.path.isabs(chosen):  # the XDG specification has a relative path ignored
+        usual = {"darwin": "~/Library/Application Support", "win32": os.environ.get("LOCALAPPDATA", "~")}
+        chosen = os.path.expanduser(usual.get(sys.platform, "~/.local/share"))
+    return Path(chosen, "card-arena", "games")
+
+
+def keep(sitting: Sitting, log: Log) -> Played:
+    """The file appears whole or not at all, and no other is touched."""
+    game, first, now = sitting.terms.game, winners(log, sitting.terms.game), datetime.now(UTC).replace(microsecond=0)
+    outcomes = [
+        Outcome(
+            log.bots[seat],
+            sorted(name for other, name in enumerate(log.bots) if other != seat),
+            "lost" if seat not in first else "won" if len(first) == 1 else "drawn",
+            log.payoffs[seat],
+            sitting.cards_left[seat] if game.rated_unit(log.options) == "round" else None,
+        )
+        for seat in sitting.people
+    ]
+    turns = sum(len(played.actions) for played in log.rounds)
+    summary = Summary(FORMAT, now, game.name, game.title, game.payoff_unit(log.options), turns, outcomes)
+    path = folder() / f"{now:%Y%m%d-%H%M%S}-{log.id[:6]}.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    game_file = _game_file(game.digest) if game.file else None
+    if game.file and game_file:
+        write_text(game_file, game.file.source)
+    write_text(path, as_json(log, more={"record": summary}))
+    return Played(path, summary, game_file)
+
+
+def read_all() -> tuple[list[Played], list[str]]:
+    """The games, oldest first, and why any file was passed over. Such a file is left as it is."""
+    games, complaints = [], []
+    for path in sorted(folder().glob("[!.]*.json")):
+        try:
+            file = msgspec.json.decode(read_text(path, MAX_BYTES, "a game"), type=_File)
+            if (version := msgspec.json.decode(file.record, type=_Version).format) > FORMAT:
+                raise InputError(f"{path} is from a newer Card Arena (record format {version}); upgrade to count it")
+            summary = msgspec.json.decode(file.record, type=Summary)
+            games.append(Played(path, summary, _game_file(file.game_file.digest) if file.game_file else None))
+        except (msgspec.DecodeError, RecursionError) as error:
+            complaints.append(f"{path} is damaged, and is not counted: {error}")
+        except InputError as error:
+            complaints.append(str(error))
+    return games, complaints
+
+
+def totals(games: Iterable[Played]) -> list[Line]:
+    lines: dict[tuple[str, ...], Line] = {}
+    for _, summary, _ in games:
+        for one in summary.outcomes:
+            key = (one.person, summary.game, summary.unit, *one.opponents)
+            line = lines.setdefault(key, Line(one.person, summary.game, summary.title, summary.unit, one.opponents))
+            line.wins += one.result == "won"
+            line.draws += one.result == "drawn"
+            line.losses += one.result == "lost"
+            line.turns, line.payoff = line.turns + summary.turns, line.payoff + one.payoff
+            if one.cards_left is not None:
+                line.cards_left = (line.cards_left or 0) + one.cards_left
+    return [lines[key] for key in sorted(lines)]
+
+
+def _game_file(digest: str) -> Path:
+    return folder() / f"{digest[:16]}.py"

@@ -1,0 +1,97 @@
+"""The games and bots that the host offers. A browser chooses among them by name, and never names a file."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct, inspect
+
+from arena.errors import InputError
+from arena.games.core.base import AnyGame
+from arena.play.opponents import LEVELS, opponent
+from arena.play.sitting import Sitter, Sitting, person_name, terms_for_people
+from arena.referee.host import Host
+from arena.sandbox.botfiles import BotFiles
+from arena.sandbox.limits import BotFault
+from arena.text import one_line, shorten
+
+MAX_ROUNDS = 200
+PERSON = "person"
+
+
+class Wish(Struct, forbid_unknown_fields=True):
+    """A table as a browser asks for it. The maker has the first seat."""
+
+    game: str
+    others: list[str]
+    """For each other seat: PERSON, or the key of a bot."""
+    name: str = "Player"
+    options: dict[str, str] = {}
+    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
+
+
+class _Bot(NamedTuple):
+    label: str
+    name: str
+    files: BotFiles
+
+
+class Offers:
+    def __init__(self, games: Sequence[AnyGame]) -> None:
+        self._games = {game.name: game for game in games}
+        self._bots = {
+            name: {level: _Bot(f"{level}: {bot[0]}", *bot) for level in LEVELS for bot in [opponent(game, level)]}
+            for name, game in self._games.items()
+        }
+
+    def add(self, host: Host, name: str, files: BotFiles) -> None:
+        """Offer a bot in each game that it loads for. Raises InputError if there is none."""
+        reasons = []
+        for game in self._games.values():
+            terms = terms_for_people(game, {}, game.seats[0], None)
+            try:
+                host.try_loading(files, terms.briefing(0, "0"), terms.limits)
+                self._bots[game.name][f"bot-{len(self._bots[game.name])}"] = _Bot(one_line(name), name, files)
+            except BotFault as fault:
+                reasons.append(fault.message)
+        if len(reasons) == len(self._games):
+            raise InputError(f"{name} does not load for any game that is offered: {reasons[0]}")
+
+    def menu(self) -> list[dict[str, Any]]:
+        entries = []
+        for name, game in self._games.items():
+            terms = terms_for_people(game, {}, game.seats[0], None)
+            options = [
+                {"name": key, "choices": choices, "default": str(getattr(terms.options, key))}
+                for key, choices in _choices(game).items()
+            ]
+            bots = [[key, bot.label] for key, bot in self._bots[name].items()]
+            facts = {"name": name, "title": one_line(game.title), "seats": list(game.seats)}
+            entries.append(facts | {"options": options, "bots": bots, "rounds": min(terms.rounds, MAX_ROUNDS)})
+        return entries
+
+    def sitting(self, wish: Wish) -> Sitting:
+        """Raises InputError."""
+        game = self._games.get(wish.game)
+        if game is None:
+            raise InputError(f"the game {shorten(wish.game, 40)!r} is not offered")
+        if any(value not in _choices(game).get(key, ()) for key, value in wish.options.items()):
+            raise InputError("that option is not offered")
+        terms = terms_for_people(game, wish.options, 1 + len(wish.others), wish.rounds)
+        sitters: list[Sitter] = [(person_name(wish.name), None)]
+        for seat, key in enumerate(wish.others, 1):
+            bot = self._bots[game.name].get(key)
+            if bot is None and key != PERSON:
+                raise InputError(f"the bot {shorten(key, 40)!r} is not offered")
+            sitters.append((bot.name, bot.files) if bot else (f"Player {seat + 1}", None))
+        return Sitting(terms, sitters)
+
+
+def _choices(game: AnyGame) -> dict[str, list[str]]:
+    """Only options with a few choices are open to a browser, so that it cannot ask for an endless game."""
+    kinds = {field.name: inspect.type_info(field.type) for field in msgspec.structs.fields(game.options_type)}
+    return {
+        name: list(map(str, kind.values if isinstance(kind, inspect.LiteralType) else (True, False)))
+        for name, kind in kinds.items()
+        if isinstance(kind, inspect.LiteralType | inspect.BoolType)
+    }

@@ -1,0 +1,139 @@
+"""The routes for playing in a browser. News is fetched by a request that waits until there is some."""
+
+import asyncio
+import contextlib
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import Struct
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from arena.errors import InputError
+from arena.play import record
+from arena.play.record_view import tables
+from arena.play.sitting import person_name
+from arena.server.offers import MAX_ROUNDS, Offers, Wish
+from arena.server.refusals import RateLimit, Refusal, bearer, client_of, read_message
+from arena.server.room import Room
+from arena.server.table import Move, Table
+from arena.site.pages import Site
+
+_WAIT_SECONDS = 20
+_MAX_WAITING = 8
+"""Requests for one seat."""
+
+
+class _Joining(Struct, forbid_unknown_fields=True):
+    invite: str
+    name: str = ""
+
+
+def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
+    sitting_down = RateLimit(60, 2.0, "tables")
+    requests = RateLimit(200, 0.02, "requests")
+    waiting = Counter[str]()
+
+    def lobby(request: Request) -> Response:
+        kept = list(tables(record.totals(record.read_all()[0]))) if room.recording else []
+        return HTMLResponse(site.render("lobby.html", "play/", menu=offers.menu(), most=MAX_ROUNDS, records=kept))
+
+    def table_page(request: Request) -> Response:
+        return HTMLResponse(site.render("table.html", "play/table"))
+
+    async def open_table(request: Request) -> Response:
+        sitting_down.spend(client_of(request))
+        wish = await read_message(request, Wish)
+        with _as_refusal():
+            return JSONResponse({"token": room.open_table(offers.sitting(wish))}, 201)
+
+    async def join(request: Request) -> Response:
+        sitting_down.spend(client_of(request))
+        joining = await read_message(request, _Joining)
+        with _as_refusal():
+            return JSONResponse(
+                {"token": room.join(joining.invite, person_name(joining.name) if joining.name else None)}
+            )
+
+    async def news(request: Request) -> Response:
+        booking, seat = room.seat_of(token := bearer(request))
+        requests.spend(token)
+        version, after = (_number(request, name) for name in ("version", "after"))
+        if waiting[token] >= _MAX_WAITING:
+            raise Refusal(429, "This seat is open in too many places.")
+        waiting[token] += 1
+        try:
+            await _news_of(booking.table, version, request)
+        finally:
+            waiting[token] -= 1
+            if not waiting[token]:
+                del waiting[token]
+        invites = {"invites": booking.invites if seat == 0 else {}}
+        return JSONResponse(booking.table.news(seat, after) | invites, headers={"cache-control": "no-store"})
+
+    async def act(request: Request) -> Response:
+        booking, seat = room.seat_of(token := bearer(request))
+        requests.spend(token)
+        match request.path_params["verb"]:
+            case "move":
+                booking.table.move(seat, await read_message(request, Move))
+            case "return":
+                booking.table.arrive(seat)
+            case "leave":
+                booking.table.leave(seat)
+            case "start" if seat == 0:
+                booking.table.start()
+            case _:
+                raise Refusal(404, "This seat cannot do that.")
+        return JSONResponse({})
+
+    return [
+        Route("/play/", lobby),
+        Route("/play/table", table_page),
+        Route("/api/tables", open_table, methods=["POST"]),
+        Route("/api/join", join, methods=["POST"]),
+        Route("/api/seat", news),
+        Route("/api/seat/{verb}", act, methods=["POST"]),
+    ]
+
+
+async def _news_of(table: Table, known_version: int, request: Request) -> None:
+    """Wait until the table has changed, the browser has gone, or it is time to say that nothing has."""
+    changed, loop = asyncio.Event(), asyncio.get_running_loop()
+    listener = partial(_wake, loop, changed)
+    table.listeners.add(listener)
+
+    async def until_gone() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        changed.set()
+
+    gone = asyncio.create_task(until_gone())
+    try:
+        if table.version == known_version:
+            with contextlib.suppress(TimeoutError, asyncio.CancelledError):  # the second, when the server stops
+                async with asyncio.timeout(_WAIT_SECONDS):
+                    await changed.wait()
+    finally:
+        gone.cancel()
+        table.listeners.discard(listener)
+
+
+def _wake(loop: asyncio.AbstractEventLoop, changed: asyncio.Event) -> None:
+    with contextlib.suppress(RuntimeError):  # the server has stopped
+        loop.call_soon_threadsafe(changed.set)
+
+
+def _number(request: Request, name: str) -> int:
+    text = request.query_params.get(name, "")
+    return int(text) if text.isascii() and text.isdecimal() and len(text) < 12 else -1
+
+
+@contextlib.contextmanager
+def _as_refusal() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise Refusal(422, f"{str(error)[0].upper()}{str(error)[1:]}.") from None

@@ -1,0 +1,70 @@
+"""Saying no to a request: for its size, its rate, or what it asks."""
+
+import time
+from typing import TypeVar
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+
+T = TypeVar("T")
+
+MAX_MESSAGE = 2_048
+_MAX_CLIENTS = 10_000
+
+
+class Refusal(Exception):
+    """Its message is for whoever sent the request."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class RateLimit:
+    """Each client may make `burst` requests at once, and one more every `seconds`."""
+
+    def __init__(self, burst: int, seconds: float, what: str) -> None:
+        self._burst, self._seconds, self._what = burst, seconds, what
+        self._rested_at: dict[object, float] = {}
+
+    def spend(self, client: object) -> None:
+        now = time.monotonic()
+        if len(self._rested_at) > _MAX_CLIENTS:
+            self._rested_at = {key: moment for key, moment in self._rested_at.items() if moment > now}
+        rested_at = max(now, self._rested_at.get(client, now)) + self._seconds
+        if (wait := rested_at - now - self._burst * self._seconds) > 1e-6:
+            raise Refusal(429, f"Too many {self._what}; try again in {max(1, round(wait))} s.")
+        self._rested_at[client] = rested_at
+
+
+def client_of(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def bearer(request: Request) -> str:
+    """A token travels in a header, which no other site can make a browser send."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+async def read_body(request: Request, most: int, too_large: str) -> bytes:
+    length = request.headers.get("content-length", "")
+    if length.isdecimal() and (len(length) > 15 or int(length) > most):
+        raise Refusal(413, too_large)
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > most:
+                raise Refusal(413, too_large)
+    except ClientDisconnect:
+        raise Refusal(400, "The request broke off.") from None
+    return bytes(body)
+
+
+async def read_message(request: Request, kind: type[T]) -> T:
+    body = await read_body(request, MAX_MESSAGE, f"A message may have {MAX_MESSAGE:,} bytes.")
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise Refusal(400, f"That message cannot be read: {error}") from None

@@ -1,0 +1,110 @@
+"""All the online tables, and the tokens that lead to their seats."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Self
+
+from arena.errors import ArenaError
+from arena.play import record
+from arena.play.sitting import Sitting
+from arena.referee.host import Host
+from arena.server.refusals import Refusal
+from arena.server.table import Patience, Table
+
+MAX_TABLES = 100
+MAX_BOTS = 200
+"""Both count only tables that are still going."""
+_MAX_ENDED = 200
+
+
+@dataclass(eq=False)
+class Booking:
+    table: Table
+    thread: threading.Thread | None = None
+    invites: dict[int, str] = field(default_factory=dict)
+    """For each seat that nobody has taken. An invite works once, so that the table's maker cannot look at that hand."""
+    tokens: list[str] = field(default_factory=list)
+
+    @property
+    def bots(self) -> int:
+        return self.table.sitting.terms.seats - len(self.table.sitting.people)
+
+
+class Room:
+    """Its methods are for the server's one thread."""
+
+    def __init__(self, host: Host, patience: Patience, recording: bool, complain: Callable[[str], object]) -> None:
+        self._host, self._patience, self.recording, self._complain = host, patience, recording, complain
+        self._bookings: list[Booking] = []
+        self._seats: dict[str, tuple[Booking, int]] = {}
+        self._invited: dict[str, tuple[Booking, int]] = {}
+
+    def open_table(self, sitting: Sitting) -> str:
+        """Returns the token of its first seat."""
+        booking = Booking(Table(sitting, self._patience))
+        going = [one for one in self._bookings if one.table.status != "over"]
+        if len(going) >= MAX_TABLES or sum(one.bots for one in (*going, booking)) > MAX_BOTS:
+            raise Refusal(503, "Every table is taken; try again in a while.")
+        for ended in [one for one in self._bookings if one.table.status == "over"][:-_MAX_ENDED]:
+            self._forget(ended)
+        self._bookings.append(booking)
+        for seat in sitting.people[1:]:
+            booking.invites[seat] = secrets.token_urlsafe(16)
+            self._invited[booking.invites[seat]] = booking, seat
+        booking.thread = threading.Thread(target=self._run, args=(booking.table,), daemon=True)
+        booking.thread.start()
+        return self._seat(booking, sitting.people[0], None)
+
+    def join(self, invite: str, name: str | None) -> str:
+        if invite not in self._invited:
+            raise Refusal(403, "This invitation has been used, or its table is gone.")
+        booking, seat = self._invited.pop(invite)
+        del booking.invites[seat]
+        return self._seat(booking, seat, name)
+
+    def seat_of(self, token: str) -> tuple[Booking, int]:
+        if token not in self._seats:
+            raise Refusal(403, "This link leads to no seat. Its table may be gone.")
+        return self._seats[token]
+
+    def _seat(self, booking: Booking, seat: int, name: str | None) -> str:
+        booking.tokens.append(token := secrets.token_urlsafe(16))
+        self._seats[token] = booking, seat
+        booking.table.arrive(seat, name)
+        return token
+
+    def _forget(self, booking: Booking) -> None:
+        self._bookings.remove(booking)
+        for token in booking.tokens:
+            del self._seats[token]
+        for invite in booking.invites.values():
+            del self._invited[invite]
+
+    def _run(self, table: Table) -> None:
+        trouble = ""
+        try:
+            table.run(self._host)
+        except Exception as error:
+            trouble = "The game stopped on an error; the server's terminal says which."
+            self._complain(f"Error: {error if isinstance(error, ArenaError) else repr(error)}")
+        try:
+            if self.recording and (log := table.sitting.log()):
+                record.keep(table.sitting, log)
+        except (ArenaError, OSError) as error:
+            self._complain(f"Warning: a game could not be added to the record: {error}")
+        finally:
+            table.finish(trouble)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for booking in self._bookings:
+            booking.table.close("The server was stopped.")
+        deadline = time.monotonic() + 1
+        for booking in self._bookings:
+            if booking.thread:
+                booking.thread.join(max(0, deadline - time.monotonic()))

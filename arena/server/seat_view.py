@@ -1,0 +1,73 @@
+"""All that one person's browser is ever sent about the cards. It is made from that seat's events and scenes alone."""
+
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+from msgspec.structs import astuple
+
+from arena.cards import Rank
+from arena.games.core.base import AnyGame, Round
+from arena.games.core.scene import face
+from arena.games.core.values import Observation
+from arena.site.frames import drawn, parts_of
+from arena.text import one_line
+
+_KEPT = 200
+
+
+class SeatView:
+    def __init__(self, game: AnyGame, names: Sequence[str], seat: int) -> None:
+        self._game, self._names, self._seat = game, names, seat
+        self._frames: deque[dict[str, Any]] = deque(maxlen=_KEPT)
+        self._story: deque[object] = deque(maxlen=_KEPT)
+        self._count = self._told = 0
+
+    def film(self, state: Round, actor: int | None, notes: Sequence[object], totals: Sequence[int]) -> None:
+        """`actor` took the turn that led here, and is None at a deal."""
+        events, lines, pause = state.seen(self._seat), list(notes), None
+        for place in range(0 if actor is None else self._told, len(events)):
+            if pause is None and (pile := self._game.presenter.pile_to_click(events[place], self._seat)):
+                pause = {"after": len(lines), "pile": pile}
+            if text := self._game.describe(events[place], events[:place], self._names):
+                lines.append(one_line(text))
+        self._told, self._count = len(events), self._count + 1
+        self._story += lines
+        self._frames.append(
+            {
+                "number": self._count,
+                "round": state.number,
+                "actor": actor,
+                "turn": state.turn,
+                "lines": lines,
+                "pause": pause,
+                "parts": [drawn(part) for part in parts_of(state.scene(self._seat))],
+                "payoffs": state.payoffs or None,
+                "totals": list(totals),
+            }
+        )
+
+    def since(self, number: int) -> dict[str, Any]:
+        """The frames after this one. For a browser that is new or far behind: the last frame, and the story so far."""
+        behind = self._count - number
+        if number < 0 or not 0 <= behind <= len(self._frames):
+            return {"story": list(self._story), "frames": list(self._frames)[-1:]}
+        return {"frames": list(islice(self._frames, len(self._frames) - behind, None))}
+
+    def controls(self, state: Round, obs: Observation) -> dict[str, Any]:
+        """A choice that names a card in the hand, or its rank, is made by clicking that card."""
+        presenter, choices = self._game.presenter, []
+        for number, action in enumerate(obs.legal):
+            if (label := presenter.label(action, obs, self._names)) is not None:
+                cards = [face(card) for card in obs.hand if any(_names(field, card) for field in astuple(action))]
+                choices.append({"number": number, "label": one_line(label), "cards": list(map(one_line, cards))})
+        slider = presenter.slider(obs)
+        unlisted = self._game.plug_in and type(state).objection is not Round.objection
+        return {"choices": choices, "slider": slider and slider._asdict(), "typing": unlisted}
+
+
+def _names(field: object, card: object) -> bool:
+    if isinstance(field, Rank):
+        return field is getattr(card, "rank", None)
+    return type(field) is type(card) and field == card

@@ -1,0 +1,233 @@
+"""An online table. Its referee runs in a thread of its own, where a person's seat waits for the browser's move."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from arena.games.core.base import Round
+from arena.games.core.values import Action, Observation
+from arena.play.sitting import Sitting, verdict
+from arena.referee.host import Host
+from arena.referee.match import Stop
+from arena.referee.seat import Seat
+from arena.server.refusals import Refusal
+from arena.server.seat_view import SeatView
+
+_one_guest = threading.Lock()
+"""Under `isolation: none` a bot takes over the process's output and folder, so tables must take turns."""
+
+
+class Patience(NamedTuple):
+    turn_seconds: float
+    """For a move, while somebody else is waiting."""
+    idle_seconds: float
+    """For a move otherwise, and for people to arrive."""
+
+
+class Move(Struct, forbid_unknown_fields=True):
+    prompt: int
+    """The number of the prompt that it answers."""
+    choice: int | None = None
+    text: str | None = None
+
+
+@dataclass
+class _Prompt:
+    number: int
+    obs: Observation
+    controls: dict[str, Any]
+    asked: float
+    answer: Action | None = None
+
+
+class Table:
+    def __init__(self, sitting: Sitting, patience: Patience) -> None:
+        self.sitting, self._patience = sitting, patience
+        self.status: Literal["waiting", "playing", "over"] = "waiting"
+        self.version = 0
+        self.listeners: set[Callable[[], object]] = set()
+        """Called from any thread whenever there is news."""
+        self._views = {seat: SeatView(sitting.terms.game, sitting.names, seat) for seat in sitting.people}
+        self._presence = dict.fromkeys(sitting.people, "invited")
+        self._changed = threading.Condition()
+        self._state: Round | None = None
+        self._actor: int | None = None
+        self._totals = [0] * sitting.terms.seats
+        self._notes: list[object] = []
+        self._prompt: _Prompt | None = None
+        self._prompts = 0
+        self._ending = ""
+
+    # For the referee's thread.
+
+    def run(self, host: Host) -> None:
+        self._host = host
+        with self._changed:
+            if not self._changed.wait_for(lambda: self.status != "waiting", self._patience.idle_seconds):
+                self._end("Not everyone came, so the table was closed.")
+        if self.status == "playing":
+            people = {seat: _PersonSeat(self._await_move) for seat in self._views}
+            with _one_guest if host.isolation == "none" else contextlib.nullcontext():
+                self.sitting.play(host, people, self._watch)
+
+    def finish(self, trouble: str = "") -> None:
+        log = self.sitting.log()
+        with self._changed:
+            result = verdict(log, self.sitting.terms.game) if log else ""
+            self._ending = " ".join(filter(None, [self._ending, trouble, result]))
+            self.status, self._prompt = "over", None
+            self._announce()
+
+    def _watch(self, state: Round) -> None:
+        with self._changed:
+            if self._ending:
+                raise Stop
+            actor = self._actor if state is self._state else None
+            notes, self._notes = [*self._notes, *(["fault", line] for line in self.sitting.new_faults())], []
+            if actor is None and self.sitting.terms.rounds > 1:
+                notes.append(["heading", f"Round {state.number + 1}"])
+            self._state, self._actor = state, state.turn
+            if state.turn is None:
+                self._totals = [total + payoff for total, payoff in zip(self._totals, state.payoffs, strict=True)]
+            for view in self._views.values():
+                view.film(state, actor, notes, self._totals)
+            if state.turn is not None and state.turn not in self._views:  # otherwise more news is a moment away
+                self._announce()
+
+    def _await_move(self, obs: Observation) -> Action:
+        if self._host.isolation == "none":
+            _one_guest.release()
+        try:
+            with self._changed:
+                return self._wait(obs)
+        finally:
+            if self._host.isolation == "none":
+                _one_guest.acquire()
+
+    def _wait(self, obs: Observation) -> Action:
+        assert self._state
+        self._prompts += 1
+        prompt = _Prompt(self._prompts, obs, self._views[obs.seat].controls(self._state, obs), time.monotonic())
+        self._prompt = prompt
+        self._announce()
+        while prompt.answer is None and self._presence[obs.seat] == "here" and not self._ending:
+            if (left := self._seconds_left(prompt)) <= 0:
+                self._go_away(obs.seat, "ran out of time", "The table was closed, because nobody moved.")
+            elif not self._changed.wait(min(left, 1.0)):
+                self._host.patrol()
+        self._prompt = None
+        if self._ending:
+            raise Stop
+        return obs.legal[0] if prompt.answer is None else prompt.answer
+
+    # For the server's.
+
+    def arrive(self, seat: int, name: str | None = None) -> None:
+        """Names can change only before the first deal, since the story has them."""
+        with self._changed:
+            if name and self.status == "waiting" and name not in self.sitting.names:
+                self.sitting.names[seat] = name
+            if self._presence[seat] != "here":
+                self._presence[seat] = "here"
+                if self._prompt and self._prompt.obs.seat != seat and self._company() == 2:
+                    self._prompt.asked = time.monotonic()  # the clock starts now that somebody waits
+                if "invited" not in self._presence.values():
+                    self.start()
+                self._announce()
+
+    def start(self) -> None:
+        """The referee plays for those who have yet to come."""
+        with self._changed:
+            if self.status == "waiting" and not self._ending:
+                self.status = "playing"
+                self._announce()
+
+    def leave(self, seat: int) -> None:
+        with self._changed:
+            if self.status != "over" and self._presence[seat] == "here":
+                self._go_away(seat, "left", "The table was left.")
+
+    def close(self, why: str) -> None:
+        with self._changed:
+            self._end(why)
+
+    def move(self, seat: int, move: Move) -> None:
+        with self._changed:
+            prompt, state = self._prompt, self._state
+            if prompt is None or state is None or prompt.obs.seat != seat:
+                raise Refusal(409, "It is not your turn.")
+            if prompt.number != move.prompt or prompt.answer is not None:
+                raise Refusal(409, "That move is for a turn that has passed.")
+            if move.choice is not None and 0 <= move.choice < len(prompt.obs.legal):
+                action = prompt.obs.legal[move.choice]
+            else:
+                try:
+                    action = self.sitting.terms.game.read_action(move.text or "", prompt.obs, self.sitting.names)
+                except ValueError as error:
+                    raise Refusal(422, f"Not understood: {error}.") from None
+            if why := state.objection(action):
+                raise Refusal(422, f"Not allowed: {why}.")
+            prompt.answer = action
+            self._changed.notify_all()
+
+    def news(self, seat: int, after: int) -> dict[str, Any]:
+        with self._changed:
+            game, options, _, rounds, _ = self.sitting.terms
+            prompt = self._prompt if self._prompt and self._prompt.answer is None else None
+            own = prompt and prompt.obs.seat == seat and self._presence[seat] == "here"
+            return self._views[seat].since(after) | {
+                "version": self.version,
+                "status": self.status,
+                "seat": seat,
+                "names": list(self.sitting.names),
+                "presence": [self._presence.get(other, "bot") for other in range(len(self._totals))],
+                "title": game.heading(options),
+                "unit": game.payoff_unit(options),
+                "rounds": rounds,
+                "paced": game.presenter.waits_for_bots and len(self._views) == 1,
+                "prompt": {"number": prompt.number} | prompt.controls if prompt and own else None,
+                "seconds": round(self._seconds_left(prompt)) if prompt and self._company() > 1 else None,
+                "ending": self._ending if self.status == "over" else "",
+            }
+
+    # With the lock held.
+
+    def _company(self) -> int:
+        return list(self._presence.values()).count("here")
+
+    def _seconds_left(self, prompt: _Prompt) -> float:
+        allowed = self._patience.turn_seconds if self._company() > 1 else self._patience.idle_seconds
+        return prompt.asked + allowed - time.monotonic()
+
+    def _go_away(self, seat: int, how: str, if_last: str) -> None:
+        self._presence[seat] = "away"
+        self._notes.append(["fault", f"{self.sitting.names[seat]} {how}, and the referee plays until they are back"])
+        if not self._company():
+            self._end(if_last)
+        self._announce()
+
+    def _end(self, why: str) -> None:
+        self._ending = self._ending or why
+        if self.status == "waiting":
+            self.status = "over"
+        self._announce()
+
+    def _announce(self) -> None:
+        self.version += 1
+        self._changed.notify_all()
+        for listener in list(self.listeners):
+            listener()
+
+
+class _PersonSeat(Seat):
+    def __init__(self, await_move: Callable[[Observation], Action]) -> None:
+        super().__init__()
+        self._await_move = await_move
+
+    def act(self, obs: Observation) -> Action:
+        return self._await_move(obs)

@@ -1,0 +1,159 @@
+"""On a real terminal, and from a pipe."""
+
+import json
+import os
+import pty
+import re
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from arena.cli import main
+from arena.play import opponents
+from tests.support.games import kuhn
+from tests.support.tables import bot_source
+
+EVERY_RANK = "2\n3\n4\n5\n6\n7\n8\n9\n10\njacks\nQueen\nK\na\n" * 80
+CARD = r"(?:10|[2-9JQKA])[♣♦♥♠]"
+
+
+class Terminal:
+    def __init__(self, *arguments):
+        self._ours, theirs = pty.openpty()
+        command = [sys.executable, "-m", "arena", "play", *map(str, arguments)]
+        self.process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs)
+        os.close(theirs)
+        self.shown = b""
+
+    def read(self):
+        """What is shown up to the next prompt, or to the end."""
+        start = len(self.shown)
+        while not re.search(rb"(> |(see|Ann|Bob)\. )$", self.shown[start:]):
+            assert select.select([self._ours], [], [], 60)[0], self.shown
+            try:
+                self.shown += os.read(self._ours, 65_536)
+            except OSError:
+                break
+        return re.sub(r"\x1b\[[\d;]*m", "", self.shown[start:].decode())
+
+    def answer(self, line):
+        os.write(self._ours, line.encode() + b"\n")
+        return self.read()
+
+
+def piped(typed, *arguments):
+    result = CliRunner().invoke(main, ["play", *map(str, arguments), "--isolation", "none"], input=typed)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def test_a_whole_game_on_a_real_terminal_goes_into_the_record(arena):
+    terminal = Terminal("gofish", "--seed", 1)
+    screen = terminal.read()
+    assert "memory  7 cards" in screen
+    assert "is not a rank" in terminal.answer("fish")
+    screen = terminal.answer("J")
+    assert "you hold no jacks" in screen
+    while offer := re.search(r"You can ask memory for (\w+)", screen):
+        screen = terminal.answer(offer[1])
+    assert terminal.process.wait() == 0
+    assert "Record of Player at Go Fish" in screen
+
+    record = arena.json("record")
+    (line,), (game,) = record["totals"], record["games"]
+    log = arena.json("replay", game["path"])
+    assert log["faults"] == []
+    assert Path(game["path"]).is_relative_to(os.environ["XDG_DATA_HOME"])
+    assert (line["opponents"], line["payoff"], line["cards_left"]) == (["memory"], log["payoffs"][0], 0)
+    assert (line["wins"], line["losses"]) == ((1, 0) if log["payoffs"][0] > 6 else (0, 1))
+    assert line["turns"] == len(log["rounds"][0]["actions"])
+    assert "Record of Player at Go Fish" in piped("quit\n", "gofish").stdout
+
+
+def test_ctrl_c_exits_with_130_and_keeps_the_finished_hands(arena):
+    terminal = Terminal("holdem", "--level", "easy", "--seed", 1)
+    terminal.read()
+    assert "stack 985" in terminal.answer("fold")  # it carried over, and the big blind is in
+    terminal.process.send_signal(signal.SIGINT)
+    assert "Traceback" not in terminal.read()
+    assert terminal.process.wait() == 130
+    (game,) = arena.json("record")["games"]
+    assert arena.json("verify", game["path"]) == {"checked": 1, "mismatches": [], "unsupported": []}
+    assert game["outcomes"][0]["payoff"] == -5
+
+
+def test_at_one_keyboard_no_screen_shows_both_hands(arena):
+    terminal = Terminal("holdem", "--name", "Ann", "--name", "Bob", "--seed", 1)
+    terminal.read()
+    for line in ("", "", "call", "", "", "raise 40", "", "", "quit"):
+        terminal.answer(line)
+    assert terminal.process.wait() == 0
+    screens = [set(re.findall(CARD, text)) for text in terminal.shown.decode().split("\x1b[2J\x1b[3J")]
+    assert [len(cards) for cards in screens] == [0, 2, 2, 2, 0]
+    assert screens[1] == screens[3]
+    assert screens[1].isdisjoint(screens[2])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "typed", "names"),
+    [
+        (["Go Fish", "-o", "rules=pairs", "--level", "hard"], EVERY_RANK, ["Player", "tracker"]),
+        (["holdem", "bots/holdem/caller.py", "--seats", 3], "all in\n" * 200, ["Player", "caller", "tight"]),
+        (
+            ["crazy_eights", "--level", "easy"],
+            "".join(f"{r}{s}\n8{s} s\nd\npass\n" for r in "2345679TJQKA" for s in "cdhs") * 40,
+            ["Player", "random"],
+        ),
+        (["kuhn.py", "--level", "hard", "--name", "Zoë"], "bet\ncall\n" * 20, ["Zoë", "random"]),
+    ],
+    ids=["gofish", "holdem", "crazy_eights", "a plug-in"],
+)
+def test_every_game_can_be_played_from_a_pipe_and_replayed(arena, arguments, typed, names):
+    kuhn()
+    shown = piped(typed, *arguments, "--seed", 1).stdout
+    Path("kuhn.py").unlink()
+    log = arena.json(*shown.split("To watch it again: arena ")[1].split())
+    assert (log["bots"], log["faults"]) == (names, [])
+
+
+@pytest.mark.parametrize("typed", [b"", b"QUIT\n", b"\xff\x1b[2J" + b"x" * 5_000 + b"\nhelp\nlook\n"])
+def test_quitting_and_the_end_of_input_leave_the_record_as_it_was(arena, typed):
+    assert "\x1b" not in piped(typed, "gofish").stdout
+    assert arena.json("record")["games"] == []
+
+
+def test_a_bots_fault_does_not_show_its_cards(arena):
+    arena.write("clumsy.py", bot_source("raise ValueError(obs.hand)"))
+    shown = piped("call\nquit\n", "holdem", "clumsy.py").stdout
+    assert "clumsy faults (error)" in shown
+    assert "ValueError" not in shown
+
+
+def test_a_game_with_fewer_sample_bots_repeats_its_best(arena, monkeypatch):
+    monkeypatch.setitem(opponents.LADDERS, "gofish", ("random", "greedy"))
+    assert "Player and greedy" in piped("", "gofish", "--level", "hard").stdout
+
+
+def test_damaged_and_newer_games_are_named_and_left_alone(arena):
+    for _ in range(3):
+        piped("fold\nquit\n", "holdem")
+    damaged, newer, _ = (Path(game["path"]) for game in arena.json("record")["games"])
+    damaged.write_text(damaged.read_text()[:50])
+    newer.write_text(json.dumps({"record": {"format": 2}}))
+    result = arena("record", "--format", "json")
+    assert len(json.loads(result.stdout)["games"]) == 1
+    assert f"{damaged} is damaged" in result.stderr
+    assert "upgrade" in result.stderr
+    assert len(damaged.read_text()) == 50
+
+
+def test_a_record_that_cannot_be_written_does_not_spoil_the_game(arena):
+    arena.write(os.environ["XDG_DATA_HOME"], "a file in the way")
+    result = piped("fold\nquit\n", "holdem")
+    assert "could not be added to the record" in result.stderr
+    assert "tight wins" in result.stdout
