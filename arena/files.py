@@ -6,6 +6,9 @@ from pathlib import Path
 from arena.errors import InputError, MachineError
 from arena.text import decode, near_miss
 
+LIST = ".arena-files"
+"""In a folder that a command has written: the names of its files."""
+
 
 def missing(path: Path) -> str:
     """Says that a path does not exist, with a near name beside it if there is one."""

@@ -8,7 +8,24 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import bots, check, compare, debug, doctor, games, match, play, results, run, serve, site, stats, verify
+from arena.cli import (
+    bots,
+    check,
+    compare,
+    debug,
+    doctor,
+    games,
+    grade,
+    match,
+    play,
+    results,
+    run,
+    serve,
+    site,
+    stats,
+    tokens,
+    verify,
+)
 from arena.errors import ArenaError
 from arena.text import printable
 
@@ -72,6 +89,8 @@ for _command in (
     stats.stats,
     site.site,
     serve.serve,
+    grade.grade,
+    tokens.token,
     verify.verify,
     games.games,
     doctor.doctor,

@@ -66,7 +66,7 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
             raise InputError(f"there is no {config_path} here; name a config, or run `arena init` to get one")
     config = read_config(config_path)
     name = lineup[0][0] if name is None else clean_name(name).removesuffix(".py")
-    target = submissions.check_room(config, bot, name, replace)
+    target = submissions.check_room(config, name, "" if bot.is_dir() else bot.suffix.lower(), replace)
     with Host(chosen_isolation(config.isolation or isolation), config.preload) as host:
         require_loading(host, lineup, config.terms)
         problems = list(check_bot(host, files, config.terms, vary_options=False, vary_seats=False).problems.values())

@@ -26,7 +26,9 @@ def leaderboard(target: Path, every_pair: bool, form: str) -> None:
     elif form == "json":
         print_json(view.document(table))
     else:
-        click.echo((view.as_csv if form == "csv" else view.as_markdown)(table, every_pair).encode(), nl=False)
+        text = (view.as_csv if form == "csv" else view.as_markdown)(table, every_pair)
+        # Without a byte-order mark, Excel misreads all but ASCII.
+        click.echo(text.encode("utf-8-sig" if form == "csv" and not text.isascii() else "utf-8"), nl=False)
 
 
 @click.command()

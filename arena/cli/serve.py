@@ -25,6 +25,7 @@ _SECONDS = click.FloatRange(0.1, 86_400)
 @click.option("--host", "address", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Where to listen.")
 @click.option("--allow-host", "names", metavar="NAME", multiple=True, help="A name that a proxy serves this under.")
 @show_output_option
+@click.option("--ladder", "as_ladder", is_flag=True, help="Take uploads for the config, from authors with a token.")
 @click.option("--no-play", is_flag=True, help="Offer no tables to play at.")
 @click.option("--game", "game_names", metavar="GAME", multiple=True, help="Also offer this plug-in game to play.")
 @click.option("--offer", "bots", type=PATH, metavar="BOT", multiple=True, help="Also offer this bot as an opponent.")
@@ -41,6 +42,7 @@ def serve(
     address: str,
     names: tuple[str, ...],
     show_output: bool,
+    as_ladder: bool,
     no_play: bool,
     game_names: tuple[str, ...],
     bots: tuple[Path, ...],
@@ -54,11 +56,13 @@ def serve(
     """
     from arena.referee.host import Host
     from arena.server.app import make_app
+    from arena.server.ladder import Ladder
     from arena.server.listening import listen, run
     from arena.server.offers import Offers
     from arena.server.play_routes import play_routes
     from arena.server.room import Room
     from arena.server.table import Patience
+    from arena.server.upload_routes import upload_routes
     from arena.server.watcher import Watcher
     from arena.site.pages import Site
     from arena.site.tournament import read_tournaments
@@ -69,13 +73,17 @@ def serve(
     with contextlib.ExitStack() as stack:
         door = stack.enter_context(listen(address, port))
         site, routes = Site(read_tournaments(targets), show_output, live=True), []
+        if as_ladder:
+            ladder = Ladder(_ladder_config(site, isolation), remark)
+            routes += upload_routes(site, stack.enter_context(ladder), remark)
+            site.links.append(("Upload", "upload"))
         if not no_play:
             offers = Offers(_games_to_offer(site, game_names))
             host = stack.enter_context(Host(chosen_isolation(isolation)))
             for bot in bots:
                 offers.add(host, *read_named(bot))
             # Only where every player is at this machine are their games its owner's.
-            room = Room(host, Patience(turn_seconds, idle_seconds), door.private and not names, remark)
+            room = Room(host, Patience(turn_seconds, idle_seconds), door.private and not (names or as_ladder), remark)
             routes += play_routes(site, offers, stack.enter_context(room))
             site.links.append(("Play", "play/"))
         stack.enter_context(Watcher(site, remark))
@@ -88,6 +96,19 @@ def serve(
 def _exit(*_: object) -> None:
     """Unwinding closes the tables, and keeps their finished rounds."""
     raise SystemExit(0)
+
+
+def _ladder_config(site: "Site", isolation: "Isolation | None") -> Path:
+    from arena.views.terminal import warn
+
+    config = site.tournaments[0].target.config if site.tournaments else None
+    if config is None:
+        raise click.UsageError("with --ladder, the first TARGET must be the ladder's config")
+    if isolation not in (None, "sandbox"):
+        raise click.UsageError("a ladder runs strangers' code, so it needs the sandbox; leave out --isolation")
+    if config.seed is not None:
+        warn(f"{config.places['seed']}: a bot can work out a small seed and know every card; remove it")
+    return config.path
 
 
 def _games_to_offer(site: "Site", further: tuple[str, ...]) -> "list[AnyGame]":

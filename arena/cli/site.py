@@ -27,8 +27,8 @@ def site(targets: tuple[Path, ...], out: Path, max_mb: float, show_output: bool,
     A TARGET is a config or a results folder. The site works from disk, and from any folder of any web host.
     """
     from arena.site.building import build
-    from arena.site.folder import require_room, write_folder
     from arena.site.tournament import read_tournaments
+    from arena.views.folder import require_room, write_folder
     from arena.views.terminal import ProgressReporter
 
     tournaments = read_tournaments(targets)

@@ -49,8 +49,6 @@ def stats(
     """
     from arena.tournament import store
     from arena.tournament.figures import SAMPLE_ROUNDS, statistics
-    from arena.tournament.scoring import scored_sets
-    from arena.tournament.standings import standings
     from arena.tournament.targets import is_bot, read_target
     from arena.views import figures as view
 
@@ -63,12 +61,10 @@ def stats(
         else:
             source = read_target(target)
         results = stack.enter_context(store.reading(source.folder))
-        plan = source.plan(results)
-        sets = list(scored_sets(results, plan))
-        table = standings(plan, sets)
+        table, sets = source.read(results)
         found = statistics(results, table, sets, 10**9 if own else rounds or SAMPLE_ROUNDS)
 
-    game, options, *_ = plan.settings.terms()
+    game, options, *_ = table.plan.settings.terms()
     if own and (faults := sum(row.faults for row in table.rows)):
         remark(f"The bot had faults ({faults:,}), so the referee played some of its turns; `arena check` says why.")
     if out:

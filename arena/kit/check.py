@@ -16,6 +16,7 @@ from arena.referee.log import Fault
 from arena.referee.match import Referee, Stop, Terms
 from arena.referee.seat import BotSeat, Seat
 from arena.referee.seeds import Deals, derive
+from arena.sandbox.advice import gist
 from arena.sandbox.botfiles import MAIN, BotFiles
 from arena.sandbox.limits import BotFault
 from arena.text import decode, near_miss
@@ -63,9 +64,7 @@ class Checkup:
 
     def note(self, problem: Problem) -> None:
         """Problems with one line and one piece of advice count as one."""
-        what, _, advice = problem.message.partition(". Legal: ")[0].partition("; ")
-        gist = re.sub(r"\d+", "", advice or what.partition(":")[0])
-        first = self.problems.setdefault((problem.kind, problem.place, gist), problem)
+        first = self.problems.setdefault((problem.kind, problem.place, gist(problem.message)), problem)
         first.times += first is not problem
 
     @property

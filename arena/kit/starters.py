@@ -11,7 +11,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.games.core.base import AnyGame
 from arena.sandbox.advice import signature
-from arena.sandbox.botfiles import is_litter
+from arena.sandbox.members import is_litter
 from arena.text import one_line
 
 _MARGIN = "        # "

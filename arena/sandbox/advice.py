@@ -74,6 +74,12 @@ def about_field(value: object, game: AnyGame, obs: Observation) -> str:
     return "use the card's .rank or .suit" if hasattr(value, "rank") else ""
 
 
+def gist(message: str) -> str:
+    """What faults from one slip have in common: the advice without its examples, or else the kind of error."""
+    what, _, hint = message.partition(". Legal: ")[0].partition("; ")
+    return re.sub(r"such as .*|\d+", "", hint or what.partition(":")[0])
+
+
 def signature(kind: type[Value]) -> str:
     return f"{kind.__name__}({', '.join(kind.__struct_fields__)})"
 

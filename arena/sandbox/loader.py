@@ -12,6 +12,7 @@ from types import CodeType, FunctionType
 from arena.player import Player
 from arena.sandbox.blame import Origin
 from arena.sandbox.limits import BotFault
+from arena.sandbox.members import is_test
 from arena.text import listed
 
 PACKAGE = "_bot"
@@ -84,10 +85,11 @@ def _compile(source: bytes, path: str) -> CodeType:
 
 
 def _main_file(folder: str) -> str:
-    """`bot.py`, or else the only file with a Player subclass that no other class extends."""
+    """`bot.py`, or else the only file with a Player subclass that no other class extends, tests aside."""
     names = sorted(name for name in os.listdir(folder) if name.endswith(".py"))
     if "bot.py" in names:
         return "bot.py"
+    names = [name for name in names if not is_test(name)] or names
     if len(names) == 1:
         return names[0]
 

@@ -1,35 +1,13 @@
 """What a bot's pages show: results by opponent, its best and worst rounds, and its faults."""
 
-import heapq
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from arena.site.leaderboard_page import cells
-from arena.site.tournament import Seating, Snapshot, Tournament
+from arena.site.tournament import Snapshot, Tournament
+from arena.tournament.seatings import Seating, by_opponent, faulty, notable_rounds
 from arena.views import leaderboard
 
-_NOTABLE = 3
 _FAULTY_MATCHES = 10
-
-
-class Notable(NamedTuple):
-    seating: Seating
-    round: int
-    payoff: int
-
-
-def notable_rounds(seatings: list[Seating]) -> tuple[list[Notable], list[Notable]]:
-    """The best and the worst, each from a different match."""
-
-    def top(pick: Callable[..., list[Seating]], at: int) -> list[Notable]:
-        chosen = pick(_NOTABLE, seatings, key=lambda one: one.match.extremes[one.seat][at + 1])
-        return [Notable(one, *one.match.extremes[one.seat][at : at + 2]) for one in chosen]
-
-    return top(heapq.nlargest, 0), top(heapq.nsmallest, 2)
-
-
-def faulty(seatings: list[Seating]) -> list[Seating]:
-    return [one for one in seatings if one.match.faults[one.seat]]
 
 
 def context(tournament: Tournament, now: Snapshot, name: str) -> dict[str, Any]:
@@ -39,7 +17,8 @@ def context(tournament: Tournament, now: Snapshot, name: str) -> dict[str, Any]:
     game, options, *_ = table.plan.settings.terms()
     rate, factor = game.payoff_rate(options)
     opponents = [
-        (other, records[other], len(met), factor * _mean_payoff(met)) for other, met in now.by_opponent(name).items()
+        (other, records[other], len(met), factor * _mean_payoff(met))
+        for other, met in by_opponent(now.seatings, name).items()
     ]
 
     with_faults = faulty(seatings)
@@ -49,12 +28,12 @@ def context(tournament: Tournament, now: Snapshot, name: str) -> dict[str, Any]:
         own = [fault for fault in log.faults if fault.seat == seating.seat]
         faults.append((seating, own[0], len(own), seating.seat in seating.match.forfeits))
 
-    columns, texts = leaderboard.table(table)
+    columns, texts = leaderboard.table(table, [table.rows[place]])
     best, worst = notable_rounds(seatings)
     return {
         "name": name,
         "row": table.rows[place],
-        "facts": [(column.title, text) for column, text in zip(columns, texts[place], strict=True)],
+        "facts": [(column.title, text) for column, text in zip(columns, texts[0], strict=True)],
         "opponents": opponents,
         "rate": rate,
         "unit": game.payoff_unit(options),

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple, TypeVar
 
-from arena.site.bot_page import faulty, notable_rounds
 from arena.site.pages import Site
 from arena.site.rendering import assets
 from arena.site.tournament import Snapshot, Tournament
 from arena.tournament.admission import Reporter
+from arena.tournament.seatings import by_opponent, faulty, notable_rounds
 
 T = TypeVar("T")
 
@@ -80,7 +80,7 @@ def _by_interest(now: Snapshot | None) -> list[str]:
     for seatings in now.seatings.values():
         best, worst = ([one.seating for one in rounds] for rounds in notable_rounds(seatings))
         notable.append(list(_in_turn([faulty(seatings)[: len(best)], best, worst])))
-    pairs = list(_in_turn([list(now.by_opponent(name).values()) for name in now.seatings]))
+    pairs = list(_in_turn([list(by_opponent(now.seatings, name).values()) for name in now.seatings]))
     firsts = _in_turn([own[:3] for own in notable])
     return list(dict.fromkeys(one.match.id for one in chain(firsts, _in_turn([*notable, *pairs]))))
 

@@ -12,6 +12,7 @@ from arena.site.rendering import assets, render
 from arena.site.tournament import Snapshot, Tournament
 from arena.text import one_line
 from arena.tournament.figures import Figure
+from arena.tournament.seatings import by_opponent
 from arena.views import figures, findings, leaderboard
 
 _MATCH = re.compile(r"matches/([0-9a-f]{14})(?:\.html|-([1-9][0-9]{0,4})\.js)")
@@ -112,7 +113,7 @@ class Site:
 
     def _match_lists(self, now: Snapshot, name: str) -> list[tuple[str, list[Any], int]]:
         """For each opponent: the matches to list, and how many are left out. Those with a replay come first."""
-        groups = now.by_opponent(name)
+        groups = by_opponent(now.seatings, name)
         most = max(4, (_LISTED if self.live else _LISTED // 4) // max(1, len(groups)))
         lists = []
         for other, met in groups.items():

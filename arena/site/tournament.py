@@ -3,9 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,20 +12,11 @@ from arena.text import one_line
 from arena.tournament import store
 from arena.tournament.database import NoResults
 from arena.tournament.figures import SAMPLE_ROUNDS, Statistics, statistics
-from arena.tournament.scoring import scored_sets
-from arena.tournament.standings import Standings, standings
-from arena.tournament.tally import MatchSummary
+from arena.tournament.seatings import seatings_by_bot
+from arena.tournament.standings import Standings
 from arena.tournament.targets import Target, read_target
 
 _RESERVED = ("assets", "api", "play", "upload", "con", "prn", "aux", "nul")
-
-
-class Seating(NamedTuple):
-    """One bot's part in one match."""
-
-    match: MatchSummary
-    names: tuple[str, ...]
-    seat: int
 
 
 class Counts(NamedTuple):
@@ -37,32 +26,13 @@ class Counts(NamedTuple):
     """By path."""
 
 
-@dataclass
 class Snapshot:
     """A tournament at one moment."""
 
-    version: object
-    table: Standings
-    sets: list[store.StoredSet]
-    seatings: dict[str, list[Seating]] = field(default_factory=dict)
-    """By bot, best first."""
-
-    def __post_init__(self) -> None:
-        self.seatings = {row.name: [] for row in self.table.rows}
+    def __init__(self, version: object, table: Standings, sets: list[store.StoredSet]) -> None:
+        self.version, self.table, self.sets = version, table, sets
+        self.seatings = seatings_by_bot(table, sets)
         self.by_slug = {slug(name): name for name in self.seatings}
-        for spec, _, tally in self.sets:
-            for match in tally.matches:
-                names = tuple([spec.table[place].name for place in match.seating])
-                for seat, name in enumerate(names):
-                    self.seatings[name].append(Seating(match, names, seat))
-
-    def by_opponent(self, name: str) -> dict[str, list[Seating]]:
-        """Opponents are best first."""
-        found = defaultdict(list)
-        for seating in self.seatings[name]:
-            for other in seating.names:
-                found[other].append(seating)
-        return {other: found[other] for other in self.seatings if other != name and other in found}
 
 
 class Tournament:
@@ -82,9 +52,7 @@ class Tournament:
                 version = results.version()
                 if old and old.version == version:
                     return False
-                plan = self.target.plan(results)
-                sets = list(scored_sets(results, plan))
-                fresh = Snapshot(version, standings(plan, sets), sets)
+                fresh = Snapshot(version, *self.target.read(results))
         except NoResults:
             self.snapshot = None
             return old is not None

@@ -38,6 +38,7 @@ class Field(NamedTuple):
     settings: Settings
     bots: dict[str, BotFiles]
     """Those that load, by name in order."""
+    references: list[str]
     excluded: list[Excluded]
     backend: Backend
 
@@ -46,13 +47,15 @@ class Field(NamedTuple):
         config = self.config
         keys = Keys.of(drawn_secret if config.seed is None else secret_from(config.seed), self.settings)
         entrants = [Entrant(name, files.digest) for name, files in self.bots.items()]
-        return Plan(self.settings, keys, config.sets, config.rank_by, entrants, self.excluded, config.tables)
+        return Plan(
+            self.settings, keys, config.sets, config.rank_by, entrants, self.excluded, config.tables, self.references
+        )
 
 
 @contextlib.contextmanager
 def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: str | None) -> Iterator[Field]:
-    bots, excluded = read_entrants(config)
-    _check_size(config, len(bots), excluded)
+    bots, references, excluded = read_entrants(config)
+    _check_size(config, len(bots), len(references), excluded)
     # What a cluster's workers can give has nothing to do with this machine.
     isolation = (config.isolation or "sandbox") if scheduler else _local_isolation(config, reporter)
     settings = Settings.of(config.terms, isolation, config.preload, config.score)
@@ -72,10 +75,13 @@ def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: st
             reasons = _load_each(bots, backend, reporter)
         except PreloadError as error:
             raise InputError(f"{config.places['preload']}: {error}") from None
+        for name in references:
+            if name in reasons:  # going on without it would change every grade
+                raise InputError(f"{config.places['against']}: the reference bot {name} does not load: {reasons[name]}")
         excluded = sorted([*excluded, *(Excluded(*item) for item in reasons.items())], key=lambda one: one.name)
         loaded = {name: files for name, files in bots.items() if name not in reasons}
-        _check_size(config, len(loaded), excluded)
-        yield Field(config, settings, loaded, excluded, backend)
+        _check_size(config, len(loaded), len(references), excluded)
+        yield Field(config, settings, loaded, references, excluded, backend)
 
 
 def _local_isolation(config: Config, reporter: Reporter) -> Isolation:
@@ -86,10 +92,14 @@ def _local_isolation(config: Config, reporter: Reporter) -> Isolation:
     if warning:
         reporter.warn(warning)
     if isolation == "sandbox":
-        for path in (config.path, config.out, Path(tempfile.gettempdir()), *(bot.path for bot in find_bots(config))):
-            if folder := open_to_bots(path):
-                raise InputError(f"{path} lies in {folder}, whose libraries every bot may read; move it elsewhere")
+        require_hidden_from_bots(config)
     return isolation
+
+
+def require_hidden_from_bots(config: Config) -> None:
+    for path in (config.path, config.out, Path(tempfile.gettempdir()), *(bot.path for bot in find_bots(config))):
+        if folder := open_to_bots(path):
+            raise InputError(f"{path} lies in {folder}, whose libraries every bot may read; move it elsewhere")
 
 
 def _load_each(bots: Mapping[str, BotFiles], backend: Backend, reporter: Reporter) -> dict[str, str]:
@@ -103,17 +113,25 @@ def _load_each(bots: Mapping[str, BotFiles], backend: Backend, reporter: Reporte
     return reasons
 
 
-def _check_size(config: Config, entrants: int, excluded: list[Excluded]) -> None:
+def _check_size(config: Config, entrants: int, references: int, excluded: list[Excluded]) -> None:
     seats = config.terms.seats
+    reasons = "".join(f"\n  {one_line(one.name)} is excluded: {one_line(one.reason)}" for one in excluded)
+    if config.against and references < seats - 1:
+        raise InputError(
+            f"{config.places['against']}: a table of {seats} needs {counted(seats - 1, 'reference bot')}, "
+            f"and `against` has {references}"
+        )
+    if references and entrants == references:
+        raise InputError(f"{config.places['bots']}: no entrant can play{reasons}")
     if entrants < seats:
-        reasons = "".join(f"\n  {one_line(one.name)} is excluded: {one_line(one.reason)}" for one in excluded)
         raise InputError(
             f"{config.places['bots']}: too few bots: {seats} seats need at least {seats}, "
             f"and only {counted(entrants, 'bot')} can play{reasons}"
         )
-    matches = rough_matches(entrants, seats, config.sets, config.tables)
+    matches = rough_matches(entrants, seats, config.sets, config.tables, references)
     if matches > MAX_MATCHES:
         advice = "lower `tables` or `sets`" if config.tables else "add a line such as `tables: 20` to play a sample"
+        advice = "lower `sets`, or list fewer bots under `against`" if references else advice
         raise InputError(
             f"{config.path}: {entrants:,} bots at {seats} seats, with {counted(config.sets, 'set')} a table, make "
             f"{matches:,} matches, and the limit is {MAX_MATCHES:,}; {advice}"

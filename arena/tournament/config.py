@@ -28,14 +28,14 @@ DEFAULT_ROUNDS = 100
 Score = Literal["adjusted", "raw"]
 RankBy = Literal["rating", "payoff"]
 
-_KEYS = (
+KEYS = (
     *("game", "options", "bots", "seats", "rounds", "sets", "seed", "out"),
-    *("limits", "isolation", "preload", "score", "rank_by", "tables"),
+    *("limits", "isolation", "preload", "score", "rank_by", "tables", "against"),
 )
 
 
 class BotsEntry(NamedTuple):
-    """One item under `bots`."""
+    """One item under `bots` or `against`."""
 
     where: str
     folder: Path
@@ -50,6 +50,8 @@ class Config(NamedTuple):
     path: Path
     terms: Terms
     bots: list[BotsEntry]
+    against: list[BotsEntry]
+    """The reference bots of a gauntlet."""
     sets: int
     tables: int | None
     seed: str | None
@@ -69,7 +71,7 @@ def read_config(path: Path) -> Config:
 
 def config_from(root: Node, path: Path) -> Config:
     homes = {name: "options" for game in map(find_game, BUILT_IN) for name in game.options_type.__struct_fields__}
-    given = root.fields("a config", _KEYS, homes=homes | dict.fromkeys(Limits.__struct_fields__, "limits"))
+    given = root.fields("a config", KEYS, homes=homes | dict.fromkeys(Limits.__struct_fields__, "limits"))
     for key, example in (("game", "gofish"), ("bots", "[../bots/gofish]")):
         if key not in given:
             raise InputError(f"{path}: '{key}' is missing; add a line such as `{key}: {example}`")
@@ -89,11 +91,14 @@ def config_from(root: Node, path: Path) -> Config:
         given["seats"].fail(f"{game.title} takes {span(game.seats)} seats, not {seats}")
     rounds = value("rounds", _between(1, MAX_ROUNDS), DEFAULT_ROUNDS)
     limits = read_struct(given.get("limits", nothing), "limits", Limits, asdict(Limits.default(rounds)))
+    if "against" in given and "tables" in given:
+        given["tables"].fail("`tables` samples a round robin, but with `against` every entrant sits at the same ones")
     seed = value("seed", str, None)
     return Config(
         path=path,
         terms=Terms(game, options, seats, rounds, limits),
-        bots=[_bots_entry(item, path.parent) for item in given["bots"].items()],
+        bots=[_bots_entry(item, "bots", path.parent) for item in given["bots"].items()],
+        against=[_bots_entry(item, "against", path.parent) for item in given.get("against", nothing).items()],
         sets=value("sets", _between(1, MAX_SETS), 1 if game.rated_unit(options) == "round" else 10),
         tables=value("tables", _between(1, MAX_SETS), None),
         seed=None if seed is None else plain_seed(seed),
@@ -109,8 +114,8 @@ def config_from(root: Node, path: Path) -> Config:
 
 def plain_config(terms: Terms, bots: list[BotsEntry], sets: int, out: Path) -> Config:
     """For a tournament that a command makes up."""
-    places = dict.fromkeys(_KEYS, "the command")
-    return Config(out, terms, bots, sets, None, None, out, None, [], "adjusted", "rating", None, places)
+    places = dict.fromkeys(KEYS, "the command")
+    return Config(out, terms, bots, [], sets, None, None, out, None, [], "adjusted", "rating", None, places)
 
 
 def plain_seed(seed: str) -> str:
@@ -143,11 +148,11 @@ def _path(node: Node, name: str) -> str:
     return text.replace("\\", "/")
 
 
-def _bots_entry(node: Node, folder: Path) -> BotsEntry:
+def _bots_entry(node: Node, key: str, folder: Path) -> BotsEntry:
     if not isinstance(node.value, Pairs):
-        return BotsEntry(node.where, folder, _path(node, "an entry under bots"), False, None)
-    given = node.fields("an entry under bots", ("path", "name"))
+        return BotsEntry(node.where, folder, _path(node, f"an entry under {key}"), False, None)
+    given = node.fields(f"an entry under {key}", ("path", "name"))
     if "path" not in given:
-        node.fail("this entry under bots needs a `path`")
+        node.fail(f"this entry under {key} needs a `path`")
     name = read_value(given["name"], "name", str) if "name" in given else None
     return BotsEntry(node.where, folder, _path(given["path"], "path"), True, name or None)

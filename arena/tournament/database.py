@@ -37,7 +37,7 @@ def for_reading(folder: Path) -> Iterator[sqlite3.Connection]:
     if not path.is_file():
         raise NoResults(folder)
     # Opened for writing where allowed, because only then can SQLite recover from a run that was killed.
-    with _explained(path), contextlib.closing(_connect(path, "rw")) as connection:
+    with explained(path), contextlib.closing(_connect(path, "rw")) as connection:
         connection.execute("PRAGMA query_only = ON")
         if _is_blank(connection, path):
             raise NoResults(folder)
@@ -51,7 +51,7 @@ def for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"the results folder {folder} cannot be made: {error.strerror}") from None
-    with _explained(path), contextlib.closing(_connect(path, "rwc")) as connection:
+    with explained(path), contextlib.closing(_connect(path, "rwc")) as connection:
         _is_blank(connection, path)  # a store that is not ours to touch is refused before any file is made
         with _only_run(folder):
             if _is_blank(connection, path):
@@ -110,7 +110,7 @@ def _only_run(folder: Path) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:

@@ -73,3 +73,5 @@ class Plan(Struct, frozen=True):
     """In order of name."""
     excluded: list[Excluded]
     tables: int | None = None
+    references: list[str] = []
+    """In a gauntlet, the entrants that all the others meet."""

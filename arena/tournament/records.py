@@ -7,7 +7,7 @@ from arena.files import read_text
 from arena.games import BUILT_IN, find_game
 from arena.games.core.base import AnyGame
 from arena.games.core.notation import Entry
-from arena.sandbox.botfiles import is_litter
+from arena.sandbox.members import is_litter
 from arena.tournament.database import FILENAME
 
 

@@ -39,27 +39,34 @@ def seatings(deal_key: bytes, seats: int) -> list[list[int]]:
 
 def schedule(plan: Plan) -> Iterator[SetSpec]:
     """Every table's first set comes before any second one, so that an unfinished run is still even."""
-    entrants, sample = plan.entrants, _sample(plan)
+    entrants, chosen = plan.entrants, _chosen_tables(plan)
     for number in range(plan.sets):
         every = combinations(entrants, plan.settings.seats)
-        for table in every if sample is None else (tuple([entrants[bot] for bot in bots]) for bots in sample):
+        for table in every if chosen is None else (tuple([entrants[bot] for bot in bots]) for bots in chosen):
             yield SetSpec.of(plan.keys, table, number)
 
 
 def count_sets(plan: Plan) -> int:
-    sample = _sample(plan)
-    return plan.sets * (math.comb(len(plan.entrants), plan.settings.seats) if sample is None else len(sample))
+    chosen = _chosen_tables(plan)
+    return plan.sets * (math.comb(len(plan.entrants), plan.settings.seats) if chosen is None else len(chosen))
 
 
-def rough_matches(bots: int, seats: int, sets: int, tables: int | None) -> int:
+def rough_matches(bots: int, seats: int, sets: int, tables: int | None, references: int) -> int:
     """The size of a schedule, without making it. It is exact unless the tables are sampled."""
+    if references:
+        return sets * (bots - references) * math.comb(references, seats - 1) * seats
     if tables and is_sampled(bots, seats, tables):
         return sets * bots * max(tables, seats)
     return sets * math.comb(bots, seats) * seats
 
 
-def _sample(plan: Plan) -> list[tuple[int, ...]] | None:
+def _chosen_tables(plan: Plan) -> list[tuple[int, ...]] | None:
+    """None for a whole round robin."""
     names, seats = [entrant.name for entrant in plan.entrants], plan.settings.seats
+    if plan.references:
+        references = [names.index(name) for name in plan.references]
+        entrants = [bot for bot in range(len(names)) if bot not in references]
+        return [tuple(sorted((bot, *others))) for others in combinations(references, seats - 1) for bot in entrants]
     if plan.tables and is_sampled(len(names), seats, plan.tables):
         return sample_tables(names, seats, plan.tables, plan.keys.deals)
     return None

@@ -39,6 +39,8 @@ class Row(Struct):
     payoff_high: float | None = None
     faults: int = 0
     forfeits: int = 0
+    reference: bool = False
+    """Whether it is one of a gauntlet's reference bots."""
 
 
 class CloseTop(Struct):
@@ -65,7 +67,7 @@ class Standings(Struct):
 
 
 def standings(plan: Plan, sets: Iterable[StoredSet]) -> Standings:
-    rows = [Row(entrant.name) for entrant in plan.entrants]
+    rows = [Row(entrant.name, reference=entrant.name in plan.references) for entrant in plan.entrants]
     results, payoffs, played = _gather(plan, sets, rows)
     planned = count_sets(plan)
 

@@ -3,31 +3,39 @@
 import os
 import shutil
 import tempfile
+import zipfile
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.sandbox.botfiles import MAIN, BotFiles, is_litter
+from arena.sandbox.botfiles import MAIN, BotFiles
+from arena.sandbox.members import is_litter
 from arena.text import one_line, suggestion
 from arena.tournament.config import Config
 from arena.tournament.entrants import children, collections, find_bots, is_furniture
 
 ATTIC = ".withdrawn"
 """Replaced and withdrawn bots are moved here, inside their collection. Hidden folders are never entrants."""
+_RENAME = "choose another name (--name, for `arena submit`)"
 
 
-def check_room(config: Config, source: Path, name: str, replace: bool) -> Path:
-    """The path that a submission will take. Raises InputError if it may not."""
-    if is_litter(name) or name != one_line(name).strip() or not 0 < len(name.encode()) <= 200 or {*name} & {*"/\\"}:
-        raise InputError(f"{name!r} cannot be a bot's name: it must do as a plain, visible file name; use --name")
+def first_collection(config: Config) -> Path:
     folders = collections(config)
     if not folders:
         raise InputError(f"{config.places['bots']}: `bots` lists no folder that a bot could be copied into")
-    target = folders[0] / (name if source.is_dir() else name + source.suffix.lower())
-    if is_furniture(target):
-        raise InputError(f"{target.name} would be passed over in a collection; choose another name with --name")
-    for other in find_bots(config):
-        if other.name == name and other.path.parent != folders[0]:
-            raise InputError(f"{other.path} is already entered as {name!r}; choose another name with --name")
+    return folders[0]
+
+
+def check_room(config: Config, name: str, suffix: str, replace: bool) -> Path:
+    """The path that a submission will take; a folder has no `suffix`. Raises InputError if it may not."""
+    if is_litter(name) or name != one_line(name).strip() or not 0 < len(name.encode()) <= 200 or {*name} & {*"/\\"}:
+        raise InputError(f"{name!r} cannot be a bot's name: it must do as a plain, visible file name; {_RENAME}")
+    target = first_collection(config) / (name + suffix)
+    if is_furniture(target.name):
+        raise InputError(f"{target.name} would be passed over in a collection; {_RENAME}")
+    references = find_bots(config, config.against)
+    for other in (*references, *find_bots(config, config.bots)):
+        if other.name == name and (other.path.parent != target.parent or other in references):
+            raise InputError(f"{other.path} is already entered as {name!r}; {_RENAME}")
         if (other.name == name or other.path == target) and not replace:
             raise InputError(f"{other.path} is already there; add --replace to replace it, or use --name")
     return target
@@ -50,6 +58,30 @@ def submit(source: Path, files: BotFiles, name: str, target: Path) -> None:
         draft.rename(target)
 
 
+def store_upload(config: Config, name: str, files: BotFiles) -> None:
+    """Always as NAME.zip, so that one rename replaces the last upload: a crash leaves the one or the other."""
+    target = check_room(config, name, ".zip", replace=True)
+    with tempfile.TemporaryDirectory(prefix=".incoming-", dir=target.parent) as scratch:
+        draft = Path(scratch, "draft")
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path, content in files.files.items():
+                archive.writestr(files.main_label if path == MAIN else path, content)
+        _sync(draft)
+        for other in children(target.parent):
+            if other.name == name and other.path != target:
+                _put_away(other.path)
+        draft.replace(target)
+    _sync(target.parent)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 def withdraw(config: Config, name: str) -> list[Path]:
     """Take a bot out, and say where it was put."""
     found = find_bots(config)
@@ -60,7 +92,9 @@ def withdraw(config: Config, name: str) -> list[Path]:
     named = {os.path.realpath(entry.folder / entry.path) for entry in config.bots}
     for path in paths:
         if path not in inside or os.path.realpath(path) in named:
-            raise InputError(f"{config.places['bots']}: {path} is listed by its own entry or a glob; edit `bots`")
+            raise InputError(
+                f"{config.places['bots']}: {path} is listed by its own entry, a glob or a zip; edit `bots`"
+            )
     return [_put_away(path) for path in paths]
 
 

@@ -16,7 +16,7 @@ from arena.tournament.game_files import game_among
 from arena.tournament.plan import Plan
 from arena.tournament.scoring import scored_sets
 from arena.tournament.standings import Standings, standings
-from arena.tournament.store import Store, reading
+from arena.tournament.store import Store, StoredSet, reading
 
 
 def is_log(target: Path) -> bool:
@@ -54,6 +54,11 @@ class Target(NamedTuple):
         if config is None:
             return plan
         return replace(plan, settings=replace(plan.settings, score=config.score), rank_by=config.rank_by)
+
+    def read(self, results: Store) -> tuple[Standings, list[StoredSet]]:
+        plan = self.plan(results)
+        sets = list(scored_sets(results, plan))
+        return standings(plan, sets), sets
 
 
 def read_target(path: Path) -> Target:

@@ -41,7 +41,7 @@ def document(problems: Sequence[Problem], checkups: Sequence[Checkup], bot: BotF
 def problem_entry(problem: Problem, bot: BotFiles) -> dict[str, Any]:
     return {
         "kind": problem.kind,
-        "message": f"{problem.place}: {_advised(problem)}" if problem.place else _advised(problem),
+        "message": f"{problem.place}: " * bool(problem.place) + with_advice(problem.kind, problem.message),
         "place": problem.place or None,
         "source": _source_line(problem.place, bot) or None,
         "situation": " ".join(line.strip() for line in _situation(problem)) or None,
@@ -82,7 +82,7 @@ def problem_lines(problems: Sequence[Problem], bot: BotFiles) -> Iterator[str]:
             yield f"  {one_line(problem.place)}:"
         if source := _source_line(problem.place, bot):
             yield f"      {one_line(source)}"
-        yield from _wrapped(_advised(problem), "  ")
+        yield from _wrapped(with_advice(problem.kind, problem.message), "  ")
         for line in _situation(problem):
             yield from _wrapped(line.strip(), "  " + " " * (len(line) - len(line.lstrip())))
     if len(problems) > MAX_PROBLEMS:
@@ -94,9 +94,9 @@ def _used(checkup: Checkup) -> dict[str, float | None]:
     return seconds | {"memory_mb": None if checkup.memory is None else round(checkup.memory / 2**20, 1)}
 
 
-def _advised(problem: Problem) -> str:
-    advice = _WHAT_TO_DO.get(problem.kind) if "; " not in problem.message else None
-    return f"{problem.message}. {advice}" if advice else problem.message
+def with_advice(kind: str, message: str) -> str:
+    """A fault's message, with general advice if it has none of its own."""
+    return f"{message}. {_WHAT_TO_DO[kind]}" if kind in _WHAT_TO_DO and "; " not in message else message
 
 
 def _situation(problem: Problem) -> Iterator[str]:

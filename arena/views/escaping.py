@@ -45,5 +45,5 @@ def _cell(value: object) -> object:
     """Text that a spreadsheet will not run as a formula."""
     if not isinstance(value, str):
         return value
-    text = one_line(value)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    # Where lists are parted by semicolons, a spreadsheet starts a new cell after one.
+    return re.sub(r"""(^|;)(?=[\s"]*[-+=@])""", r"\1'", one_line(value))

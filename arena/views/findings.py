@@ -15,7 +15,10 @@ def heading(standings: Standings) -> tuple[str, str]:
     if standings.sets_played < standings.sets_planned:
         sets = f"{standings.sets_played:,} of {sets} so far"
     matches = f"each {terms.seats} matches of {counted(terms.rounds, 'round')}"
-    summary = f"{counted(len(standings.rows), 'bot')}, {terms.seats} seats, {sets}, {matches}"
+    references = len(standings.plan.references)
+    bots = counted(len(standings.rows) - references, "bot")
+    bots += f" against {counted(references, 'reference bot')}" if references else ""
+    summary = f"{bots}, {terms.seats} seats, {sets}, {matches}"
     return terms.game.heading(terms.options), summary
 
 

@@ -68,7 +68,16 @@ def as_csv(standings: Standings, every_pair: bool = False) -> str:
     if every_pair:
         return csv_table(head_to_head.FIELDS, head_to_head.records(standings))
     excluded = [{"name": one.name, "excluded": one.reason} for one in standings.plan.excluded]
-    return csv_table([*Row.__struct_fields__, "excluded"], [*msgspec.to_builtins(standings.rows), *excluded])
+    rows = [
+        msgspec.to_builtins(row) | {"reference": "yes" * row.reference, "win_share": _win_share(row)}
+        for row in standings.rows
+    ]
+    return csv_table([*Row.__struct_fields__, "win_share", "excluded"], [*rows, *excluded])
+
+
+def _win_share(row: Row) -> float | None:
+    results = row.wins + row.draws + row.losses
+    return round((row.wins + row.draws / 2) / results, 4) if results else None
 
 
 def with_interval(mean: float, high: float | None, factor: float = 1, sign: str = "") -> str:
@@ -78,20 +87,20 @@ def with_interval(mean: float, high: float | None, factor: float = 1, sign: str 
     return f"{mean * factor:{sign}z,.{digits}f} ± {margin}"
 
 
-def table(standings: Standings) -> tuple[list[Column], list[list[str]]]:
+def table(standings: Standings, only: list[Row] | None = None) -> tuple[list[Column], list[list[str]]]:
     terms = standings.plan.settings.terms()
     rate, factor = terms.game.payoff_rate(terms.options)
     titles = ["Rank", "Bot", "Range", "Rating", "Won-drawn-lost", rate, "Faults"]
     rows = [
         [
             str(row.rank or "-"),
-            row.name,
+            row.name + " (reference)" * row.reference,
             str(row.rank_low or "-") if row.rank_low == row.rank_high else f"{row.rank_low}-{row.rank_high}",
             "unrated" if row.mu is None or row.sigma is None else with_interval(row.mu, row.mu + Z95 * row.sigma),
             f"{row.wins}-{row.draws}-{row.losses}",
             "-" if row.mean_payoff is None else with_interval(row.mean_payoff, row.payoff_high, factor),
             f"{row.faults:,}" + (f" ({counted(row.forfeits, 'forfeit')})" if row.forfeits else ""),
         ]
-        for row in standings.rows
+        for row in only or standings.rows
     ]
     return [Column(title, "left" if title == "Bot" else "right") for title in titles], rows

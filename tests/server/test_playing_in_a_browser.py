@@ -75,9 +75,9 @@ def test_each_game_is_played_to_its_end(server, visit, game, rounds):
 def test_two_browsers_play_with_a_reload_in_mid_hand_and_neither_is_sent_a_hidden_card(server, visit):
     ann = visit(server.home)
     sit_down(ann, "Texas Hold'em", "person", 1)
-    bob = visit(server.home)
+    bob = visit("about:blank", home=server.home)
     answers = []
-    bob.on("response", lambda response: answers.append(response))
+    bob.on("response", lambda response: answers.append(response.text()))
     bob.goto(invitation := ann.locator("input.invite").input_value())
     bob.get_by_label("Your name").fill("<b>Bob")
     bob.get_by_role("button", name="Take the seat").click()
@@ -95,7 +95,7 @@ def test_two_browsers_play_with_a_reload_in_mid_hand_and_neither_is_sent_a_hidde
     ann.get_by_role("button", name="Fold").click()
     for page in (ann, bob):
         expect(page.locator("#hint")).to_have_text("<b>Bob wins.")
-    everything = "".join(answer.text() for answer in answers)
+    everything = "".join(answers)
     bob.goto(server.home)
     bob.goto(invitation)  # it has been used, but this browser remembers its seat
     expect(bob.locator("#hint")).to_have_text("<b>Bob wins.")

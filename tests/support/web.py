@@ -43,10 +43,10 @@ def visit(browser):
     """Opens an address in a browser of its own. Any error, dialog or request to elsewhere fails the test."""
     contexts, complaints = [], []
 
-    def open_page(url, **settings):
+    def open_page(url, home=None, **settings):
         contexts.append(browser.new_context(reduced_motion="reduce", **settings))
         page = contexts[-1].new_page()
-        home = "/".join(url.split("/")[:3]) + "/"
+        home = home or "/".join(url.split("/")[:3]) + "/"
         page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
         page.on("pageerror", complaints.append)
         page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))

@@ -79,12 +79,14 @@ def test_every_form_of_bots_entry(arena):
     text = (
         "game: gofish\nbots: [../class, ../solo.py, ../more/x*, {path: ../mine, name: no}, {path: ../mine}, ../solo.py]"
     )
-    entrants, excluded = read_entrants(read_config(arena.write("configs/c.yaml", text)))
+    entrants, _, excluded = read_entrants(read_config(arena.write("configs/c.yaml", text)))
     assert list(entrants) == ["ann", "ben", "mine", "no", "solo", "x1", "x2"]
-    assert [(one.name, one.reason) for one in excluded] == [("ann.txt", "it is not a .py file, a folder or a .zip")]
+    assert [(one.name, one.reason) for one in excluded] == [
+        ("ann.txt", "it is not a .py file, a folder or a .zip; rename it to end in .py")
+    ]
 
 
 def test_bots_with_one_name_are_all_excluded(arena):
-    entrants, (excluded,) = read_entrants(read_config(arena.config(bots=["bots/gofish", "bots/holdem"])))
+    entrants, _, (excluded,) = read_entrants(read_config(arena.config(bots=["bots/gofish", "bots/holdem"])))
     assert "random" not in entrants
     assert excluded.reason.startswith("gofish/random.py and holdem/random.py have the same name")

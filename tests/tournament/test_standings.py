@@ -21,7 +21,7 @@ def board(names, *sets, rank_by="rating"):
     for pair, wins, draws, losses, *payoff in sets:
         total = payoff[0] if payoff else wins - losses
         outcomes = Outcomes([[wins, draws, losses]], [[wins, draws, losses], [losses, draws, wins]])
-        match = MatchSummary("id", [0, 1], 1, [0, 0], [0, 0], [])
+        match = MatchSummary("id", [0, 1], 1, [0, 0], [0, 0], [], [])
         tally = Tally([match, match], Winnings([total, -total], [0, 0]), None, outcomes)
         stored.append(StoredSet(SetSpec(tuple(Entrant(name, name) for name in pair), 0, b""), 0, tally))
     result = standings(plan, stored)
@@ -160,7 +160,7 @@ def test_without_luck_removal_both_scores_mean_the_same(arena, keys):
 
 def test_a_short_set_of_hands_gets_a_warning(arena):
     config = arena.config(game="holdem", rounds=5, sets=1, isolation="none")
-    assert "Warning: a set has only 10 hands" in arena("run", config).stderr
+    assert "Warning: a set has only 10 rounds" in arena("run", config).stderr
     assert arena("leaderboard", config, "--head-to-head", "--format", "csv").stdout.count("\n") == 1 + 15
 
 

@@ -12,6 +12,7 @@ def log(*payoffs, game="gofish", faults=(), forfeits=()):
     return SimpleNamespace(
         id="x",
         game=game,
+        game_file=None,
         options=find_game(game).options_type(),
         rounds=[RoundLog((), [], one) for one in payoffs],
         payoffs=[sum(column) for column in zip(*payoffs, strict=True)],

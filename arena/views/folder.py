@@ -6,10 +6,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.files import read_text, write_text
+from arena.files import LIST, read_text, write_text
 from arena.tournament.database import FILENAME
 
-LIST = ".arena-files"
 _MAX_LIST_BYTES = 256 * 2**20
 
 

@@ -1,0 +1,147 @@
+"""Listing what a folder or a zip holds, without reading it. Nothing is ever unpacked to where a zip says."""
+
+import io
+import os
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from arena.errors import InputError
+
+_LITTER = {"__pycache__", "__macosx", "thumbs.db", "desktop.ini", "icon\r"}
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+_UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
+
+
+class Member(NamedTuple):
+    path: str
+    """With `/` between its parts. A folder's ends in one."""
+    size: int
+    open: Callable[[], IO[bytes]]
+    objection: str = ""
+    """Why a bot may not hold it."""
+
+    def read(self, most: int | None = None) -> bytes:
+        if self.objection:
+            raise InputError(self.objection)
+        try:
+            with self.open() as stream:  # reading past the end makes a zip check its checksum
+                return stream.read(self.size + 1 if most is None else most)[: self.size]
+        except _ZIP_ERRORS as error:
+            raise _damaged(error) from None
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder was left by a desktop, an editor or a tool."""
+    return name.lower() in _LITTER or name.startswith((".", "~$")) or name.endswith("~")
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(r"(?i)(^|/)(tests?/|(test_[^/]*|[^/]*_tests?|tests?|conftest)\.py$)", path[-300:]))
+
+
+def file_member(path: Path) -> Member:
+    return Member(path.name, path.stat().st_size, partial(io.FileIO, path))
+
+
+def folder_members(folder: Path, prefix: str = "") -> Iterator[Member]:
+    for child in sorted(folder.iterdir()):
+        if is_litter(child.name) or os.path.isfile(child / "pyvenv.cfg"):
+            continue
+        info, path = child.lstat(), prefix + child.name
+        if stat.S_ISDIR(info.st_mode):
+            yield from folder_members(child, f"{checked_path(path)}/")
+        else:  # a link could bring a rival's file, or the results, into a bot's snapshot
+            objection = "" if stat.S_ISREG(info.st_mode) else _not_plain(path, "a link or a device")
+            yield Member(path, info.st_size, partial(io.FileIO, child), objection)
+
+
+def zip_members(data: bytes, max_files: int, max_listing_bytes: int) -> list[Member]:
+    """Litter and virtual environments are left out, but a folder that holds nothing else is still listed."""
+    too_many = InputError(f"it has more than {max_files:,} files")
+    source = _Listing(data)
+    source.limit = max_listing_bytes, too_many
+    try:
+        archive = zipfile.ZipFile(source)
+    except _ZIP_ERRORS as error:
+        raise _damaged(error) from None
+    source.limit = None
+
+    names = [_name(info) for info in archive.infolist()]
+    environments = tuple(name.removesuffix("pyvenv.cfg") for name in names if name.endswith("/pyvenv.cfg"))[:200]
+    members = []
+    for name, info in zip(names, archive.infolist(), strict=True):
+        parts = [part for part in name.split("/") if part not in ("", ".")]
+        if ".." in parts or re.match("/|[A-Za-z]:", name):
+            raise InputError(f"{name} points outside the zip")
+        kept = next((place for place, part in enumerate(parts) if is_litter(part)), len(parts))
+        if kept and not name.startswith(environments):
+            path = "/".join(parts[:kept]) + "/" * (name.endswith("/") or kept < len(parts))
+            members.append(Member(path, info.file_size, partial(archive.open, info), _objection(info, name)))
+    if sum(not member.path.endswith("/") for member in members) > max_files:
+        raise too_many
+    return members
+
+
+def unwrapped(members: list[Member]) -> list[Member]:
+    """Without the folders that wrap all the rest."""
+    while True:
+        members = [member for member in members if member.path]
+        tops = {member.path.partition("/")[:2] for member in members}
+        if len(tops) != 1 or not tops.pop()[1]:
+            return members
+        members = [member._replace(path=member.path.partition("/")[2]) for member in members]
+
+
+def checked_path(path: str) -> str:
+    """A path that any file system can hold."""
+    path = path.encode(errors="replace").decode()
+    if len(path.encode()) > 240:
+        raise InputError(f"the path {path[:40]}... is longer than 240 bytes")
+    return path
+
+
+class _Listing(io.BytesIO):
+    """zipfile reads a zip's whole list of files at once, and makes an object of each. This refuses a long list."""
+
+    limit: tuple[int, InputError] | None = None
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if self.limit and size is not None and size > self.limit[0]:
+            raise self.limit[1]
+        return super().read(size)
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    """Many programs write UTF-8 without saying so, and zipfile then takes it for an old DOS code page."""
+    name = info.filename
+    if not info.flag_bits & _UTF8_NAMES:
+        try:
+            name = name.encode("cp437").decode()
+        except UnicodeError:
+            name = info.filename
+    name = name.replace("\\", "/")
+    if len(name) > 1_000:
+        checked_path(name)
+    return name
+
+
+def _objection(info: zipfile.ZipInfo, name: str) -> str:
+    if stat.S_ISLNK(info.external_attr >> 16):
+        return _not_plain(name, "a link")
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others inflate without bound
+        return "the zip uses an unusual compression; zip it again with the ordinary one (Deflate)"
+    return "the zip needs a password; zip it again without one" * (info.flag_bits & _ENCRYPTED)
+
+
+def _not_plain(path: str, what: str) -> str:
+    return f"{path} is {what}; a bot may hold only plain files"
+
+
+def _damaged(error: Exception) -> InputError:
+    return InputError(f"the zip is damaged or of a kind that cannot be read ({error}); zip it again")

@@ -1,0 +1,112 @@
+"""A ladder: uploads are checked in the sandbox and put in the config's collection, and a run plays what is missing."""
+
+import io
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import arena
+from arena.errors import InputError
+from arena.kit.check import check_bot
+from arena.referee.host import Host
+from arena.sandbox.botfiles import BotFiles, from_file
+from arena.sandbox.isolation import why_not
+from arena.sandbox.members import Member
+from arena.server.refusals import Refusal
+from arena.tournament import submissions
+from arena.tournament.admission import require_hidden_from_bots
+from arena.tournament.config import Config, read_config
+from arena.views import checkup
+
+_RETRY_SECONDS = 30
+_RUN = (
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); from arena.sandbox.confine import die_with;"
+    "die_with(int(sys.argv.pop(1))); from arena.cli import main; main()"
+)
+
+
+class Ladder:
+    def __init__(self, config_path: Path, complain: Callable[[str], object]) -> None:
+        self._path, self._complain = config_path, complain
+        self.config = self._sandboxed_config()
+        submissions.first_collection(self.config)
+        self._due = threading.Event()
+        self._stopped = False
+        self._run: subprocess.Popen[str] | None = None
+
+    def _sandboxed_config(self) -> Config:
+        config = read_config(self._path)
+        if config.isolation not in (None, "sandbox"):
+            raise InputError(f"{config.places['isolation']}: a ladder runs strangers' code, so it needs the sandbox")
+        if reason := why_not("sandbox"):
+            raise InputError(
+                f"a ladder runs strangers' code, so it needs the sandbox, and there is none here: {reason}"
+            )
+        require_hidden_from_bots(config)
+        return config
+
+    def examine(self, name: str, upload: bytes) -> tuple[BotFiles, list[dict[str, Any]]]:
+        """The bot, and its problems. Raises Refusal if it does not load."""
+        config = self._sandboxed_config()
+        filename = f"{name}.zip" if upload.startswith(b"PK") else f"{name}.py"
+        try:
+            files = from_file(Member(filename, len(upload), partial(io.BytesIO, upload)))
+        except InputError as error:
+            raise Refusal(422, f"It was not accepted: {error}") from None
+        with Host("sandbox", config.preload) as host:
+            problems = check_bot(host, files, config.terms, vary_options=False, vary_seats=False).problems.values()
+        entries = [checkup.problem_entry(problem, files) for problem in problems]
+        if unloadable := next((entry for entry in entries if entry["kind"] == "load"), None):
+            raise Refusal(422, f"It does not load, so your last bot stays: {unloadable['message']}")
+        return files, entries[: checkup.MAX_PROBLEMS]
+
+    def enter(self, name: str, files: BotFiles) -> None:
+        """Once this returns, the bot is on disk."""
+        submissions.store_upload(self._sandboxed_config(), name, files)
+        self._due.set()
+
+    def __enter__(self) -> Self:
+        self._due.set()  # a restart finishes what was left
+        threading.Thread(target=self._keep_up, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopped = True
+        self._due.set()
+        if self._run:
+            self._run.kill()  # a set is stored whole or not at all
+            self._run.wait()
+
+    def _keep_up(self) -> None:
+        trouble = ""
+        while self._due.wait(_RETRY_SECONDS if trouble else None) or trouble:
+            self._due.clear()
+            if self._stopped:
+                return
+            before, trouble = trouble, self._play_what_is_missing()
+            if trouble and trouble != before and not self._stopped:
+                self._complain(f"The ladder cannot play yet: {trouble}")
+
+    def _play_what_is_missing(self) -> str:
+        """In a process of its own, since a run forks and this one has threads. It ends when this one does."""
+        try:
+            self._sandboxed_config()
+        except InputError as error:
+            return str(error)
+        command = [sys.executable, "-P", "-c", _RUN, os.path.dirname(arena.__path__[0]), str(os.getpid())]
+        self._run = subprocess.Popen(
+            [*command, "run", "--format", "json", "--", str(self._path)],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+            errors="replace",
+            start_new_session=True,
+        )
+        _, said = self._run.communicate()
+        return (said.rpartition("Error: ")[2].strip() or "the run was killed") if self._run.returncode else ""
