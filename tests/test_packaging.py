@@ -21,4 +21,8 @@ def test_an_installed_arena_works_outside_the_checkout(tmp_path, source):
     config = home / "configs/gofish.yaml"
     config.write_text(re.sub(r"sets: \d+", "sets: 1", re.sub(r"rounds: \d+", "rounds: 5", config.read_text())))
     assert "Played 12 matches" in call(arena, "run", "configs/gofish.yaml", cwd=home)
+    if source == "wheel":  # the templates and assets ship too
+        call(arena, "new", "mine", "--game", "holdem", cwd=home)
+        call(arena, "site", "configs/holdem.yaml", "--out", "site", cwd=home)
+        assert (home / "site/assets/table.js").exists()
     assert "memory" in (home / "leaderboards/gofish/leaderboard.md").read_text()

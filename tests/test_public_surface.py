@@ -33,7 +33,7 @@ INTERNAL = {
         "board_places",
     }
     | {"payoff_rate", "rare_swing", "luck_meter", "notation", "finishing_order"},
-    "Round": {"apply", "refusal", "revealed"},
+    "Round": {"apply", "refusal", "cards_given_away"},
 }
 
 

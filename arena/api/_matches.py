@@ -28,20 +28,24 @@ class Round(NamedTuple):
 
 
 class Match:
-    """A match that was played. Tuples go by seat."""
+    """A match that was played. `bots`, `payoffs` and `output` go by seat."""
+
+    id: str
+    game: str
+    options: Any
+    bots: tuple[str, ...]
+    payoffs: tuple[int, ...]
+    """Totals."""
+    output: tuple[str, ...]
+    """What each bot printed."""
+    faults: tuple[Fault, ...]
+    rounds: tuple[Round, ...]
 
     def __init__(self, log: Log) -> None:
-        self._log = log
-        self.id: str = log.id
-        self.game: str = log.game
-        self.options: Any = log.options
-        self.bots: tuple[str, ...] = tuple(log.bots)
-        self.payoffs: tuple[int, ...] = tuple(log.payoffs)
-        """Totals."""
-        self.output: tuple[str, ...] = tuple(log.output)
-        """What each bot printed."""
-        self.faults: tuple[Fault, ...] = tuple(log.faults)
-        self.rounds: tuple[Round, ...] = tuple(Round(tuple(one.actions), one.payoffs) for one in log.rounds)
+        self._log, self.id, self.game, self.options = log, log.id, log.game, log.options
+        self.bots, self.payoffs, self.output = tuple(log.bots), tuple(log.payoffs), tuple(log.output)
+        self.faults = tuple(log.faults)
+        self.rounds = tuple(Round(tuple(one.actions), one.payoffs) for one in log.rounds)
 
     def events(self, round: int, seat: int | None = None) -> tuple[Event, ...]:
         """A round's events as one seat saw them, or with nothing hidden."""

@@ -30,14 +30,17 @@ class MatchEntry(NamedTuple):
 class Results:
     """A tournament as it stood when it was read."""
 
+    folder: Path
+    game: str
+    standings: tuple[Row, ...]
+    """Best first, with the fields of `arena leaderboard --format json`."""
+    excluded: dict[str, str]
+    """Reasons, by name."""
+
     def __init__(self, folder: Path, table: Standings) -> None:
-        self._table = table
-        self.folder: Path = folder.absolute()
-        self.game: str = table.plan.settings.game
-        self.standings: tuple[Row, ...] = tuple(table.rows)
-        """Best first, with the fields of `arena leaderboard --format json`."""
-        self.excluded: dict[str, str] = {one.name: one.reason for one in table.plan.excluded}
-        """Reasons, by name."""
+        self._table, self.folder, self.game = table, folder.absolute(), table.plan.settings.game
+        self.standings = tuple(table.rows)
+        self.excluded = {one.name: one.reason for one in table.plan.excluded}
 
     def matches(self, bot: str | None = None) -> list[MatchEntry]:
         """The matches that count, or one bot's."""

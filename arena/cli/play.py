@@ -56,7 +56,7 @@ def play(
     seed: str | None,
     isolation: "Isolation | None",
 ) -> None:
-    """Play a game yourself, against bots or at one keyboard with friends.
+    """Play a game yourself, against bots or friends.
 
     GAME is a name from `arena games`, or a game's file. Each BOT takes a seat.
     """

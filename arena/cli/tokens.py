@@ -10,7 +10,7 @@ from arena.text import one_line
 
 @click.group()
 def token() -> None:
-    """Issue, revoke and list the tokens with which authors upload to a ladder."""
+    """Issue, revoke and list the tokens of a ladder's authors."""
 
 
 @token.command()

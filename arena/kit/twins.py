@@ -87,12 +87,12 @@ def _views(
         obs = state.observe() if state.turn is not None else None
         if obs and obs.seat != viewer:
             open_cards = {card for pile in scene.piles if pile.seat == obs.seat for card in pile.cards} & {*obs.hand}
-            if open_cards and (untold := open_cards - {*state.revealed, *_leaves(events)}):
+            if open_cards and (untold := open_cards - {*state.cards_given_away, *_leaves(events)}):
                 cards = spell(card for card in obs.hand if card in untold)
                 raise Flaw("leak", f"the scene of seat {viewer} shows {cards} in seat {obs.seat}'s hand. {_UNTOLD}")
-        known = known.difference(*shuffles).union(_face_up(scene), state.revealed[revealed:])
+        known = known.difference(*shuffles).union(_face_up(scene), state.cards_given_away[revealed:])
         yield _View(events, scene, obs if state.turn == viewer else None, state.turn, known, shuffles.copy())
-        revealed = len(state.revealed)
+        revealed = len(state.cards_given_away)
         shuffles.clear()
 
 

@@ -40,10 +40,15 @@ class OwnFolder:
         for name in self._displaced:
             sys.modules.pop(name, None)
         sys.modules.update(self._modules)
-        self._count = len(sys.modules) if self._modules else 0
+        self._count = len(sys.modules)
+        self._before = None if self._modules else sys.modules.keys() - self._names
 
     def leave(self) -> None:
-        for name in list(sys.modules)[self._count :] if len(sys.modules) > self._count else ():
+        if self._before is not None:  # loading also takes modules out, so those that are new need not come last
+            new = list(sys.modules.keys() - self._before)
+        else:
+            new = list(sys.modules)[self._count :] if len(sys.modules) > self._count else []
+        for name in new:
             attributes = getattr(sys.modules[name], "__dict__", {})
             if str(attributes.get("__file__") or attributes.get("__path__")).count(self._folder):
                 self._modules[name] = sys.modules[name]

@@ -13,7 +13,7 @@ _FAULTY_MATCHES = 10
 def context(tournament: Tournament, now: Snapshot, name: str) -> dict[str, Any]:
     table, seatings = now.table, now.seatings[name]
     place = list(now.seatings).index(name)
-    records = dict(zip(now.seatings, cells(table, place), strict=True))
+    records = dict(zip(now.seatings, cells(table, place, list(range(len(table.rows)))), strict=True))
     game, options, *_ = table.plan.settings.terms()
     rate, factor = game.payoff_rate(options)
     opponents = [

@@ -24,19 +24,21 @@ class Cell(NamedTuple):
         return 4 + (steps if lead > 0 else -steps)
 
 
-def cells(table: Standings, bot: int, most: int | None = None) -> list[Cell | None]:
-    """A bot's results against each of the first `most`; None where they have none."""
+def cells(table: Standings, bot: int, others: list[int]) -> list[Cell | None]:
+    """A bot's results against each of the others; None where they have none."""
     wins, draws, beats = table.pairs
     columns = (wins[bot], draws[bot], wins[:, bot], beats[bot] | beats[:, bot])
     return [
         Cell((won + drawn / 2) / (won + drawn + lost), f"{won}-{drawn}-{lost}", clear) if won + drawn + lost else None
-        for won, drawn, lost, clear in zip(*(column[:most].tolist() for column in columns), strict=True)
+        for won, drawn, lost, clear in zip(*(column[others].tolist() for column in columns), strict=True)
     ]
 
 
 def context(table: Standings) -> dict[str, Any]:
     columns, texts = leaderboard.table(table)
-    shown = table.rows[:HEAT_MAP_BOTS]
+    bots = range(len(table.rows))
+    down = [bot for bot in bots if not table.rows[bot].reference][: None if table.plan.references else HEAT_MAP_BOTS]
+    across = [bot for bot in bots if table.rows[bot].reference] or down
     verdict, *notes = findings.findings(table, with_excluded=False)
     return {
         "titles": [column.title for column in columns],
@@ -44,8 +46,9 @@ def context(table: Standings) -> dict[str, Any]:
         "by_payoff": table.plan.rank_by == "payoff",
         "verdict": verdict,
         "notes": notes,
-        "heat": [(row.name, cells(table, bot, HEAT_MAP_BOTS)) for bot, row in enumerate(shown)],
-        "roomy": len(shown) <= ROOMY_BOTS,
+        "heat": [(table.rows[bot].name, cells(table, bot, across)) for bot in down],
+        "across": [table.rows[bot].name for bot in across],
+        "roomy": len(across) <= ROOMY_BOTS,
     }
 
 

@@ -1,6 +1,6 @@
 """A ladder, over real HTTP."""
 
-import json
+import contextlib
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +11,11 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.sandbox import landlock
+from arena.tournament.config import read_config
+from arena.tournament.database import NoResults
+from arena.tournament.entrants import read_entrants
+from arena.tournament.plan import Entrant
+from arena.tournament.targets import read_standings
 from benchmarks.classroom import zipped
 from tests.support.machine import needs_sandbox
 from tests.support.runs import sets_stored, wait_until
@@ -31,13 +36,17 @@ def upload(server, token, body, path="/upload"):
     return server.post(path, content=body, headers={"authorization": f"Bearer {token}"})
 
 
-def await_standings(arena, *names):
-    def finished():
-        shown = arena("leaderboard", "out", "--format", "json", status=None)
-        document = json.loads(shown.stdout or "null")
-        done = document and document["sets"]["played"] == document["sets"]["planned"]
-        return done and {row["name"] for row in document["bots"]} == {*names}
+def await_standings(*names):
+    """Until the bots that are on disk now have played all their sets."""
 
+    def finished():
+        with contextlib.suppress(NoResults):
+            table = read_standings(Path("out"))[1]
+            return table.sets_played == table.sets_planned and table.plan.entrants == on_disk
+        return False
+
+    on_disk = [Entrant(name, bot.digest) for name, bot in read_entrants(read_config(Path("small.yaml"))).bots.items()]
+    assert {entrant.name for entrant in on_disk} == {*names}
     wait_until(finished)
 
 
@@ -73,9 +82,8 @@ def test_uploads_at_once_are_all_taken_and_only_the_missing_sets_are_played(aren
         senders, bodies = ("ann", "Bö b", "Bö b"), (BOT, BOT + b"#1", zipped({"my/bot.py": BOT + b"#2"}))
         answers = list(pool.map(lambda name, body: upload(server, tokens[name], body).json(), senders, bodies))
         assert [(answer["name"], answer["problems"]) for answer in answers] == [(name, []) for name in senders]
-        await_standings(arena, "ann", "Bö b", "random")
+        await_standings("ann", "Bö b", "random")
         assert sorted(path.name for path in Path("entries").iterdir()) == ["Bö b.zip", "ann.zip"]
-        wait_until(lambda: not psutil.Process(server.process.pid).children())
 
         before, theirs = sets_stored(), arena.json("matches", "out", "--bot", "Bö b")
         arena.write("new.py", bot_source("return None"))
@@ -91,7 +99,7 @@ def test_uploads_at_once_are_all_taken_and_only_the_missing_sets_are_played(aren
         ]
         assert b"a `return` is missing" in subprocess.check_output([*curl, f"{server.home}upload"])
         wait_until(lambda: 'class="warn"' in server.get("/").text)
-        wait_until(lambda: not psutil.Process(server.process.pid).children())
+        await_standings("ann", "Bö b", "random")
         assert sets_stored() == before + 2
         kept = [match for match in theirs if "ann" not in match["bots"]]
         assert [match for match in arena.json("matches", "out", "--bot", "Bö b") if "ann" not in match["bots"]] == kept
@@ -109,7 +117,7 @@ def test_a_kill_in_mid_run_loses_no_accepted_upload(arena):
         wait_until(lambda: not any(map(is_alive, family)))
     assert sets_stored() < 36
     with serving(config, "--ladder", "--no-play"):
-        await_standings(arena, "ann", "Bö b", "random")
+        await_standings("ann", "Bö b", "random")
     assert arena.json("verify", "out") == {"checked": 72, "mismatches": [], "unsupported": []}
 
 

@@ -1,6 +1,7 @@
 """Installing the project outside its checkout, with no network."""
 
 import importlib.metadata
+import os
 import shutil
 import subprocess
 import sys
@@ -27,6 +28,13 @@ def copy_of_project(folder):
     return folder
 
 
+def link(source, target):
+    try:
+        os.link(source, target)
+    except OSError:  # another file system
+        shutil.copy2(source, target)
+
+
 def install(source, folder):
     """Build a wheel from a folder or a git URL, install it in a new environment, and return its `arena`."""
     call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "--no-index", "-w", folder, source)
@@ -37,16 +45,20 @@ def install(source, folder):
     # It gets the declared dependencies and nothing else, so that one that is not declared fails here.
     packages = Path(sysconfig.get_path("purelib", vars={"base": folder / "env"}))
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    done = set()
     while wanted:
         requirement = Requirement(wanted.pop())
-        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+        if requirement.name not in done and (not requirement.marker or requirement.marker.evaluate({"extra": ""})):
+            done.add(requirement.name)
             distribution = importlib.metadata.distribution(requirement.name)
             wanted += distribution.requires or []
             for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
                 if not (packages / top).exists():
                     original = Path(distribution.locate_file(top))
                     if original.is_dir():
-                        shutil.copytree(original, packages / top, ignore=shutil.ignore_patterns("tests"))
+                        shutil.copytree(
+                            original, packages / top, ignore=shutil.ignore_patterns("tests"), copy_function=link
+                        )
                     else:
                         shutil.copy(original, packages / top)
     return folder / "env/bin/arena"

@@ -37,15 +37,17 @@ class IllegalAction(Exception):
 class Round(ABC):
     """One deal being played out. A game's `__init__` deals, and sets `turn`."""
 
-    revealed: tuple[Any, ...] = ()
+    options: Any
+    seats: int
+    number: int
+    turn: int | None
+    """The seat that must act; None once the round is over."""
+    payoffs: tuple[int, ...] = ()
+    cards_given_away: tuple[Any, ...] = ()
 
     def __init__(self, options: Any, seats: int, number: int) -> None:
-        self.options = options
-        self.seats = seats
-        self.number = number
-        self.turn: int | None = None
-        """The seat that must act; None once the round is over."""
-        self.payoffs: tuple[int, ...] = ()
+        self.options, self.seats, self.number = options, seats, number
+        self.turn = None
         self._told: list[tuple[Event, ...]] = [()] * (seats + 1)
         """What each seat was told up to the latest private event; last, what someone who sees every card was."""
         self._public: tuple[Event, ...] = (RoundStarted(number),)
@@ -115,7 +117,7 @@ class Round(ABC):
 
     def reveal(self, cards: Iterable[Any]) -> None:
         """Declare that the rules give these cards away, or something about them, though scenes keep them face down."""
-        self.revealed += tuple(cards)
+        self.cards_given_away += tuple(cards)
 
     def end(self, payoffs: Iterable[int]) -> None:
         """End the round, with a whole number for each seat. Greater is better."""

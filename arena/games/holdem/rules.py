@@ -132,4 +132,5 @@ class HoldemRound(Round):
             if playing:
                 counters.append(Counter("bet", seat, betting.bets[seat]))
         all_in = [(seat, "all in") for seat in self.order if playing and not betting.stacks[seat]]
-        return Scene(tuple(piles), tuple(counters), ((self.setup.button, "D"), *all_in))
+        out = [(seat, "out") for seat in range(self.seats) if seat not in self.order]
+        return Scene(tuple(piles), tuple(counters), ((self.setup.button, "D"), *all_in, *out))
