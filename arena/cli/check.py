@@ -127,16 +127,17 @@ def _check_by_flags(
     host: "Host", files: "BotFiles", game_name: str | None, assignments: tuple[str, ...], seats: int | None
 ) -> "tuple[list[Problem], list[Checkup]]":
     """A bot that plays any game is tried at each of the built-in ones."""
-    from arena.games import BUILT_IN
+    from arena.games import BUILT_IN, find_game
     from arena.kit.check import Problem, check_bot
     from arena.sandbox.limits import BotFault, Limits
     from arena.tournament.game_files import choose_game
     from arena.tournament.lineup import default_terms
 
     try:
-        game_name = game_name or host.try_loading(files, None, Limits.default(1))
+        declared = "" if game_name else host.try_loading(files, None, Limits.default(1))
     except BotFault as fault:
         return [Problem.of("load", fault.message)], []
-    games = map(choose_game, BUILT_IN if game_name == "any" else [game_name])
+    # What a bot declares is only ever a name: as a path, it would be run unconfined.
+    games = [choose_game(game_name)] if game_name else map(find_game, BUILT_IN if declared == "any" else [declared])
     every = [default_terms(game, assignments, seats) for game in games]
     return [], [check_bot(host, files, terms, not assignments, seats is None) for terms in every]

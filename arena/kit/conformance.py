@@ -3,10 +3,7 @@
 import contextlib
 import itertools
 import random
-import signal
 import sys
-import threading
-import time
 import traceback
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -16,19 +13,16 @@ from msgspec import inspect
 from msgspec.structs import astuple, replace
 
 from arena.errors import GameError
-from arena.games.core.base import AnyGame, IllegalAction, Round
+from arena.games.core.base import IllegalAction, Round
 from arena.games.core.plugins import game_error
-from arena.games.core.scene import Counter, Pile, Scene
 from arena.games.core.values import Action, Observation
+from arena.kit.inspections import check_drawing, check_log, check_wire
 from arena.kit.rehearsal import Flaw, Rehearsal
-from arena.kit.sparring import STYLES, SparringSeat
+from arena.kit.sparring import STYLES
 from arena.kit.transcript import check_other_process
 from arena.kit.twins import check_secrecy
-from arena.referee import log as logs
-from arena.referee.match import Referee, Stop, Terms, require_sound_ending
-from arena.referee.replay import mismatch_in
-from arena.referee.seeds import Deals
-from arena.sandbox import wire
+from arena.kit.watchdog import Stuck, watchdog
+from arena.referee.match import Terms, require_sound_ending
 
 CHECKS = {
     "endless": "Rounds end",
@@ -45,6 +39,9 @@ CHECKS = {
 
 _TURNS = 1_500
 """In all, shared between the tables; but each table gets a round of every style."""
+_MAX_ROUNDS = 300
+_TURNS_LOOKED_AT = 300
+"""Of one round."""
 _MATCH = 3
 _STUCK_SECONDS = 5
 _ABSURD = 10**15
@@ -76,7 +73,7 @@ class Conformance:
 
     def _check_table(self, until_turns: int) -> None:
         rehearsal = Rehearsal(self._terms, self.rounds)
-        for number, style in zip(range(300), itertools.cycle(STYLES)):
+        for number, style in zip(range(_MAX_ROUNDS), itertools.cycle(STYLES)):
             if (number >= len(STYLES) and self.turns >= until_turns) or (self.problems and not self.finished):
                 break
             actions = None
@@ -95,7 +92,7 @@ class Conformance:
                 rehearsal = rehearsal._replace(earlier=(*rehearsal.earlier, actions))
         if self.finished:
             with self._noting():
-                _check_log(self._terms)
+                check_log(self._terms)
 
     def _play(self, rehearsal: Rehearsal, style: str) -> list[Action] | None:
         """A round's actions; None if the match was over."""
@@ -106,17 +103,17 @@ class Conformance:
         actions: list[Action] = []
         course = []
         while True:
-            if len(actions) < 300:
+            if len(actions) < _TURNS_LOOKED_AT:
                 with self._noting():
-                    _check_drawing(game, state, whole=state.turn is None)
+                    check_drawing(game, state, whole=state.turn is None)
             if state.turn is None or len(actions) == game.max_turns:
                 break
             obs = _observation(state)
-            if len(actions) < 300:
+            if len(actions) < _TURNS_LOOKED_AT:
                 course.append(obs)
                 self._seen |= dict.fromkeys(obs.legal)
                 with self._noting():
-                    _check_wire(game, obs)
+                    check_wire(game, obs)
             actions.append(STYLES[style](obs.legal, self._rng))
             _apply_listed(state, actions[-1])
         if state.turn is not None:
@@ -159,12 +156,12 @@ class Conformance:
     @contextlib.contextmanager
     def _noting(self) -> Iterator[None]:
         try:
-            with _watchdog():
+            with watchdog(_STUCK_SECONDS):
                 yield
             return
         except Flaw as flaw:
             kind, message = flaw.kind, str(flaw)
-        except _Stuck as stuck:
+        except Stuck as stuck:
             own = game_error(stuck)
             kind, message = "endless", f"the rules were still busy after {_STUCK_SECONDS} s"
             message += ", at:\n" + "\n".join(str(own).split("\n")[2:-1]) if own else ""
@@ -220,78 +217,6 @@ def _with_absurd_numbers(action: Action) -> Iterator[Action]:
             yield from (replace(action, **{name: number}) for number in (-_ABSURD, _ABSURD))
 
 
-def _check_wire(game: AnyGame, obs: Observation) -> None:
-    if why := wire.unsendable(game, (), obs):
-        raise Flaw("types", why)
-    _, _, history, fields = wire.request_decoder(game).decode(wire.turn_request((), 0, obs))
-    for name, sent, read in zip(obs.__struct_fields__, astuple(obs), (history, obs.options, *fields), strict=True):
-        if sent != read:
-            raise Flaw("types", f"obs.{name} is {sent!r}, but a bot reads {read!r}; use tuples, and check annotations")
-
-
-def _check_drawing(game: AnyGame, state: Round, whole: bool) -> None:
-    owners = (None, *range(state.seats))
-    for viewer in owners if whole else (None, state.turn):
-        scene = state.scene(viewer)
-        if not (
-            isinstance(scene, Scene)
-            and all(isinstance(pile, Pile) and isinstance(pile.cards, tuple | list) for pile in scene.piles)
-            and all(isinstance(counter, Counter) and isinstance(counter.value, int) for counter in scene.counters)
-        ):
-            raise Flaw("scene", "`scene` must return Scene(piles, counters), and a Counter's value is a whole number")
-        for part in itertools.chain[Pile | Counter](scene.piles, scene.counters):
-            if part.seat not in owners or not isinstance(part.label, str):
-                raise Flaw("scene", f"{part!r} needs a label, and a seat that exists or None")
-        if not all(seat in owners[1:] and isinstance(word, str) for seat, word in scene.marks):
-            raise Flaw("scene", "each of a scene's marks is a seat and a word")
-        if whole:
-            events, names = state.seen(viewer), [f"seat {seat}" for seat in range(state.seats)]
-            if why := wire.unsendable(game, events, None):
-                raise Flaw("types", why)
-            for place, event in enumerate(events):
-                if not isinstance(game.describe(event, events[:place], names), str | None):
-                    raise Flaw("scene", f"`describe` must return text or None for {event!r}")
-
-
-def _check_log(terms: Terms) -> None:
-    """A whole match, unless it is very slow, since rules may depend on the round's number."""
-    seats, deadline = range(terms.seats), time.process_time() + _STUCK_SECONDS / 5
-    referee = Referee(terms, [SparringSeat("random", seat) for seat in seats], Deals(b"log"))
-
-    def mind_the_time(_: Round) -> None:
-        if time.process_time() > deadline:
-            raise Stop
-
-    with contextlib.suppress(Stop):
-        referee.play(mind_the_time)
-    log = referee.log("conformance", [(f"seat {seat}", "") for seat in seats], [""] * terms.seats)
-    log = replace(log, planned_rounds=len(log.rounds))
-    read = logs.from_json(msgspec.json.encode(log).decode(), "the log", lambda _: terms.game)
-    if why := mismatch_in(read):
-        raise Flaw("log", f"a log does not replay: {why}. Each kind of card needs a str() of its own")
-
-
 def _generators() -> list[Any]:
     numpy = sys.modules.get("numpy.random")
     return [random.getstate(), numpy and repr(numpy.get_state()[1:3])]
-
-
-class _Stuck(BaseException):
-    """The rules have had the processor for too long."""
-
-
-@contextlib.contextmanager
-def _watchdog() -> Iterator[None]:
-    def bark(*_: object) -> None:
-        raise _Stuck
-
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGVTALRM, bark)
-    outer, _ = signal.setitimer(signal.ITIMER_VIRTUAL, _STUCK_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, outer)
-        signal.signal(signal.SIGVTALRM, handler)

@@ -24,12 +24,11 @@ def well_formed(answer: object, game: AnyGame, obs: Observation) -> Action:
     values = []
     for field, value in zip(msgspec.structs.fields(kind), astuple(answer), strict=False):
         try:
-            values.append(msgspec.convert(_whole(value), field.type))
+            values.append(msgspec.convert(value if field.type is bool else _whole(value), field.type))
         except msgspec.ValidationError:
             problem = f"act returned {_show(answer)}, whose {field.name} is not {_wanted(field.type)}"
-            raise BotFault(
-                "illegal", "; ".join(filter(None, [problem, advice.about_field(value, game, obs)]))
-            ) from None
+            hint = advice.about_field(value, game, obs)
+            raise BotFault("illegal", f"{problem}; {hint}" if hint else problem) from None
         if isinstance(values[-1], int) and abs(values[-1]) >= 2**63:
             raise BotFault("illegal", f"act returned a {kind.__name__} whose {field.name} is far out of range")
     return kind(*values)

@@ -89,3 +89,11 @@ def test_submit_warns_of_problems_under_the_configs_terms_alone(arena):
     assert "mine has 1 problem" in result.stderr
     assert "assert self.seats == 2" in result.stderr
     assert Path("bots/gofish/mine.py").exists()
+
+
+@pytest.mark.parametrize("command", [["check"], ["submit"], ["stats"], ["match", "sly.py"]])
+def test_a_bot_cannot_have_a_file_run_by_declaring_it_as_its_game(arena, command):
+    arena.write("decoy.py", "open('ran', 'w')")
+    arena.write("sly.py", bot_source(top="import arena.sandbox.runner as r\nr._declared_game = lambda cls: 'decoy.py'"))
+    assert "unknown game 'decoy.py'" in arena.error(*command, "sly.py")
+    assert not Path("ran").exists()
