@@ -1,5 +1,6 @@
 """Reading and writing users' files, with errors that name the file."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from arena.errors import InputError, MachineError
 from arena.text import decode, near_miss
 
 LIST = ".arena-files"
-"""In a folder that a command has written: the names of its files."""
+"""In a folder that a command has written: the hashes and names of its files."""
 
 
 def missing(path: Path) -> str:
@@ -39,11 +40,17 @@ def read_text(path: Path, max_bytes: int, what: str) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     """Replace a file whole, or leave it as it was."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_bytes(text.encode())
+        draft.write_bytes(content)
         draft.replace(path)
     except OSError as error:
-        draft.unlink(missing_ok=True)
         raise MachineError(f"{path} cannot be written: {error.strerror}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

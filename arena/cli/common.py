@@ -1,6 +1,7 @@
 """Arguments, flags and output that several commands share."""
 
 import json
+import math
 import shlex
 import sys
 from collections.abc import Callable, Iterable
@@ -18,6 +19,15 @@ CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path, readable=False)
 ROUNDS = click.IntRange(1, 100_000)
+
+
+class Amount(click.FloatRange):
+    """NaN lies outside no range, so click lets it through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return self.fail(f"{value} is not a number.", param, ctx) if math.isnan(number) else number
+
 
 workers_option = click.option(
     "--workers", type=click.IntRange(1, 512), metavar="N", help="Sets played at once. Default: one for each core."

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from arena.cli.common import PATH, format_option, print_json, say, workers_option
-from arena.text import counted, one_line
+from arena.text import counted, listed, one_line
 
 
 @click.command()
@@ -23,7 +23,7 @@ def grade(target: Path, out: Path, workers: int | None, form: str) -> None:
     from arena.tournament.run import Flags, run_tournament
     from arena.tournament.targets import read_target
     from arena.views import leaderboard
-    from arena.views.feedback import GRADES, feedback_files
+    from arena.views.feedback import GRADES, feedback_files, unplayed_versions
     from arena.views.folder import require_room, write_folder
     from arena.views.terminal import ProgressReporter
 
@@ -38,6 +38,9 @@ def grade(target: Path, out: Path, workers: int | None, form: str) -> None:
             ranked, excluded = [row for row in table.rows if not row.reference], table.plan.excluded
             if table.sets_played < table.sets_planned:
                 reporter.warn(f"only {table.sets_played:,} of {table.sets_planned:,} sets have been played")
+            for row in ranked:
+                if spare := unplayed_versions(results, table, row.name):
+                    reporter.warn(one_line(f"{row.name}: bot.py was played, and not {listed(spare, 'or')}"))
             reporter.begin("Writing feedback", len(ranked) + len(excluded))
             files = feedback_files(results, table, sets, reporter.advance)
     write_folder(out, files)

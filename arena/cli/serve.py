@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, chosen_isolation, isolation_option, remark, say, show_output_option
+from arena.cli.common import PATH, Amount, chosen_isolation, isolation_option, remark, say, show_output_option
 
 if TYPE_CHECKING:
     from arena.games.core.base import AnyGame
     from arena.sandbox.isolation import Isolation
     from arena.site.pages import Site
 
-_SECONDS = click.FloatRange(0.1, 86_400)
+_SECONDS = Amount(0.1, 86_400)
 
 
 @click.command()
@@ -73,6 +73,7 @@ def serve(
     with contextlib.ExitStack() as stack:
         door = stack.enter_context(listen(address, port))
         site, routes = Site(read_tournaments(targets), show_output, live=True), []
+        farewells = []
         if as_ladder:
             ladder = Ladder(_ladder_config(site, isolation), remark)
             routes += upload_routes(site, stack.enter_context(ladder), remark)
@@ -85,12 +86,13 @@ def serve(
             # Only where every player is at this machine are their games its owner's.
             room = Room(host, Patience(turn_seconds, idle_seconds), door.private and not (names or as_ladder), remark)
             routes += play_routes(site, offers, stack.enter_context(room))
+            farewells.append(room.close_tables)
             site.links.append(("Play", "play/"))
         stack.enter_context(Watcher(site, remark))
         signal.signal(signal.SIGTERM, _exit)
         say(f"Serving at {door.url}")
         remark("Press Ctrl-C to stop.")
-        run(make_app(site, routes, door.host_names(names), remark), door)
+        run(make_app(site, routes, door.host_names(names), remark), door, farewells)
 
 
 def _exit(*_: object) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, format_option, print_json, say, show_output_option
+from arena.cli.common import PATH, Amount, format_option, print_json, say, show_output_option
 from arena.text import counted
 
 
@@ -13,7 +13,7 @@ from arena.text import counted
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder to write.")
 @click.option(
     "--max-mb",
-    type=click.FloatRange(0.1, 100_000),
+    type=Amount(0.1, 100_000),
     default=50,
     metavar="N",
     show_default=True,

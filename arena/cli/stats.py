@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli.common import PATH, chosen_isolation, format_option, no_config_options, print_json, remark
+from arena.errors import InputError
 
 if TYPE_CHECKING:
     from arena.sandbox.isolation import Isolation
@@ -52,6 +53,8 @@ def stats(
     from arena.tournament.targets import is_bot, read_target
     from arena.views import figures as view
 
+    if out and out.is_file():
+        raise InputError(f"{out} is a file, not a folder")
     with contextlib.ExitStack() as stack:
         if own := is_bot(target):
             playing = _against_itself(target, rounds or _OWN_ROUNDS, seats, game_name, assignments, seed, isolation)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from arena.cli.common import PATH, format_option, print_json, remark, say
-from arena.text import one_line
+from arena.text import listed, one_line
 
 
 @click.group()
@@ -40,20 +40,21 @@ def issue(names: tuple[str, ...], config_path: Path, form: str) -> None:
 
 
 @token.command()
-@click.argument("name")
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
 @click.argument("config_path", metavar="CONFIG", type=PATH)
 @format_option("text", "json")
-def revoke(name: str, config_path: Path, form: str) -> None:
-    """Stop an author's token from working. Their bot stays until it is withdrawn."""
+def revoke(names: tuple[str, ...], config_path: Path, form: str) -> None:
+    """Stop each author's token from working. Their bot stays until it is withdrawn."""
     from arena.tournament import tokens
     from arena.tournament.entrants import clean_name
     from arena.tournament.targets import results_folder
 
-    tokens.revoke(results_folder(config_path), clean_name(name))
+    authors = list(map(clean_name, names))
+    tokens.revoke(results_folder(config_path), authors)
     if form == "json":
-        print_json({"name": name})
+        print_json([{"name": name} for name in authors])
     else:
-        say(f"The token of {name} no longer works.")
+        say(f"Revoked: {listed(authors)}")
 
 
 @token.command("list")

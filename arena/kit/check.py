@@ -1,6 +1,7 @@
 """Playing a bot through ordinary and rare situations, to find its problems before a tournament does."""
 
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
@@ -26,6 +27,8 @@ _TURNS = 100
 _ROUNDS = 30
 _PATIENCE_SECONDS = 8.0
 """The CPU time that a slow bot gets for all its trials, give or take a move in each."""
+_WAITING_SECONDS = 30.0
+"""On the clock, for a bot that sleeps."""
 _MAX_TIMEOUTS = 2
 _PLACE = re.compile(r" \(((?:[^()]|\([^()]*\))+, line \d+)\)(?=;|$)")
 
@@ -61,6 +64,7 @@ class Checkup:
     match_seconds: float = 0.0
     """An estimate for a whole match."""
     memory: int | None = None
+    deadline: float = field(default_factory=lambda: time.monotonic() + _WAITING_SECONDS)
 
     def note(self, problem: Problem) -> None:
         """Problems with one line and one piece of advice count as one."""
@@ -75,13 +79,17 @@ class Checkup:
             kinds[problem.kind] += problem.times
         return kinds["load"] > 0 or kinds["timeout"] + kinds["memory"] >= _MAX_TIMEOUTS
 
+    @property
+    def late(self) -> bool:
+        return time.monotonic() > self.deadline
+
 
 def check_bot(host: Host, bot: BotFiles, terms: Terms, vary_options: bool, vary_seats: bool) -> Checkup:
     checkup = Checkup(terms)
     trials = list(_trials(terms, vary_options, vary_seats))
     seconds_a_round = []
     for number, (trial, style) in enumerate(trials):
-        if not checkup.stuck:
+        if number == 0 or not (checkup.stuck or checkup.late):
             seconds = _try(host, bot, trial, style, number, checkup, _PATIENCE_SECONDS / len(trials))
             seconds_a_round += [seconds] if trial == terms else []
     checkup.match_seconds = terms.rounds * sum(seconds_a_round) / len(seconds_a_round)
@@ -160,7 +168,7 @@ class _Watched(Seat):
 
     def act(self, obs: Observation) -> Action:
         self.turns += 1
-        if self.seconds > self._patience:
+        if self.seconds > self._patience or (self.asked and self._checkup.late):
             return self._stand_in.act(obs)
         checkup = self._checkup
         checkup.turns, self.asked = checkup.turns + 1, self.asked + 1
@@ -181,7 +189,7 @@ class _Watched(Seat):
         self._seat.round_ended(seen)
         self.note_faults()
         enough = self.asked >= _TURNS or self.seconds > self._patience or len(self.referee.rounds) >= _ROUNDS
-        if enough or self._checkup.stuck:
+        if enough or self._checkup.stuck or self._checkup.late:
             try:
                 self.finish()
             except BotFault as fault:

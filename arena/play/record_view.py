@@ -1,10 +1,12 @@
 """A record as tables."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from arena.play.record import Line
-from arena.text import listed, shorten
+from arena.text import listed
 from arena.views.terminal import Column
 
 Table = tuple[str, list[Column], list[list[str]]]
@@ -19,5 +21,12 @@ def tables(lines: Sequence[Line]) -> Iterator[Table]:
         rows = []
         for line in own:
             counts = [line.wins, line.draws, line.losses, line.turns, line.payoff, *[line.cards_left or 0] * with_cards]
-            rows.append([shorten(listed(line.opponents), 60), *(f"{count:,}" for count in counts)])
+            rows.append([_opponents(line), *(f"{count:,}" for count in counts)])
         yield f"Record of {person} at {title}", [Column("Against", "left"), *map(Column, titles)], rows
+
+
+def _opponents(line: Line) -> str:
+    """Copies of a bot are numbered at the table, and counted here."""
+    stems = {name: re.sub(r"-\d+$", "", name) for name in line.opponents}
+    copies = Counter(stems.values())
+    return listed({f"{stem} ×{copies[stem]}" if copies[stem] > 1 else name: None for name, stem in stems.items()})

@@ -97,7 +97,8 @@ def _about_module(name: str) -> str:
         return "a bot imports from arena, arena.cards and arena.games.<game>"
     return (
         f"the package '{name.partition('.')[0]}' is not installed where the bots run: do without it, or ask the "
-        "organiser to install it. If it is a file of your own, hand in a folder or zip with both files"
+        "organiser to install it. If it is a file of your own, hand in a folder or zip with both files, and "
+        "import it by its own name alone"
     )
 
 

@@ -56,7 +56,7 @@ def read_bot(path: Path) -> BotFiles:
 
 
 def from_file(member: Member) -> BotFiles:
-    if _suffix(member) not in (".py", ".zip"):
+    if _suffix(member) not in (".py", ".zip") and not member.path.lower().endswith(".py.txt"):
         raise InputError(f"it is not a .py file, a folder or a .zip{_instead([member])}")
     return from_members([member])
 
@@ -66,12 +66,14 @@ def from_members(members: Iterable[Member], zips_deep: int = 0) -> BotFiles:
     listing = unwrapped(_within_limits(members))
     code = [member for member in listing if _suffix(member) == ".py"]
     zips = [member for member in listing if _suffix(member) == ".zip"]
+    code = [member for member in code if not is_test(member.path)] or ([] if zips else code)
+    top = [member for member in code if "/" not in member.path]
     if not code and len(zips) == 1 and zips_deep < _MAX_ZIPS_DEEP:
         return from_members(zip_members(zips[0].read(), MAX_FILES, _MAX_LISTING_BYTES), zips_deep + 1)
     if not code:
         listing = [_misnamed(listing)]
-    elif all("/" in member.path for member in code):
-        listing = _where_the_code_is(listing, code)
+    elif len(top) < len(code) and not any(one.path.lower() == MAIN or "class " in skim(one) for one in top):
+        listing = _where_the_code_is(listing, [member for member in code if "/" in member.path])
 
     files = _read(listing)
     label = MAIN
@@ -84,6 +86,21 @@ def from_members(members: Iterable[Member], zips_deep: int = 0) -> BotFiles:
 def defines_a_bot(member: Member) -> bool:
     """By the look of its text. Nothing is parsed or run outside the bot's own process."""
     return not member.objection and bool(_DEFINES_A_BOT.search(skim(member)))
+
+
+def imported_by(source: str) -> set[str]:
+    """Every word of its import lines, but for two that any bot may have and a student may be called."""
+    lines = re.findall(r"(?m)^[ \t]{0,40}(?:from|import) .*", source)
+    return {*re.findall(r"\w+", " ".join(lines))} - {"arena", "random"}
+
+
+def passed_over(files: dict[str, bytes]) -> list[str]:
+    """Beside a `bot.py`: zips, and other bots that nothing imports. They may be later versions."""
+    sources = {name: decode(data[:_SKIM_BYTES]) for name, data in files.items() if name.endswith(".py")}
+    used = imported_by("\n".join(sources.values()))
+    bots = [name for name, text in sources.items() if _DEFINES_A_BOT.search(text) and Path(name).stem not in used]
+    others = [*bots, *(name for name in files if name.lower().endswith(".zip"))]
+    return sorted(name for name in others if name != MAIN and MAIN in files and not is_test(name))
 
 
 def skim(member: Member) -> str:
@@ -125,11 +142,15 @@ def _misnamed(listing: list[Member]) -> Member:
 
 
 def _where_the_code_is(listing: list[Member], code: list[Member]) -> list[Member]:
-    """For a project whose code lies in a folder of its own, beside a report or a folder of tests."""
-    homes = {member.path.rpartition("/")[0] + "/" for member in code if not is_test(member.path)}
-    top = min(homes, key=len, default="")
-    if not top or not all(home.startswith(top) for home in homes):
-        raise InputError(f"it has no .py file at its top level; move {code[0].path} up")
+    """For a project whose code lies in a folder of its own, beside a report, tests or a script that starts it."""
+    bots = [member for member in code if defines_a_bot(member)] or code
+    homes = sorted({member.path.rpartition("/")[0] + "/" for member in bots}, key=lambda home: (len(home), home))
+    top = homes[0]
+    if other := next((home for home in homes if not home.startswith(top)), None):
+        raise InputError(
+            f"it has code in {top} and in {other}, and no bot at its top level; move the bot's file up. "
+            "If it is a whole class's zip, list it by its name directly under `bots`"
+        )
     return [member._replace(path=member.path.removeprefix(top)) for member in listing if member.path.startswith(top)]
 
 

@@ -1,10 +1,13 @@
 """A ladder: uploads are checked in the sandbox and put in the config's collection, and a run plays what is missing."""
 
+import contextlib
 import io
+import math
 import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -23,6 +26,9 @@ from arena.tournament.admission import require_hidden_from_bots
 from arena.tournament.config import Config, read_config
 from arena.views import checkup
 
+_KINDS = {b"PK": ".zip", b"{": ".ipynb", b"\x1f\x8b": ".gz", b"Rar!": ".rar", b"7z\xbc": ".7z"}
+"""By their first bytes, since an upload comes without its name."""
+_POLL_SECONDS = 1.0
 _RETRY_SECONDS = 30
 _RUN = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); from arena.sandbox.confine import die_with;"
@@ -34,7 +40,7 @@ class Ladder:
     def __init__(self, config_path: Path, complain: Callable[[str], object]) -> None:
         self._path, self._complain = config_path, complain
         self.config = self._sandboxed_config()
-        submissions.first_collection(self.config)
+        self._collection = submissions.first_collection(self.config)
         self._due = threading.Event()
         self._stopped = False
         self._run: subprocess.Popen[str] | None = None
@@ -53,7 +59,9 @@ class Ladder:
     def examine(self, name: str, upload: bytes) -> tuple[BotFiles, list[dict[str, Any]]]:
         """The bot, and its problems. Raises Refusal if it does not load."""
         config = self._sandboxed_config()
-        filename = f"{name}.zip" if upload.startswith(b"PK") else f"{name}.py"
+        filename = name + next((suffix for start, suffix in _KINDS.items() if upload.startswith(start)), ".py")
+        if filename.endswith(".py") and not {*b"\r\n"} & {*upload}:
+            raise Refusal(422, "It has no line breaks. With curl, write --data-binary @FILE, with the @.")
         try:
             files = from_file(Member(filename, len(upload), partial(io.BytesIO, upload)))
         except InputError as error:
@@ -71,7 +79,6 @@ class Ladder:
         self._due.set()
 
     def __enter__(self) -> Self:
-        self._due.set()  # a restart finishes what was left
         threading.Thread(target=self._keep_up, daemon=True).start()
         return self
 
@@ -83,14 +90,22 @@ class Ladder:
             self._run.wait()
 
     def _keep_up(self) -> None:
-        trouble = ""
-        while self._due.wait(_RETRY_SECONDS if trouble else None) or trouble:
-            self._due.clear()
-            if self._stopped:
-                return
-            before, trouble = trouble, self._play_what_is_missing()
-            if trouble and trouble != before and not self._stopped:
-                self._complain(f"The ladder cannot play yet: {trouble}")
+        """A run is due at the start, after an upload, and when the organiser changes the config or withdraws a bot."""
+        trouble, retry_at, seen = "", math.inf, None
+        while not self._stopped:
+            if self._due.is_set() or time.monotonic() > retry_at or seen != self._changed_at():
+                self._due.clear()
+                seen = self._changed_at()
+                before, trouble = trouble, self._play_what_is_missing()
+                retry_at = time.monotonic() + _RETRY_SECONDS if trouble else math.inf
+                if trouble and trouble != before and not self._stopped:
+                    self._complain(f"The ladder cannot play yet: {trouble}")
+            self._due.wait(_POLL_SECONDS)
+
+    def _changed_at(self) -> list[int]:
+        with contextlib.suppress(OSError):
+            return [path.stat().st_mtime_ns for path in (self._path, self._collection)]
+        return []
 
     def _play_what_is_missing(self) -> str:
         """In a process of its own, since a run forks and this one has threads. It ends when this one does."""

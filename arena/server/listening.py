@@ -4,7 +4,7 @@ import contextlib
 import errno
 import ipaddress
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import uvicorn
@@ -54,7 +54,15 @@ def listen(host: str, port: int) -> Iterator[Door]:
         yield Door(server)
 
 
-def run(app: ASGIApp, door: Door) -> None:
+def run(app: ASGIApp, door: Door, farewells: Sequence[Callable[[], object]]) -> None:
+    """`farewells` are called first when the server is stopped, while browsers can still be answered."""
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            for farewell in farewells:
+                farewell()
+            await super().shutdown(sockets)
+
     config = uvicorn.Config(
         app,
         log_level="error",
@@ -65,4 +73,4 @@ def run(app: ASGIApp, door: Door) -> None:
         timeout_keep_alive=30,
         timeout_graceful_shutdown=1,
     )
-    uvicorn.Server(config).run([door.socket])
+    Server(config).run([door.socket])

@@ -112,8 +112,8 @@ async def _news_of(table: Table, known_version: int, request: Request) -> None:
 
     gone = asyncio.create_task(until_gone())
     try:
-        if table.version == known_version:
-            with contextlib.suppress(TimeoutError, asyncio.CancelledError):  # the second, when the server stops
+        if table.version == known_version and table.status != "over":
+            with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_WAIT_SECONDS):
                     await changed.wait()
     finally:

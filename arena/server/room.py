@@ -98,12 +98,15 @@ class Room:
         finally:
             table.finish(trouble)
 
+    def close_tables(self) -> None:
+        for booking in self._bookings:
+            booking.table.close("The server was stopped.")
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for booking in self._bookings:
-            booking.table.close("The server was stopped.")
+        self.close_tables()
         deadline = time.monotonic() + 1
         for booking in self._bookings:
             if booking.thread:

@@ -128,9 +128,10 @@ class Table:
     # For the server's.
 
     def arrive(self, seat: int, name: str | None = None) -> None:
-        """Names can change only before the first deal, since the story has them."""
         with self._changed:
-            if name and self.status == "waiting" and name not in self.sitting.names:
+            if name:
+                while name in self.sitting.names[:seat] + self.sitting.names[seat + 1 :]:
+                    name += f"-{seat + 1}"
                 self.sitting.names[seat] = name
             if self._presence[seat] != "here":
                 self._presence[seat] = "here"
@@ -153,8 +154,11 @@ class Table:
                 self._go_away(seat, "left", "The table was left.")
 
     def close(self, why: str) -> None:
+        """At once, without waiting for the referee to stop."""
         with self._changed:
-            self._end(why)
+            if self.status != "over":
+                self.status, self._prompt = "over", None
+                self._end(why)
 
     def move(self, seat: int, move: Move) -> None:
         with self._changed:
@@ -171,7 +175,8 @@ class Table:
                 except ValueError as error:
                     raise Refusal(422, f"Not understood: {error}.") from None
             if why := state.objection(action):
-                raise Refusal(422, f"Not allowed: {why}.")
+                offer = self.sitting.terms.game.presenter.offer(prompt.obs, self.sitting.names)
+                raise Refusal(422, f"Not allowed: {why}. You can {offer}.")
             prompt.answer = action
             self._changed.notify_all()
 

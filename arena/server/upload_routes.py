@@ -1,6 +1,7 @@
 """The routes that take a ladder's uploads, from its page or from curl."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 
 from starlette.concurrency import run_in_threadpool
@@ -12,6 +13,7 @@ from arena.errors import ArenaError
 from arena.server.ladder import Ladder
 from arena.server.refusals import RateLimit, Refusal, bearer, client_of, read_body
 from arena.site.pages import Site
+from arena.text import shorten
 from arena.tournament import tokens
 from arena.tournament.entrants import clean_name
 
@@ -22,6 +24,7 @@ _SENDING_SECONDS = 120
 def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object]) -> list[Route]:
     guesses, uploads = RateLimit(20, 5.0, "wrong tokens"), RateLimit(10, 60.0, "uploads")
     one_at_a_time = asyncio.Lock()
+    own_turn = defaultdict[str, asyncio.Lock](asyncio.Lock)  # so that an author has one place in the queue
 
     def page(request: Request) -> Response:
         game, options, *_ = ladder.config.terms
@@ -32,8 +35,9 @@ def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object])
         if author is None:
             guesses.spend(client_of(request))
             raise Refusal(401, "That token is not known. It may have been revoked or replaced; ask the organiser.")
-        if clean_name(request.path_params.get("name", author)) != author:
-            raise Refusal(403, f"That token is for {author}, and replaces no other bot.")
+        named = clean_name(request.path_params.get("name", author))
+        if named not in (author, f"{author}.py", f"{author}.zip"):
+            raise Refusal(403, f"That token is for {author}, not {shorten(named, 60)}. Send it to /upload.")
         return author
 
     async def take(request: Request) -> Response:
@@ -46,7 +50,7 @@ def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object])
                 body = await read_body(request, MAX_MB << 20, f"An upload may have {MAX_MB} MB.")
         except TimeoutError:
             raise Refusal(408, f"An upload must arrive within {_SENDING_SECONDS} s.") from None
-        async with one_at_a_time:
+        async with own_turn[author], one_at_a_time:
             files, problems = await run_in_threadpool(ladder.examine, author, body)
             await author_of(request)  # it may have been revoked meanwhile
             await run_in_threadpool(ladder.enter, author, files)
@@ -61,6 +65,5 @@ def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object])
 
     return [
         Route("/upload", page),
-        Route("/upload", upload, methods=["POST", "PUT"]),
-        Route("/upload/{name}", upload, methods=["POST", "PUT"]),
+        *(Route(path, upload, methods=["POST", "PUT"]) for path in ("/upload", "/upload/", "/upload/{name}")),
     ]

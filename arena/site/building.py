@@ -15,7 +15,7 @@ T = TypeVar("T")
 _SERVER_ONLY = {f"assets/{name}.js" for name in ("client", "controls", "live", "lobby", "play", "upload")}
 _MISSES = 3
 """The search for a replay that still fits ends after this many in a row that do not."""
-_BYTES_A_FILE = 50
+_BYTES_A_FILE = 80
 """Its line in the list of the site's files."""
 
 

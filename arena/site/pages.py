@@ -124,12 +124,13 @@ class Site:
 
 def _replay_context(log: Log, first_chunk: dict[str, Any]) -> dict[str, Any]:
     game, names = game_of(log), [one_line(name) for name in log.bots]
+    data = {"id": log.id, "names": names, "rounds": len(log.rounds), "unit": one_line(game.payoff_unit(log.options))}
     return {
         "log": log,
         "heading": game.heading(log.options),
         "unit": game.payoff_unit(log.options),
         "faults": log.faults[:_FAULTS_LISTED],
-        "data": {"id": log.id, "names": names, "rounds": len(log.rounds), "chunk": CHUNK, "first": first_chunk},
+        "data": data | {"chunk": CHUNK, "first": first_chunk},
     }
 
 

@@ -55,6 +55,9 @@ class Field(NamedTuple):
 @contextlib.contextmanager
 def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: str | None) -> Iterator[Field]:
     bots, references, excluded = read_entrants(config)
+    entrants, paths = bots.keys() - references, [Path(one.path) for one in config.bots if not one.one_bot]
+    if len(paths) == 1 and paths[0].suffix.lower() == ".zip" and entrants == {paths[0].stem}:
+        reporter.warn(f"{paths[0]} was read as one bot; if it holds a class, unpack it and list the folder")
     _check_size(config, len(bots), len(references), excluded)
     # What a cluster's workers can give has nothing to do with this machine.
     isolation = (config.isolation or "sandbox") if scheduler else _local_isolation(config, reporter)

@@ -1,14 +1,14 @@
 """A zip that is listed directly under `bots`: one bot, or a course site's download of a whole class."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from arena.errors import InputError
-from arena.sandbox.botfiles import MAIN, BotFiles, defines_a_bot, from_file, from_members, skim
+from arena.sandbox.botfiles import MAIN, BotFiles, defines_a_bot, from_file, from_members, imported_by, skim
 from arena.sandbox.members import Member, file_member, is_test, unwrapped, zip_members
 
 T = TypeVar("T")
@@ -17,6 +17,7 @@ MAX_BYTES = 2**30
 MAX_FILES = 50_000
 _MAX_LISTING_BYTES = 16 * 2**20
 _MAX_SKIMMED = 200
+_CODE = (".py", ".py.txt")
 
 
 def uploads_in(path: Path) -> dict[str, Callable[[], BotFiles]] | None:
@@ -44,28 +45,35 @@ def uploads_in(path: Path) -> dict[str, Callable[[], BotFiles]] | None:
 
 
 def _is_one_bot(children: dict[str, list[Member]]) -> bool:
-    """Helpers, tests, and a base class that is imported do not count as further bots."""
-    loose = {name: own[0] for name, own in children.items() if name.lower().endswith(".py")}
-    texts = (_quietly(skim, member) for name, member in list(loose.items())[:_MAX_SKIMMED] if not is_test(name))
-    imports = (line for text in texts if text for line in re.findall(r"(?m)^[ \t]{0,40}(?:from|import) .*", text))
-    imported = {word for line in imports for word in re.findall(r"\w+", line)} - {"arena", "random"}
+    """Tests, what a bot imports, and scripts that import it are not further uploads."""
+    children = {name: own for name, own in children.items() if not is_test(name)}
+    loose = [name for name in children if name.lower().endswith(_CODE)]
+    texts = {name: _quietly(skim, children[name][0]) or "" for name in loose[:_MAX_SKIMMED]}
+    imports = {name: imported_by(text) for name, text in texts.items()}
+    used = {
+        word for name, words in imports.items() if name.lower() == MAIN or "class " in texts[name] for word in words
+    }
+    apart = [name for name in children if name.lower() == MAIN or Path(name).stem not in used]
+    bots = list(islice((name for name in apart if _holds_a_bot(children[name])), 2))
+    main = next((name for name in (*bots, *loose) if name.lower() == MAIN), None)
+    if len(bots) > 1 or (main and bots in ([], [main])):
+        return len(bots) < 2
 
-    bots = []
-    for name, own in children.items():
-        if not is_test(name) and (name.lower() == MAIN or Path(name).stem not in imported) and _holds_a_bot(own):
-            bots.append(name)
-        if len(bots) > 1:
-            return False
-    if any(name in loose for name in bots) or (not bots and MAIN in map(str.lower, loose)):
-        return True
-    # Documents may lie beside one bot's folder. Further folders or code are further uploads, even broken ones.
-    return sum((name.endswith("/") or name in loose or name in bots) and not is_test(name) for name in children) < 2
+    def is_an_attempt(name: str) -> bool:
+        """Beside one sound bot, a broken upload must not pass for one of its files."""
+        if name in loose:
+            return "arena" in texts.get(name, "") and Path(bots[0]).stem not in imports[name]
+        return name.endswith("/") and any(one.path.lower().endswith(("/bot.py", ".ipynb")) for one in children[name])
+
+    if bots and bots[0] in loose:
+        return not any(is_an_attempt(name) for name in apart if name != bots[0])
+    return sum(name.endswith("/") or name in loose or name in bots for name in apart) < 2
 
 
 def _holds_a_bot(members: list[Member]) -> bool:
     if any(member.path.lower().endswith(".zip") for member in members):
         return True
-    code = [member for member in members if member.path.lower().endswith(".py")]
+    code = [member for member in members if member.path.lower().endswith(_CODE)]
     return any(_quietly(defines_a_bot, member) for member in code[:_MAX_SKIMMED])
 
 

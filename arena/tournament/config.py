@@ -142,7 +142,7 @@ def _between(least: int, most: int) -> Any:
 def _path(node: Node, name: str) -> str:
     text: str = read_value(node, name, str)
     if re.search(r"[\x00-\x1f]", text):
-        node.fail(f"{name} holds a control character; in double quotes a backslash starts an escape, so use /")
+        node.fail(f"{name} holds a control character")
     if not text:
         node.fail(f"{name} is empty")
     return text.replace("\\", "/")

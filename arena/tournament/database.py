@@ -105,7 +105,7 @@ def _only_run(folder: Path) -> Iterator[None]:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
-            raise InputError(f"another run is using {folder}; wait for it, or choose another --out") from None
+            raise InputError(f"another run is using {folder}; wait for it to end") from None
         yield
 
 

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -21,6 +22,7 @@ from arena.tournament.config import BotsEntry, Config, locate
 
 MAX_TOTAL_BYTES = 4 * 2**30
 """A run holds every bot's files in memory."""
+_FURNITURE = ("__init__.py", "readme", "readme.md", "readme.txt", "submission_metadata.yml")
 
 
 class Excluded(Struct, frozen=True):
@@ -114,7 +116,7 @@ def children(collection: Path) -> list[Found]:
 
 
 def is_furniture(name: str) -> bool:
-    return is_litter(name) or name.lower() in ("__init__.py", "readme", "readme.md", "readme.txt")
+    return is_litter(name) or name.lower() in _FURNITURE
 
 
 def _expand(entry: BotsEntry, config: Config) -> Iterator[Found]:
@@ -170,5 +172,4 @@ def _named(path: Path) -> Found:
 
 def _stem(filename: str) -> str:
     """A file that cannot be a bot keeps its suffix, so that `greedy.txt` does not clash with `greedy.py`."""
-    stem, suffix = os.path.splitext(filename)
-    return stem if suffix.lower() in (".py", ".zip") else filename
+    return re.sub(r"(?i)(?<=.)\.(py|py\.txt|zip)$", "", filename)

@@ -101,7 +101,8 @@ class _Counts:
         for (title, shares), series in self._rates.items():
             known = (name for name in names if all(sums.get(name, (0, 0))[1] for sums in series.values()))
             rows = [(name, [sums[name][0] / sums[name][1] for sums in series.values()]) for name in known]
-            yield Figure(title, "bars", ["bot", *series], rows, shares)
+            if shares or any(any(values) for _, values in rows):  # a chart of nothing but zeros says nothing
+                yield Figure(title, "bars", ["bot", *series], rows, shares)
 
 
 def _binned(counts: Counter[int]) -> list[tuple[str, int]]:

@@ -15,7 +15,7 @@ from arena.tournament.entrants import children, collections, find_bots, is_furni
 
 ATTIC = ".withdrawn"
 """Replaced and withdrawn bots are moved here, inside their collection. Hidden folders are never entrants."""
-_RENAME = "choose another name (--name, for `arena submit`)"
+_RENAME = "choose another name"
 
 
 def first_collection(config: Config) -> Path:

@@ -32,11 +32,13 @@ def issue(folder: Path, names: Sequence[str]) -> dict[str, str]:
     return issued
 
 
-def revoke(folder: Path, name: str) -> None:
-    if name not in (known := authors(folder)):
-        raise InputError(f"{name!r} has no token; {suggestion(name, known)}")
+def revoke(folder: Path, names: Sequence[str]) -> None:
+    known = authors(folder)
+    for name in names:
+        if name not in known:
+            raise InputError(f"{name!r} has no token; {suggestion(name, known)}")
     with _opened(folder) as table:
-        table.execute("DELETE FROM tokens WHERE name = ?", (name,))
+        table.executemany("DELETE FROM tokens WHERE name = ?", zip(names))
 
 
 def authors(folder: Path) -> dict[str, str]:

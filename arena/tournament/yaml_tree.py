@@ -16,6 +16,9 @@ MAX_DEPTH = 10
 MAX_VALUES = 50_000
 """Counted with aliases expanded."""
 
+_DOUBLE_QUOTED = re.compile(r'(?<![^\s\[{,:])"(?:[^"\\\n]|\\.){0,1000}+"')
+_BACKSLASH = re.compile(r"""\\([\\"/]|u[0-9a-fA-F]{4})?""")
+
 
 class Node(NamedTuple):
     where: str
@@ -80,6 +83,7 @@ def parse(text: str, source: str, numbered: bool = True) -> Node:
     # Spaces that are not spaces come with text pasted from a web page, and YAML forbids tabs as indentation.
     text = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(4), text.replace("\xa0", " "))
     text = re.sub(r"(?m)(?<=[:-])\t+|\t+(?=#|$)", " ", text)
+    text = _DOUBLE_QUOTED.sub(_keep_backslashes, text)
     try:
         return _Builder(yaml.parse(text, yaml.SafeLoader), source, numbered).document()
     except yaml.MarkedYAMLError as error:
@@ -91,6 +95,11 @@ def parse(text: str, source: str, numbered: bool = True) -> Node:
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1  # type: ignore[assignment]
         raise InputError(f"{source}:{line}: this is not a text file: it holds a control character") from None
+
+
+def _keep_backslashes(quoted: re.Match[str]) -> str:
+    """In a Windows path, `\\b` and `\\n` are not escapes. Those that programs write for plain text stay so."""
+    return _BACKSLASH.sub(lambda found: found[0] if found[1] else "\\\\", quoted[0])
 
 
 class _Builder:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from arena.referee.log import Fault, Log
 from arena.referee.replay import trusting
 from arena.sandbox.advice import gist
+from arena.sandbox.botfiles import passed_over
 from arena.text import counted, listed, one_line, printable
 from arena.tournament.seatings import Seating, by_opponent, faulty, notable_rounds, seatings_by_bot
 from arena.tournament.standings import Standings
@@ -44,6 +45,10 @@ def feedback_files(
         }
         advance(1)
     return files
+
+
+def unplayed_versions(results: Store, table: Standings, name: str) -> list[str]:
+    return passed_over(results.bot_files(next(one.digest for one in table.plan.entrants if one.name == name)))
 
 
 def _folder_name(name: str, taken: set[str]) -> str:
@@ -95,6 +100,8 @@ def _ranked(results: Store, table: Standings, seatings: dict[str, list[Seating]]
             )
 
     lines = [*_heading(table, name), *_results(table, seatings, name), *_faults(faults, len(faulty(own)))]
+    if spare := unplayed_versions(results, table, name):
+        lines += ["", f"bot.py was played. These were not: {one_line(listed(spare))}."]
     lines += ["", f"Beside this file: {listed(files)}."] * bool(files)
     lines += ["", "To stop your bot in a debugger there:", *hints] * bool(hints)
     return {"feedback.txt": "\n".join([*lines, ""])} | files

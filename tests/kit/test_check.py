@@ -97,3 +97,8 @@ def test_a_bot_cannot_have_a_file_run_by_declaring_it_as_its_game(arena, command
     arena.write("sly.py", bot_source(top="import arena.sandbox.runner as r\nr._declared_game = lambda cls: 'decoy.py'"))
     assert "unknown game 'decoy.py'" in arena.error(*command, "sly.py")
     assert not Path("ran").exists()
+
+
+def test_a_bot_that_naps_cannot_draw_the_check_out(arena, monkeypatch):
+    monkeypatch.setattr("arena.kit.check._WAITING_SECONDS", 0.0)
+    assert checked(arena, "time.sleep(0.05)", status=0)["games"][0]["turns"] == 1

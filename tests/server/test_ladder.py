@@ -63,9 +63,13 @@ def test_only_the_right_token_with_a_bot_that_loads_changes_anything(arena):
             assert raw.recv(12) == b"HTTP/1.1 413"
         assert "points outside" in upload(server, tokens["ann"], zipped({"../bot.py": BOT})).json()["error"]
         decoy = Path("decoy.txt").resolve()
-        refused = upload(server, tokens["ann"], f"open({str(decoy)!r}, 'w')".encode())
+        refused = upload(server, tokens["ann"], f"open({str(decoy)!r}, 'w')\n".encode())
         assert (refused.status_code, decoy.exists()) == (422, False)
         assert "ann.py, line 1: PermissionError" in refused.json()["error"]
+        assert (
+            "export the notebook" in upload(server, tokens["ann"], b'{"cells": []}', "/upload/ann.py").json()["error"]
+        )
+        assert "--data-binary" in upload(server, tokens["ann"], BOT.replace(b"\n", b"")).json()["error"]
         arena("token", "revoke", "Bö b", config)
         assert upload(server, tokens["Bö b"], BOT).status_code == 401
         assert [one["name"] for one in arena.json("token", "list", config)] == ["ann"]
@@ -103,6 +107,8 @@ def test_uploads_at_once_are_all_taken_and_only_the_missing_sets_are_played(aren
         assert sets_stored() == before + 2
         kept = [match for match in theirs if "ann" not in match["bots"]]
         assert [match for match in arena.json("matches", "out", "--bot", "Bö b") if "ann" not in match["bots"]] == kept
+        arena("withdraw", "ann", config)
+        await_standings("Bö b", "random")
 
 
 def test_a_kill_in_mid_run_loses_no_accepted_upload(arena):

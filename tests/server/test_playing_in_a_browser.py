@@ -79,6 +79,7 @@ def test_two_browsers_play_with_a_reload_in_mid_hand_and_neither_is_sent_a_hidde
     answers = []
     bob.on("response", lambda response: answers.append(response.text()))
     bob.goto(invitation := ann.locator("input.invite").input_value())
+    bob.evaluate("remember('pace', '0'); byId('pace').value = '0'")
     bob.get_by_label("Your name").fill("<b>Bob")
     bob.get_by_role("button", name="Take the seat").click()
 
@@ -106,3 +107,18 @@ def test_two_browsers_play_with_a_reload_in_mid_hand_and_neither_is_sent_a_hidde
     assert {*re.findall(CARD, everything)} == {card.symbol for card in (*own, *board)}
     assert not re.search(r'"[2-9TJQKA][cdhs]"', everything)
     assert not any(seed in everything for seed in json.loads(Path(newest(server)).read_text())["seeds"])
+
+
+def test_a_double_click_plays_no_unseen_move_and_the_controls_are_in_view(server, visit):
+    page = visit(server.home, viewport={"width": 375, "height": 500})
+    page.add_init_script("window.now = 0; performance.now = () => window.now")
+    sit_down(page, "Texas Hold'em", "easy", 5)
+    expect(page.get_by_role("button", name="Fold")).to_be_in_viewport()
+    page.locator("#pace").select_option("fast")
+    page.get_by_role("button", name="Fold").click()
+    expect(page.get_by_role("button", name="Next round")).to_be_in_viewport()
+    page.get_by_role("button", name="Next round").click()
+    expect(page.locator("#hint")).to_have_text("The round is over.")
+    page.evaluate("window.now += 500")
+    page.get_by_role("button", name="Next round").click()
+    expect(page.locator("#hint")).not_to_have_text("The round is over.")

@@ -1,5 +1,8 @@
 """Online tables, over real HTTP."""
 
+import signal
+import socket
+
 import httpx
 import psutil
 import pytest
@@ -52,7 +55,9 @@ def test_stale_doubled_out_of_turn_and_illegal_moves_are_refused(server):
     assert bob.news()["prompt"] is None
     assert bob.post(prompt=number, choice=0).status_code == 409
     assert ann.post(prompt=number - 1, choice=0).status_code == 409
-    assert ann.post(prompt=number, text="raise 11").json() == {"error": "Not allowed: it is too small."}
+    assert ann.post(prompt=number, text="raise 11").json() == {
+        "error": "Not allowed: it is too small. You can fold, call 5, raise 20 to 1,000 or all in."
+    }
     assert ann.post(prompt=number, choice=99).status_code == 422
     assert ann.post(prompt=number, text="raise 35").status_code == 200
     assert ann.post(prompt=number, text="raise 35").status_code == 409
@@ -125,3 +130,18 @@ def test_the_number_of_tables_is_limited(arena):
         wish = {"game": "holdem", "others": ["person", *["easy"] * 7]}
         assert [server.post("/api/tables", json=wish).status_code for _ in range(29)] == [201] * 28 + [503]
         wait_until(lambda: server.post("/api/tables", json=wish).status_code == httpx.codes.TOO_MANY_REQUESTS)
+
+
+def test_stopping_the_server_tells_the_tables_and_keeps_their_finished_hands(arena):
+    with serving() as server:
+        ann = sit(server)
+        ann.post(prompt=ann.prompt(), text="fold")
+        version = ann.news(lambda news: news["prompt"])["version"]
+        with socket.create_connection(("127.0.0.1", server.base_url.port)) as waiting:
+            head = f"GET /api/seat?version={version} HTTP/1.1\r\nHost: localhost\r\n"
+            waiting.sendall(f"{head}Authorization: {ann.headers['authorization']}\r\n\r\n".encode())
+            ann.news()  # by now the other request has been read
+            server.process.send_signal(signal.SIGINT)
+            assert b"The server was stopped." in waiting.makefile("rb").read()
+        assert server.process.wait() == 130
+    assert [line["payoff"] for line in arena.json("record")["totals"]] == [-5]

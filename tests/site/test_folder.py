@@ -1,3 +1,4 @@
+import hashlib
 import re
 import sqlite3
 from pathlib import Path
@@ -64,7 +65,8 @@ def test_it_touches_no_file_but_its_own(arena):
     kept = [arena.write(path, "mine") for path in ("site/CNAME", "site/matches/notes.html", "outside.txt")]
     Path("site/link").symlink_to(Path.cwd())
     with Path("site/.arena-files").open("a") as listing:
-        listing.write(f"\n../outside.txt\nlink/outside.txt\n{kept[2].resolve()}")
+        digest = hashlib.sha256(b"mine").hexdigest()[:12]
+        listing.writelines(f"{digest} {path}\n" for path in ("../outside.txt", "link/outside.txt", kept[2].resolve()))
     arena("withdraw", "greedy", "small.yaml")
     arena("run", "small.yaml")
     arena("site", "out", "--out", "site")

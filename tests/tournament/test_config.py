@@ -90,3 +90,11 @@ def test_bots_with_one_name_are_all_excluded(arena):
     entrants, _, (excluded,) = read_entrants(read_config(arena.config(bots=["bots/gofish", "bots/holdem"])))
     assert "random" not in entrants
     assert excluded.reason.startswith("gofish/random.py and holdem/random.py have the same name")
+
+
+@pytest.mark.parametrize(
+    "written", [r"a\bots\new\Pupils", r"'a\bots\new\Pupils'", r'"a\bots\new\Pupils"', r'"a\\bots\/new\\\u0050upils"']
+)
+def test_backslashes_part_a_path_however_it_is_quoted(arena, written):
+    config = read_config(arena.write("c.yaml", f"game: gofish\nbots: [{written}]"))
+    assert config.bots[0].path == "a/bots/new/Pupils"

@@ -84,11 +84,11 @@ def test_feedback_holds_the_authors_own_and_nothing_of_a_rivals(arena, against):
 
 
 def test_every_author_gets_a_folder_inside_the_output_whatever_their_name(arena):
-    names = ["../up", "Ann", "ann", "CON", "grades.csv", "a\nb", ".."]
+    names = ["../up", "Ann", "ann", "CON", "grades.csv", "a\x1bb", ".."]
     bots = [{"path": "bots/gofish/greedy.py", "name": name} for name in names]
     arena("grade", config(arena, bots=bots, rounds=1), "--out", "deep/feedback")
     folders = {path.parent.name.lower() for path in Path("deep").rglob("feedback.txt")}
-    assert folders == {"_._up", "ann", "ann-2", "_con", "grades.csv-2", "a_nb", "__"}
+    assert folders == {"_._up", "ann", "ann-2", "_con", "grades.csv-2", "a_x1bb", "__"}
     assert [path.name for path in Path("deep").iterdir()] == ["feedback"]
 
 

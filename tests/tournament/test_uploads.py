@@ -55,6 +55,9 @@ def test_every_upload_of_a_class_is_accounted_for(arena):
         ({"mine.py": BOT, "helper.py": b"", "data/table.csv": b""}, ["all"], []),
         ({"ann/bot.py": BOT, "report.pdf": b""}, ["all"], []),
         ({"ann.py": BOT, "bob.py": BOT, "README.md": b""}, ["ann", "bob"], []),
+        ({"mine.py": BOT, "train.py": b"import arena.api, mine"}, ["all"], []),
+        ({"ann.py": BOT, "bob.py": b"import arena\n(", "cy/hw.ipynb": b""}, ["ann", "bob"], ["cy"]),
+        ({"ann.py.txt": BOT, "bob/hw.zip": zipped({"bot.py": BOT}), "bob/test_bot.py": b""}, ["ann", "bob"], []),
         ({"ann.py": BOT, "bot.py": BOT}, ["ann", "bot"], []),
         ({"ann/bot.py": BOT, "bob/bot.py": b"broken("}, ["ann", "bob"], []),
         ({"ann/bot.py": BOT, "bob/.DS_Store": b"", "cy.pyc": b""}, ["ann"], ["bob", "cy.pyc"]),
@@ -86,3 +89,33 @@ def test_a_zip_with_a_huge_list_of_files_is_refused_before_the_list_is_read(aren
     data = zipped({f"{number}/{'x' * 900}": b"" for number in range(18_000)})
     monkeypatch.delattr(zipfile, "ZipInfo")
     assert found(arena, data) == ([], {"all": "it has more than 50,000 files"})
+
+
+def test_the_bot_is_found_below_a_script_and_beside_a_test(arena):
+    files = {
+        "ann/main.py": b"import src.bot",
+        "ann/src/bot.py": BOT,
+        "bob/hw.zip": zipped({"x.py": BOT}),
+        "bob/test_x.py": b"",
+    }
+    Path("all.zip").write_bytes(zipped(files))
+    bots = read_entrants(read_config(arena.config(bots="all.zip"))).bots
+    assert [bot.files for bot in bots.values()] == [{"bot.py": BOT}] * 2
+
+
+def test_a_second_version_is_pointed_out_and_edited_grades_are_kept(arena):
+    for name in ("bot.py", "bot (1).py"):
+        arena.write(f"class/ann/{name}", bot_source())
+    command = ("grade", arena.config(bots="class", against="bots/gofish/random.py", isolation="none"), "--out", "fb")
+    assert "ann: bot.py was played, and not bot (1).py" in arena(*command).stderr
+    assert "These were not: bot (1).py" in Path("fb/ann/feedback.txt").read_text("utf-8")
+    arena(*command)
+    arena.write("fb/grades.csv", "my marks")
+    assert "has been changed since" in arena.error(*command)
+    assert Path("fb/grades.csv").read_text() == "my marks"
+
+
+def test_a_lone_zip_that_is_read_as_one_bot_is_pointed_out(arena):
+    Path("all.zip").write_bytes(zipped({"ann.py": BOT, "bob.pdf": b""}))
+    config = arena.config(bots="all.zip", against="bots/gofish/random.py", isolation="none")
+    assert "all.zip was read as one bot" in arena("run", config).stderr

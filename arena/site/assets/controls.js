@@ -55,7 +55,7 @@ class Controls {
       go.textContent = `${label} ${grouped(Number(amount))}`;
     };
     range.oninput = () => set(range.value);
-    exact.oninput = () => exact.value && set(exact.value);
+    exact.oninput = () => (exact.value ? set(exact.value) : (go.textContent = `${label} …`));
     exact.onkeydown = (event) => event.key === "Enter" && go.click();
     set(low);
     const sizes = presets.map(([text, amount]) => button(text, () => set(amount), "minor"));

@@ -16,9 +16,11 @@
   let deadline = null;
   let showing = false;
   let byKeyboard = false;
+  let readyAt = 0;
 
   const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-  const rest = (milliseconds) => (document.hidden ? null : sleep(milliseconds * byId("pace").value));
+  const hurried = () => news.prompt && news.seconds !== null; // the clock runs while earlier turns are shown
+  const rest = (milliseconds) => (document.hidden ? null : sleep((milliseconds * byId("pace").value) / (hurried() ? 6 : 1)));
   const shared = () => news.presence.filter((one) => one !== "bot").length > 1;
   const tell = (verb, body = {}) => request(`seat/${verb}`, token, body);
 
@@ -30,19 +32,25 @@
     byId("hint").textContent = hint;
     byId("hint").className = "";
     byId("controls").replaceChildren(...elements);
-    if (byKeyboard) document.querySelector("#table button, #controls button")?.focus({ preventScroll: true });
+    const mildest = [...document.querySelectorAll("#controls > button:not(.raise)")].at(-1); // never a fold
+    if (byKeyboard) (byId("table").querySelector("button") ?? mildest)?.focus({ preventScroll: true });
+    if (elements.length || byId("table").querySelector("button")) byId("controls").parentNode.scrollIntoView({ block: "nearest" });
   }
+
+  // New controls appear where the last ones were, so the second half of a double click must not reach them.
+  const holdOff = () => (readyAt = performance.now() + (byId("pace").value > 0 ? 400 : 0));
+  byId("stage").firstElementChild.addEventListener("click", (event) => performance.now() < readyAt && event.stopPropagation(), true);
+  byId("stage").addEventListener("keydown", (event) => event.repeat && event.target.matches("button") && event.preventDefault());
 
   function draw(enliven) {
     table ??= new CardTable(byId("table"), news.names, news.seat);
+    table.names = news.names;
     table.draw({ ...frame, caption, enliven });
     byId("round").textContent = news.rounds > 1 ? `Round ${frame.round + 1} of ${news.rounds}` : "Score";
     byId("unit").textContent = news.unit;
-    // Where a seat has a counter of the game's own unit, it counts before the round is over.
-    const sofar = (seat) => frame.parts.find((part) => part[1] === news.unit && part[2] === seat)?.[3] ?? 0;
     const rows = news.names.map((name, seat) => {
       const absent = ["away", "invited"].includes(news.presence[seat]) && element("span", "tag warn", "away");
-      const total = frame.totals[seat] + (frame.payoffs ? 0 : sofar(seat));
+      const total = frame.totals[seat] + (frame.payoffs ? 0 : scoredSoFar(frame.parts, news.unit, seat));
       return element("tr", "", element("th", "name", element("bdi", "", name), " ", absent), element("td", "number", grouped(total)));
     });
     byId("score").replaceChildren(...rows);
@@ -57,6 +65,7 @@
   function click(hint, text, pile) {
     return new Promise((resolve) => {
       if (shared()) setTimeout(resolve, 4000 * byId("pace").value);
+      holdOff();
       draw((label, seat) => (label === pile && seat === null ? resolve : null));
       byId("table").querySelector("button")?.setAttribute("aria-label", `Draw from the ${pile}`);
       offer(hint, button(text, resolve, "primary"));
@@ -121,11 +130,13 @@
     if (news.prompt) {
       if (controls?.prompt.number === news.prompt.number) return;
       controls = new Controls(news.prompt, send, drawControls);
+      holdOff();
       return drawControls();
     }
     controls = null;
     draw();
     if (news.status === "over") {
+      holdOff();
       const again = remembered("wish") && !shared() ? [button("Play again", playAgain, "primary")] : [];
       offer(news.ending, ...again, Object.assign(element("a", "", "Choose another game"), { href: "./" }));
     } else if (news.presence[news.seat] === "away") {
@@ -150,16 +161,20 @@
       return element("label", "", `Send this link to ${news.names[seat]}. It works once.`, link);
     });
     byId("invites").replaceChildren(...invites);
-    byId("start").hidden = !invites.length;
+    const waiting = news.status === "waiting";
+    byId("waiting").hidden = !waiting && !(invites.length && news.status === "playing");
+    byId("start").hidden = !(waiting && invites.length);
+    byId("cancel").hidden = !waiting;
   }
 
   function receive(fresh) {
+    const seats = (one) => JSON.stringify([one?.status, one?.invites]);
+    const known = seats(news);
     news = fresh;
     deadline = news.seconds === null ? null : Date.now() + 1000 * news.seconds;
     byId("title").textContent = news.title;
-    byId("waiting").hidden = news.status !== "waiting";
     byId("leave").hidden = news.status === "over";
-    if (news.status === "waiting") showInvites();
+    if (seats(news) !== known) showInvites();
     if (frame || news.frames.length) byId("stage").hidden = false;
     else if (news.status === "over") trouble(news.ending);
     if (news.story && news.frames.length) {
@@ -184,6 +199,7 @@
       } catch (error) {
         if (error.status === 403) return trouble(error.message);
         trouble(`${error.message} Trying again…`);
+        deadline = null;
         version = -1;
         await sleep(1000);
       }
@@ -210,7 +226,8 @@
     }
   };
   byId("start").onclick = () => tell("start").catch((error) => trouble(error.message));
-  byId("leave").onclick = () => tell("leave").catch(() => {}).then(() => (location.href = "./"));
+  byId("cancel").onclick = () => tell("leave").catch(() => {}).then(() => (location.href = "./"));
+  byId("leave").onclick = () => confirm("Leave this game?") && byId("cancel").onclick();
   byId("pace").value = remembered("pace") ?? "1";
   byId("pace").onchange = () => remember("pace", byId("pace").value);
   window.addEventListener("hashchange", () => location.hash.includes("=") && location.reload());

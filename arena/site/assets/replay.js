@@ -68,7 +68,7 @@
     tellStory(byId("story"), story, lines.length);
 
     byId("score").querySelectorAll(".so-far").forEach((cell, seat) => {
-      cell.textContent = grouped(round.before[seat] + (over ? round.payoffs[seat] : 0));
+      cell.textContent = grouped(round.before[seat] + (over ? round.payoffs[seat] : scoredSoFar(parts, match.unit, seat)));
     });
     Object.assign(byId("scrub"), { max: lastTurn, value: at.turn });
     byId("where").replaceChildren(`${at.turn} of ${lastTurn}`, element("span", "", " turns"));

@@ -13,6 +13,16 @@ const byId = (id) => document.getElementById(id);
 const grouped = (number) => number.toLocaleString("en-US");
 const signed = (number) => (number > 0 ? "+" : "") + grouped(number);
 
+// Long names often differ only at their ends.
+function squeezed(name, room) {
+  const letters = [...name];
+  return letters.length > room ? [...letters.slice(0, room - 5), "…", ...letters.slice(-4)].join("") : name;
+}
+
+// Where a seat has a counter of the game's own unit, it counts before the round is over.
+const scoredSoFar = (parts, unit, seat) =>
+  parts.find((part) => part[0] === "counter" && part[1] === unit && part[2] === seat)?.[3] ?? 0;
+
 class CardTable {
   static STANDARD = /^(10|[2-9JQKA])([♣♦♥♠])$/;
   static SUITS = { "♣": "clubs", "♦": "diamonds", "♥": "hearts", "♠": "spades" };
@@ -67,15 +77,15 @@ class CardTable {
 
     this.seats.forEach((box, seat) => {
       const best = payoffs && payoffs[seat] === Math.max(...payoffs);
-      const name = element("bdi", "", this.names[seat]);
+      const name = element("bdi", "", squeezed(this.names[seat], this.names.length > 3 ? 12 : 24));
       name.title = `Seat ${seat}: ${this.names[seat]}`;
       const marks = own("mark", seat).map(([, word]) => element("span", "mark", word));
       const payoff = payoffs ? element("span", best ? "payoff best" : "payoff", signed(payoffs[seat])) : null;
       const drawn = piles(seat).filter(Boolean);
       box.replaceChildren(
-        element("div", "plate", name, ...marks, payoff),
+        element("div", "plate", name, ...marks),
         ...drawn.filter((pile) => !pile.matches(".minor")),
-        element("div", "counters", ...drawn.filter((pile) => pile.matches(".minor")), ...counters(seat)),
+        element("div", "counters", ...drawn.filter((pile) => pile.matches(".minor")), ...counters(seat), payoff),
       );
       box.dataset.seat = seat;
       box.classList.toggle("to-act", seat === turn);
