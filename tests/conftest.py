@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from arena.cli import main
 from arena.referee.host import Host
+from arena.sandbox.meter import available_cores
 from arena.tournament.samples import write_samples
 
 # A shell starts a background job with Ctrl-C ignored, and the runs that the tests interrupt would inherit that.
@@ -22,6 +23,11 @@ hypothesis.settings.load_profile("seeded")
 
 # Otherwise each process that imports numpy starts a thread for every core, and those spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests spend part of their time waiting for a process."""
+    return min(8, available_cores() + 1)
 
 
 def pytest_configure(config):
@@ -86,6 +92,8 @@ class Arena:
 @pytest.fixture
 def arena(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # The other cores are busy with other tests, so a run starts one worker unless its test asks for more.
+    monkeypatch.setattr("arena.tournament.pool.available_cores", lambda: 1)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     write_samples(tmp_path)
     for name in STRONG_BOTS:

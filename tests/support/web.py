@@ -26,7 +26,9 @@ def serving(*arguments, **environment):
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
 
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:
