@@ -82,7 +82,7 @@ def odd_uploads(number: int) -> list[Upload]:
         Upload({"{}/bot.ipynb": b'{"cells": []}'}, "export the notebook"),
         Upload({"{}/essay.docx": b"PK"}, "only essay.docx"),
         Upload({"{}.zip": zipped({"bot.py": bot})[:60]}, "zip it again"),
-        Upload({"{}.zip": zipped({"bot.py": bot, "../../evil.py": b""})}, "points outside the zip"),
+        Upload({"{}.zip": zipped({"bot.py": bot, "../../climber.py": b""})}, "points outside the zip"),
         Upload({"{}.zip": zipped({"bot.py": bot, "secret@": b"../results.db"})}, "is a link"),
         Upload({"{}/bot.py": bot, "{}/secret@": b"../results.db"}, "is a link"),
         Upload({"{}.zip": zipped({"bot.py": bot} | {f"d/{n}": b"" for n in range(2_001)})}, "more than 2,000 files"),

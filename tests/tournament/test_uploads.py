@@ -44,7 +44,7 @@ def test_every_upload_of_a_class_is_accounted_for(arena):
         feedback = " ".join(Path("grades", name, "feedback.txt").read_text("utf-8-sig").split())
         assert row["excluded"] in feedback
     assert not Path("grades/random").exists()
-    assert not list(Path.cwd().parent.rglob("evil.py"))
+    assert not list(Path.cwd().parent.rglob("climber.py"))
 
 
 @pytest.mark.parametrize(
