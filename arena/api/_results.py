@@ -8,7 +8,6 @@ from typing import NamedTuple
 from arena.api._bots import PathLike
 from arena.api._matches import Match
 from arena.errors import InputError
-from arena.files import write_text
 from arena.tournament import run, store
 from arena.tournament.config import config_from, read_config
 from arena.tournament.standings import Row, Standings
@@ -96,7 +95,7 @@ def run_tournament(
         read = read_config(Path(config))
     read = read._replace(out=Path(out or read.out))
     table = run.run_tournament(read, _Quiet(), run.Flags(workers, scheduler)).standings
-    write_text(read.out / leaderboard.FILENAME, leaderboard.as_markdown(table))
+    leaderboard.keep(table, read.out)
     return Results(read.out, table)
 
 

@@ -18,7 +18,6 @@ def grade(target: Path, out: Path, workers: int | None, form: str) -> None:
 
     TARGET is a config, whose missing matches are played first, or a results folder.
     """
-    from arena.files import write_text
     from arena.tournament import store
     from arena.tournament.run import Flags, run_tournament
     from arena.tournament.targets import read_target
@@ -31,8 +30,7 @@ def grade(target: Path, out: Path, workers: int | None, form: str) -> None:
     require_room(out, [GRADES])
     with ProgressReporter() as reporter:
         if source.config:
-            played = run_tournament(source.config, reporter, Flags(workers))
-            write_text(source.folder / leaderboard.FILENAME, leaderboard.as_markdown(played.standings))
+            leaderboard.keep(run_tournament(source.config, reporter, Flags(workers)).standings, source.folder)
         with store.reading(source.folder) as results:
             table, sets = source.read(results)
             ranked, excluded = [row for row in table.rows if not row.reference], table.plan.excluded

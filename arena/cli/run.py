@@ -60,12 +60,10 @@ def run(
 
 
 def _show_run(result: "Run", folder: Path, target: Path, form: str) -> None:
-    from arena.files import write_text
     from arena.views import leaderboard
 
     standings, played, reused = result
-    page = folder / leaderboard.FILENAME
-    write_text(page, leaderboard.as_markdown(standings))
+    page = leaderboard.keep(standings, folder)
     if form == "json":
         print_json(leaderboard.document(standings) | {"run": {"played": played, "reused": reused}})
         return

@@ -11,7 +11,8 @@ from arena.games.core.base import AnyGame, Round
 from arena.games.core.values import Dealt
 from arena.referee.host import Host
 from arena.referee.log import Log
-from arena.referee.match import Referee, Stop, Terms, Watcher
+from arena.referee.match import Referee, Stop, Terms
+from arena.referee.replay import Watcher
 from arena.referee.seat import Seat
 from arena.referee.seeds import Deals, derive, new_secret, secret_from
 from arena.sandbox.botfiles import BotFiles

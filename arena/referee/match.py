@@ -1,6 +1,6 @@
 """The referee: plays a match between seats, and deals with their faults."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -13,12 +13,12 @@ from arena.games.core.plugins import game_error
 from arena.games.core.values import Action, Options
 from arena.referee.host import Bot, Host
 from arena.referee.log import FORMAT, Fault, Forfeit, GameRef, Log, MatchLog, RoundLog
+from arena.referee.replay import Watcher
 from arena.referee.seat import Seat
 from arena.referee.seeds import Deals, derive
 from arena.sandbox.limits import BotFault, Limits
 from arena.sandbox.runner import Briefing
 
-Watcher = Callable[[Round], object]
 _MAX_PAYOFF = 10**13
 
 

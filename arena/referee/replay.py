@@ -9,7 +9,6 @@ from arena.games.core.base import IllegalAction, Round
 from arena.referee.log import Log, RoundLog, game_of
 
 Watcher = Callable[[Round], object]
-"""Called after the deal and after each action."""
 
 
 class Mismatch(Exception):
@@ -17,7 +16,10 @@ class Mismatch(Exception):
 
 
 def replay(log: Log, watch: Watcher | None = None) -> Iterator[Round]:
-    """Each round, played to its end. Raises Mismatch at the first thing that the rules contradict."""
+    """Each round, played to its end. `watch` is called after the deal and after each action.
+
+    Raises Mismatch at the first thing that the rules contradict.
+    """
     for state, _ in moments(log):
         if watch:
             watch(state)

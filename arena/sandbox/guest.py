@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import threading
 from collections.abc import Callable
 from functools import partial
 from types import ModuleType
@@ -13,6 +14,9 @@ from arena.sandbox.output import Output
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
+
+ONE_GUEST = threading.Lock()
+"""A guest takes over the process's output and folder, so threads that referee guests must take turns."""
 
 _MAIN_MODULES = (PACKAGE, f"{PACKAGE}.bot")
 

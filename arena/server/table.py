@@ -15,11 +15,9 @@ from arena.play.sitting import Sitting, verdict
 from arena.referee.host import Host
 from arena.referee.match import Stop
 from arena.referee.seat import Seat
+from arena.sandbox.guest import ONE_GUEST
 from arena.server.refusals import Refusal
 from arena.server.seat_view import SeatView
-
-_one_guest = threading.Lock()
-"""Under `isolation: none` a bot takes over the process's output and folder, so tables must take turns."""
 
 
 class Patience(NamedTuple):
@@ -72,7 +70,7 @@ class Table:
                 self._end("Not everyone came, so the table was closed.")
         if self.status == "playing":
             people = {seat: _PersonSeat(self._await_move) for seat in self._views}
-            with _one_guest if host.isolation == "none" else contextlib.nullcontext():
+            with ONE_GUEST if host.isolation == "none" else contextlib.nullcontext():
                 self.sitting.play(host, people, self._watch)
 
     def finish(self, trouble: str = "") -> None:
@@ -101,13 +99,13 @@ class Table:
 
     def _await_move(self, obs: Observation) -> Action:
         if self._host.isolation == "none":
-            _one_guest.release()
+            ONE_GUEST.release()
         try:
             with self._changed:
                 return self._wait(obs)
         finally:
             if self._host.isolation == "none":
-                _one_guest.acquire()
+                ONE_GUEST.acquire()
 
     def _wait(self, obs: Observation) -> Action:
         assert self._state

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import arena
 from arena.referee.host import Host
 from arena.sandbox.botfiles import BotFiles, content_hash
+from arena.sandbox.guest import ONE_GUEST
 from arena.tournament.jobs import Bench, Job, failure
 from arena.tournament.plan import Settings
 
@@ -39,8 +40,6 @@ class _Run:
 
 _runs: dict[str, _Run] = {}
 _lock = threading.Lock()
-_one_guest = threading.Lock()
-"""Under `isolation: none` a bot takes over the process's output and folder, so threads must take turns."""
 
 
 @cache
@@ -66,7 +65,7 @@ def do(order: Order) -> tuple[str, Any]:
         return "lacking", lacking
     bots = {one.name: BotFiles(run.files[one.digest], one.digest, order.labels[one.name]) for one in entrants}
     try:
-        with _host(run, order) as host, _one_guest if host.isolation == "none" else contextlib.nullcontext():
+        with _host(run, order) as host, ONE_GUEST if host.isolation == "none" else contextlib.nullcontext():
             return "done", order.job.do(Bench(order.settings, bots, host))
     except Exception as error:
         return failure(error)

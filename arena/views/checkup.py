@@ -9,7 +9,7 @@ from arena.kit.check import Checkup, Problem
 from arena.sandbox.botfiles import MAIN, BotFiles
 from arena.text import counted, decode, one_line, shorten
 from arena.views.commentary import recent_lines
-from arena.views.terminal import Column, aligned
+from arena.views.terminal import Column, plain_table
 
 MAX_PROBLEMS = 10
 _WIDTH = 80
@@ -68,8 +68,8 @@ def report(name: str, checkup: Checkup, enforced: bool) -> Iterator[str]:
             figure = f"{math.ceil(value):,}" if unit == "MB" else f"{max(value, 0.001):,.3f}"
             rows.append([titles[key], f"{figure} {unit}", f"{limit:,g} {unit}", "close" * (limit / 2 < value <= limit)])
     yield ""
-    for cells in aligned([Column("", "left"), Column("Used"), Column("Limit"), Column("", "left")], rows):
-        yield ("  " + "  ".join(cells)).rstrip()
+    for line in plain_table([Column("", "left"), Column("Used"), Column("Limit"), Column("", "left")], rows):
+        yield f"  {line}"
     if not enforced:
         yield "  With isolation 'none', no limit is enforced."
 

@@ -11,7 +11,7 @@ from arena.referee.log import Fault, Log, game_of
 from arena.sandbox.limits import BotFault
 from arena.text import counted, one_line, shorten
 from arena.views.commentary import recent_lines
-from arena.views.terminal import Column, aligned
+from arena.views.terminal import Column, plain_table
 
 _MAX_ROWS = 50
 
@@ -45,7 +45,7 @@ def differences(name: str, found: Sequence[Difference], total: int) -> Iterator[
         [str(one.round), str(one.turn), spell(one.obs.hand), shorten(recorded(one), 40), shorten(outcome(answer), 80)]
         for one, answer in found[:_MAX_ROWS]
     )
-    yield from ("  ".join(cells).rstrip() for cells in aligned(columns, rows))
+    yield from plain_table(columns, rows)
     if len(found) > _MAX_ROWS:
         yield f"And {len(found) - _MAX_ROWS:,} more; --round narrows them, and --format json lists all."
 

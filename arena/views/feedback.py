@@ -20,7 +20,7 @@ from arena.views import findings, leaderboard
 from arena.views.checkup import with_advice
 from arena.views.commentary import narrate
 from arena.views.export import as_json
-from arena.views.terminal import Column, aligned
+from arena.views.terminal import Column, plain_table
 
 GRADES = "grades.csv"
 _MAX_PRINTED = 1_000_000
@@ -112,7 +112,7 @@ def _results(table: Standings, seatings: dict[str, list[Seating]], name: str) ->
     columns, rows = leaderboard.table(table, [table.rows[place]])
     facts = [[column.title, text] for column, text in zip(columns, rows[0], strict=True) if column.title != "Bot"]
     facts[0][1] += f" of {len(table.rows):,}" + ", reference bots included" * bool(table.plan.references)
-    yield from _table([Column("", "left")] * 2, facts)[1:]
+    yield from plain_table([Column("", "left")] * 2, facts)[1:]
     yield "Range is the ranks that it may really deserve, and ± is a 95% interval."
 
     wins, draws, _ = table.pairs
@@ -127,7 +127,7 @@ def _results(table: Standings, seatings: dict[str, list[Seating]], name: str) ->
         ]
         for other in by_opponent(seatings, name)
     ]
-    yield from ("", *_table([Column("Against", "left"), *map(Column, ("Won", "Drawn", "Lost"))], records))
+    yield from ("", *plain_table([Column("Against", "left"), *map(Column, ("Won", "Drawn", "Lost"))], records))
 
 
 def _faults(faults: list[tuple[Seating, Fault]], matches: int) -> Iterator[str]:
@@ -162,10 +162,6 @@ def _only_of(log: Log, seat: int) -> Log:
 
 def _others(seating: Seating) -> str:
     return one_line(listed(name for seat, name in enumerate(seating.names) if seat != seating.seat))
-
-
-def _table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> list[str]:
-    return ["  ".join(cells).rstrip() for cells in aligned(columns, rows)]
 
 
 def _wrapped(text: str) -> list[str]:

@@ -1,9 +1,11 @@
 """The standings as a table, Markdown, CSV or JSON."""
 
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from arena.files import write_text
 from arena.ratings.student import Z95
 from arena.text import counted, one_line
 from arena.tournament.standings import Row, Standings
@@ -11,8 +13,6 @@ from arena.views import head_to_head
 from arena.views.escaping import csv_table, markdown_table, markdown_text
 from arena.views.findings import findings, heading
 from arena.views.terminal import Column, console, show_table
-
-FILENAME = "leaderboard.md"
 
 _GRID_IN_TERMINAL = 10
 _GRID_IN_MARKDOWN = 30
@@ -61,6 +61,13 @@ def as_markdown(standings: Standings, every_pair: bool = False) -> str:
     if every_pair or len(standings.rows) <= _GRID_IN_MARKDOWN:
         lines += ["", markdown_text(head_to_head.CAPTION), "", *markdown_table(*head_to_head.grid(standings))]
     return "\n".join(lines) + "\n"
+
+
+def keep(standings: Standings, folder: Path) -> Path:
+    """Write the page that a results folder has beside its store."""
+    page = folder / "leaderboard.md"
+    write_text(page, as_markdown(standings))
+    return page
 
 
 def as_csv(standings: Standings, every_pair: bool = False) -> str:

@@ -57,6 +57,11 @@ def aligned(columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> list[li
     return lines
 
 
+def plain_table(columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> list[str]:
+    """The titles and the rows as lines, with no rule and no styling."""
+    return ["  ".join(cells).rstrip() for cells in aligned(columns, rows)]
+
+
 def warn(message: str) -> None:
     console(stderr=True).print(Text.assemble(("Warning: ", "yellow"), printable(message)))
 
