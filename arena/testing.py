@@ -9,17 +9,17 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from arena.config.game_files import choose_game
+from arena.config.lineup import default_terms
 from arena.errors import InputError
 from arena.games.core.base import IllegalAction, Round
 from arena.games.core.values import Action
-from arena.kit.stacking import Stacked
+from arena.limits import BotFault
 from arena.player import Player
 from arena.referee.match import Terms
-from arena.sandbox.answers import well_formed
-from arena.sandbox.limits import BotFault
-from arena.sandbox.runner import new_player
-from arena.tournament.game_files import choose_game
-from arena.tournament.lineup import default_terms
+from arena.runtime.python.answers import well_formed
+from arena.runtime.python.runner import new_player
+from arena.tools.stacking import Stacked
 
 __all__ = ["Situation", "situation"]
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from arena.tournament.samples import LADDERS, sample_files
+from arena.config.samples import LADDERS, sample_files
 from benchmarks.harness import Report
 
 _SEED = 7001

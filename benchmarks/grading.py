@@ -4,7 +4,7 @@ import csv
 import tempfile
 from pathlib import Path
 
-from arena.tournament.samples import write_samples
+from arena.config.samples import write_samples
 from benchmarks.classroom import course_download, odd_uploads, slow_uploads
 from benchmarks.harness import Report, timed
 

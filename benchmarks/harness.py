@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.tournament.samples import sample_files
+from arena.config.samples import sample_files
 
 
 @contextlib.contextmanager

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.botfiles.botfiles import MAIN, BotFiles
+from arena.config.samples import sample_files
 from arena.games import find_game
-from arena.referee.host import Host
+from arena.limits import Limits
 from arena.referee.match import Terms
-from arena.sandbox.botfiles import MAIN, BotFiles
-from arena.sandbox.limits import Limits
-from arena.tournament.jobs import Bench, play_set
+from arena.referee.seats.host import Host
 from arena.tournament.plan import Entrant, Keys, Settings
-from arena.tournament.samples import sample_files
+from arena.tournament.running.jobs import Bench, play_set
 from arena.tournament.schedule import SetSpec
 
 _ROUNDS = 100

@@ -11,9 +11,12 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli import main
-from arena.referee.host import Host
+from arena.config.samples import write_samples
+from arena.referee.seats.host import Host
 from arena.sandbox.meter import available_cores
-from arena.tournament.samples import write_samples
+from tests.support.web import browser, visit
+
+__all__ = ["browser", "visit"]
 
 # A shell starts a background job with Ctrl-C ignored, and the runs that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -93,7 +96,7 @@ class Arena:
 def arena(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # The other cores are busy with other tests, so a run starts one worker unless its test asks for more.
-    monkeypatch.setattr("arena.tournament.pool.available_cores", lambda: 1)
+    monkeypatch.setattr("arena.tournament.running.pool.available_cores", lambda: 1)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     write_samples(tmp_path)
     for name in STRONG_BOTS:

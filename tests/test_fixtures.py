@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from arena.api import read_log, read_results
-from arena.tournament import tokens
+from arena.ladder import tokens
 from tests.support.tables import ROOT
 
 VERSIONS = sorted(path.name for path in (ROOT / "tests/fixtures").iterdir())

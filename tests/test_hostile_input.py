@@ -13,20 +13,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena.config.config import read_config
+from arena.config.samples import sample_files
 from arena.errors import InputError
 from arena.games import BUILT_IN, find_game
 from arena.games.core.base import IllegalAction
 from arena.games.core.notation import BadRecord, Unsupported
 from arena.games.holdem.phh import Phh
+from arena.limits import BotFault
 from arena.referee.log import from_json, pack, unpack
 from arena.referee.replay import Mismatch, replay
-from arena.sandbox.limits import BotFault
-from arena.sandbox.wire import Replies
-from arena.tournament.config import read_config
-from arena.tournament.samples import sample_files
-from arena.views.commentary import narrate
-from arena.views.export import as_json
-from arena.views.records import narrate_record
+from arena.reports.commentary import narrate
+from arena.reports.export import as_json
+from arena.reports.records import narrate_record
+from arena.runtime.python.wire import Replies
 from tests.support.tables import bot, bot_source, play, sample
 
 ODD_VALUES = [None, True, -1, 0, 1, 7, 10**30, 0.5, "", "As", "\x1b[2J", [], [[]], ["Fold"], ["RaiseTo", -5], {}]

@@ -11,11 +11,11 @@ from pathlib import Path
 import click
 
 from arena.cli import main
+from arena.config.config import KEYS
 from arena.games import BUILT_IN
 from arena.server.app import make_app
 from arena.server.play_routes import play_routes
 from arena.server.upload_routes import upload_routes
-from arena.tournament.config import KEYS
 
 PROMISED = Path(__file__).with_name("public_surface.txt")
 MODULES = ["arena", "arena.api", "arena.cards", "arena.games", "arena.testing", *(f"arena.games.{n}" for n in BUILT_IN)]

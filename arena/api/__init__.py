@@ -5,9 +5,9 @@ from arena.api._matches import Match, Round, load_game, play_match, read_log
 from arena.api._results import MatchEntry, Results, read_results, run_tournament
 from arena.errors import ArenaError
 from arena.games.core.base import IllegalAction
-from arena.kit.decisions import Decision
 from arena.referee.log import Fault
-from arena.tournament.standings import Row as Standing
+from arena.tools.decisions import Decision
+from arena.tournament.results.standings import Row as Standing
 
 __all__ = [
     "ArenaError",

@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.config.lineup import Lineup, numbered, read_named
 from arena.errors import InputError
 from arena.player import Player
-from arena.referee.class_seat import BotClass
-from arena.referee.host import Bot, Host
+from arena.referee.seats.class_seat import BotClass
+from arena.referee.seats.host import Bot, Host
 from arena.sandbox.isolation import Isolation, choose
-from arena.tournament.lineup import Lineup, numbered, read_named
 
 PathLike = str | os.PathLike[str]
 GivenBot = PathLike | type[Player]

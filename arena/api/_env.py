@@ -9,18 +9,18 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from arena.api._bots import GivenBot, PathLike, host_for, lineup_of
+from arena.config.config import seed_or_new
+from arena.config.game_files import choose_game
+from arena.config.lineup import default_terms
 from arena.errors import InputError, check_number
 from arena.games.core.base import IllegalAction, Round
 from arena.games.core.values import Action, Event
+from arena.limits import BotFault
 from arena.referee.log import MAX_ROUNDS
-from arena.referee.seat import BotSeat
+from arena.referee.seats.seat import BotSeat
 from arena.referee.seeds import Deals, derive, secret_from
-from arena.sandbox.answers import well_formed
+from arena.runtime.python.answers import well_formed
 from arena.sandbox.isolation import Isolation
-from arena.sandbox.limits import BotFault
-from arena.tournament.config import seed_or_new
-from arena.tournament.game_files import choose_game
-from arena.tournament.lineup import default_terms
 
 
 class Env:

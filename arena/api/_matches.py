@@ -5,19 +5,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.api._bots import GivenBot, PathLike, host_for, lineup_of
+from arena.config.config import seed_or_new
+from arena.config.game_files import choose_game
+from arena.config.lineup import single_match, terms_for
 from arena.errors import InputError, check_number
 from arena.files import write_text
 from arena.games.core.values import Action, Event
-from arena.kit.decisions import Decision, decisions
 from arena.referee.log import MAX_ROUNDS, Fault, Log
 from arena.referee.replay import replay, trusting
+from arena.reports.commentary import narrate
+from arena.reports.export import as_json
 from arena.sandbox.isolation import Isolation
-from arena.tournament import targets
-from arena.tournament.config import seed_or_new
-from arena.tournament.game_files import choose_game
-from arena.tournament.lineup import single_match, terms_for
-from arena.views.commentary import narrate
-from arena.views.export import as_json
+from arena.tools.decisions import Decision, decisions
+from arena.tournament.results import targets
 
 
 class Round(NamedTuple):

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from arena.api._bots import PathLike
 from arena.api._matches import Match
+from arena.config.config import config_from, read_config
+from arena.config.yaml_tree import from_data
 from arena.errors import InputError
-from arena.tournament import run, store
-from arena.tournament.config import config_from, read_config
-from arena.tournament.standings import Row, Standings
-from arena.tournament.targets import read_standings
-from arena.tournament.yaml_tree import from_data
-from arena.views import leaderboard, matches
-from arena.views.escaping import html_table
+from arena.reports import leaderboard, matches
+from arena.reports.output.escaping import html_table
+from arena.tournament.results import store
+from arena.tournament.results.standings import Row, Standings
+from arena.tournament.results.targets import read_standings
+from arena.tournament.running import run
 
 
 class MatchEntry(NamedTuple):

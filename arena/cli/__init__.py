@@ -8,24 +8,10 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import (
-    bots,
-    check,
-    compare,
-    debug,
-    doctor,
-    games,
-    grade,
-    match,
-    play,
-    results,
-    run,
-    serve,
-    site,
-    stats,
-    tokens,
-    verify,
-)
+from arena.cli import play, serve
+from arena.cli.authors import check, compare, debug, games, match
+from arena.cli.organisers import bots, doctor, grade, run, tokens
+from arena.cli.reading import results, site, stats, verify
 from arena.errors import ArenaError
 from arena.text import printable
 

@@ -71,8 +71,8 @@ def no_config_options(command: CommandT) -> CommandT:
 
 
 def chosen_isolation(wanted: "Isolation | None") -> "Isolation":
+    from arena.reports.output.terminal import warn
     from arena.sandbox.isolation import choose
-    from arena.views.terminal import warn
 
     isolation, warning = choose(wanted)
     if warning:

@@ -60,13 +60,13 @@ def play(
 
     GAME is a name from `arena games`, or a game's file. Each BOT takes a seat.
     """
+    from arena.config.config import plain_seed
+    from arena.config.game_files import choose_game
+    from arena.config.lineup import read_named, require_loading
     from arena.play.opponents import opponent
     from arena.play.sitting import Sitter, Sitting, person_name, terms_for_people
     from arena.play.terminal import Screen, TerminalSeat
-    from arena.referee.host import Host
-    from arena.tournament.config import plain_seed
-    from arena.tournament.game_files import choose_game
-    from arena.tournament.lineup import read_named, require_loading
+    from arena.referee.seats.host import Host
 
     game, people = choose_game(game_name), people or len(names) or 1
     if len(names) > people:
@@ -102,7 +102,7 @@ def play(
 def _sum_up(sitting: "Sitting") -> None:
     from arena.play import record
     from arena.play.sitting import verdict
-    from arena.views.terminal import warn
+    from arena.reports.output.terminal import warn
 
     game, log = sitting.terms.game, sitting.log()
     if log is None:
@@ -134,7 +134,7 @@ def _show_record_for(sitting: "Sitting", complain: bool = True) -> None:
 
 def _read_record(complain: bool = True) -> "list[Played]":
     from arena.play import record
-    from arena.views.terminal import warn
+    from arena.reports.output.terminal import warn
 
     games, complaints = record.read_all()
     for complaint in complaints if complain else ():
@@ -144,7 +144,7 @@ def _read_record(complain: bool = True) -> "list[Played]":
 
 def _show_tables(lines: "Sequence[Line]") -> None:
     from arena.play.record_view import tables
-    from arena.views.terminal import show_table
+    from arena.reports.output.terminal import show_table
 
     for title, columns, rows in tables(lines):
         say(f"\n{one_line(title)}")

@@ -54,7 +54,8 @@ def serve(
 
     A TARGET is a config or a results folder. Its pages update while a run goes on.
     """
-    from arena.referee.host import Host
+    from arena.config.lineup import read_named
+    from arena.referee.seats.host import Host
     from arena.server.app import make_app
     from arena.server.ladder import Ladder
     from arena.server.listening import listen, run
@@ -66,7 +67,6 @@ def serve(
     from arena.server.watcher import Watcher
     from arena.site.pages import Site
     from arena.site.tournament import read_tournaments
-    from arena.tournament.lineup import read_named
 
     if no_play and not targets:
         raise click.UsageError("with --no-play, give a TARGET to serve")
@@ -101,7 +101,7 @@ def _exit(*_: object) -> None:
 
 
 def _ladder_config(site: "Site", isolation: "Isolation | None") -> Path:
-    from arena.views.terminal import warn
+    from arena.reports.output.terminal import warn
 
     config = site.tournaments[0].target.config if site.tournaments else None
     if config is None:
@@ -114,8 +114,8 @@ def _ladder_config(site: "Site", isolation: "Isolation | None") -> Path:
 
 
 def _games_to_offer(site: "Site", further: tuple[str, ...]) -> "list[AnyGame]":
+    from arena.config.game_files import choose_game
     from arena.games.core.catalog import BUILT_IN
-    from arena.tournament.game_files import choose_game
 
     games = list(map(choose_game, BUILT_IN))
     for one in site.tournaments:

@@ -8,11 +8,11 @@ from arena.games.core.base import AnyGame
 from arena.games.core.notation import BadRecord, Record, Unsupported
 from arena.referee.log import Log, game_of
 from arena.referee.replay import replay, trusting
+from arena.reports.commentary import narrate
+from arena.reports.export import as_json
+from arena.reports.records import narrate_record, records_document
 from arena.text import one_line, suggestion
-from arena.tournament.records import RecordFile
-from arena.views.commentary import narrate
-from arena.views.export import as_json
-from arena.views.records import narrate_record, records_document
+from arena.tournament.results.records import RecordFile
 
 
 def require_format(game: AnyGame, form: str) -> None:

@@ -1,8 +1,8 @@
 """The bots that people play against, unless they bring their own."""
 
+from arena.botfiles.botfiles import MAIN, BotFiles, content_hash
+from arena.config.samples import LADDERS, sample_files
 from arena.games.core.base import AnyGame
-from arena.sandbox.botfiles import MAIN, BotFiles, content_hash
-from arena.tournament.samples import LADDERS, sample_files
 
 LEVELS = ("easy", "medium", "hard")
 

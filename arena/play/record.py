@@ -14,7 +14,7 @@ from arena.errors import InputError
 from arena.files import read_text, write_text
 from arena.play.sitting import Sitting, winners
 from arena.referee.log import MAX_BYTES, Log
-from arena.views.export import as_json
+from arena.reports.export import as_json
 
 FORMAT = 1
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from arena.play.record import Line
+from arena.reports.output.terminal import Column
 from arena.text import listed
-from arena.views.terminal import Column
 
 Table = tuple[str, list[Column], list[list[str]]]
 

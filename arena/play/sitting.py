@@ -6,20 +6,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from arena.botfiles.botfiles import BotFiles
+from arena.config.lineup import default_terms, numbered
+from arena.config.typed_values import GivenOptions, read_options
 from arena.errors import InputError
 from arena.games.core.base import AnyGame, Round
 from arena.games.core.values import Dealt
-from arena.referee.host import Host
-from arena.referee.log import Log
+from arena.referee.log import ID_LENGTH, Log
 from arena.referee.match import Referee, Stop, Terms
 from arena.referee.replay import Watcher
-from arena.referee.seat import Seat
+from arena.referee.seats.host import Host
+from arena.referee.seats.seat import Seat
 from arena.referee.seeds import Deals, derive, new_secret, secret_from
-from arena.sandbox.botfiles import BotFiles
 from arena.text import one_line
-from arena.tournament.jobs import ID_LENGTH
-from arena.tournament.lineup import default_terms, numbered
-from arena.tournament.typed_values import GivenOptions, read_options
 
 MAX_NAME = 24
 

@@ -8,8 +8,8 @@ from rich.cells import cell_len
 
 from arena.cards import Rank
 from arena.games.core.scene import Pile, Scene, spell
+from arena.reports.output.terminal import Column, aligned
 from arena.text import counted, one_line
-from arena.views.terminal import Column, aligned
 
 
 def table_lines(scene: Scene, names: Sequence[str], payoffs: Sequence[int], width: int) -> Iterator[str]:

@@ -11,9 +11,9 @@ from arena.games.core.values import Action, Observation
 from arena.play.sitting import Sitting
 from arena.play.table_text import table_lines
 from arena.referee.match import Stop
-from arena.referee.seat import Seat
+from arena.referee.seats.seat import Seat
+from arena.reports.output.terminal import console
 from arena.text import one_line
-from arena.views.terminal import console
 
 _MAX_LINE = 1_000
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"

@@ -12,9 +12,10 @@ from arena.errors import InputError
 from arena.games.core.base import AnyGame
 from arena.games.core.catalog import exact_game
 from arena.games.core.schema import union
-from arena.sandbox.limits import FaultKind
+from arena.limits import FaultKind
 
 FORMAT = 1
+ID_LENGTH = 14
 MAX_ROUNDS = 100_000
 MAX_BYTES = 512 * 2**20
 

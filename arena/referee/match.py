@@ -11,13 +11,13 @@ from arena.errors import ArenaError, GameError
 from arena.games.core.base import AnyGame, IllegalAction, Round
 from arena.games.core.plugins import game_error
 from arena.games.core.values import Action, Options
-from arena.referee.host import Bot, Host
+from arena.limits import BotFault, Limits
 from arena.referee.log import FORMAT, Fault, Forfeit, GameRef, Log, MatchLog, RoundLog
 from arena.referee.replay import Watcher
-from arena.referee.seat import Seat
+from arena.referee.seats.host import Bot, Host
+from arena.referee.seats.seat import Seat
 from arena.referee.seeds import Deals, derive
-from arena.sandbox.limits import BotFault, Limits
-from arena.sandbox.runner import Briefing
+from arena.runtime.python.runner import Briefing
 
 _MAX_PAYOFF = 10**13
 

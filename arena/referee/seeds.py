@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from arena.sandbox.runner import Briefing
+from arena.runtime.python.runner import Briefing
 
 Shuffled = tuple[tuple[Any, ...], tuple[str, ...]]
 """Cards in their new order, and the same as a log spells them."""

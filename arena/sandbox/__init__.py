@@ -1,1 +1,1 @@
-"""Running a bot: its files, loading it, its process, the wire, and what confines it."""
+"""A bot's own process: starting it, confining it, and holding it to its limits."""

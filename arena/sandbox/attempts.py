@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.sandbox import libc
+from arena.sandbox.kernel import libc
 
 MEMORY_MB = 64
 SECONDS = 0.5

@@ -10,12 +10,12 @@ from typing import NoReturn, TypeVar
 import msgspec
 
 from arena.games.core.values import Event
-from arena.sandbox import confine
-from arena.sandbox.blame import Origin
-from arena.sandbox.generators import seed_globals
-from arena.sandbox.limits import BotFault
-from arena.sandbox.runner import Briefing, Runner
-from arena.sandbox.wire import PICKS, REPLY_FD, REQUEST_FD, Cell, Failed, Load, Ready, frame, request_decoder
+from arena.limits import BotFault
+from arena.runtime.python.blame import Origin
+from arena.runtime.python.generators import seed_globals
+from arena.runtime.python.runner import Briefing, Runner
+from arena.runtime.python.wire import PICKS, REPLY_FD, REQUEST_FD, Cell, Failed, Load, Ready, frame, request_decoder
+from arena.sandbox.kernel import confine
 
 T = TypeVar("T")
 

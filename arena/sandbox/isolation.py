@@ -13,7 +13,7 @@ def why_not(isolation: Isolation) -> str | None:
     if isolation != "none" and not hasattr(os, "fork"):
         return "it needs Linux or WSL2" + (", or macOS" if isolation == "process" else "")
     if isolation == "sandbox":
-        from arena.sandbox.confine import why_no_sandbox  # it needs POSIX
+        from arena.sandbox.kernel.confine import why_no_sandbox  # it needs POSIX
 
         return why_no_sandbox()
     return None

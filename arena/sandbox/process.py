@@ -8,11 +8,11 @@ import signal
 import time
 
 from arena.errors import MachineError
+from arena.limits import Allowance, BotFault
+from arena.runtime.output import Output
+from arena.runtime.python.wire import HEADER, MAX_REPLY, PLACES, Cell, encode, replies
 from arena.sandbox.launcher import Launcher
-from arena.sandbox.limits import Allowance, BotFault
-from arena.sandbox.output import Output
 from arena.sandbox.warden import Warden
-from arena.sandbox.wire import HEADER, MAX_REPLY, PLACES, Cell, encode, replies
 
 _TICK_MS = 10
 _TICK = _TICK_MS / 1000

@@ -22,8 +22,9 @@ import msgspec
 from arena.errors import InputError
 from arena.games.core.base import GameFile
 from arena.games.core.catalog import BUILT_IN, exact_game, find_game, load_game
-from arena.sandbox import child, confine
-from arena.sandbox.wire import request_decoder
+from arena.runtime.python.wire import request_decoder
+from arena.sandbox import child
+from arena.sandbox.kernel import confine
 
 ORDER = struct.Struct("=cq")
 ANSWER = struct.Struct("=q")

@@ -3,7 +3,7 @@
 import time
 
 from arena.errors import MachineError
-from arena.sandbox.limits import BACKSTOP, Allowance, BotFault, out_of_memory
+from arena.limits import BACKSTOP, Allowance, BotFault, out_of_memory
 from arena.sandbox.meter import Vitals, available_cores, meter_for
 
 MAX_THREADS = 256

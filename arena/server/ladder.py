@@ -14,24 +14,24 @@ from pathlib import Path
 from typing import Any, Self
 
 import arena
+from arena.botfiles.botfiles import BotFiles, from_file
+from arena.botfiles.members import Member
+from arena.config.config import Config, read_config
 from arena.errors import InputError
-from arena.kit.check import check_bot
-from arena.referee.host import Host
-from arena.sandbox.botfiles import BotFiles, from_file
+from arena.ladder import submissions
+from arena.referee.seats.host import Host
+from arena.reports import checkup
 from arena.sandbox.isolation import why_not
-from arena.sandbox.members import Member
 from arena.server.refusals import Refusal
-from arena.tournament import submissions
-from arena.tournament.admission import require_hidden_from_bots
-from arena.tournament.config import Config, read_config
-from arena.views import checkup
+from arena.tools.check import check_bot
+from arena.tournament.running.admission import require_hidden_from_bots
 
 _KINDS = {b"PK": ".zip", b"{": ".ipynb", b"\x1f\x8b": ".gz", b"Rar!": ".rar", b"7z\xbc": ".7z"}
 """By their first bytes, since an upload comes without its name."""
 _POLL_SECONDS = 1.0
 _RETRY_SECONDS = 30
 _RUN = (
-    "import sys; sys.path.insert(0, sys.argv.pop(1)); from arena.sandbox.confine import die_with;"
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); from arena.sandbox.kernel.confine import die_with;"
     "die_with(int(sys.argv.pop(1))); from arena.cli import main; main()"
 )
 

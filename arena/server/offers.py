@@ -6,13 +6,13 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 from msgspec import Meta, Struct, inspect
 
+from arena.botfiles.botfiles import BotFiles
 from arena.errors import InputError
 from arena.games.core.base import AnyGame
+from arena.limits import BotFault
 from arena.play.opponents import LEVELS, opponent
 from arena.play.sitting import Sitter, Sitting, person_name, terms_for_people
-from arena.referee.host import Host
-from arena.sandbox.botfiles import BotFiles
-from arena.sandbox.limits import BotFault
+from arena.referee.seats.host import Host
 from arena.text import one_line, shorten
 
 MAX_ROUNDS = 200

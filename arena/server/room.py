@@ -10,7 +10,7 @@ from typing import Self
 from arena.errors import ArenaError
 from arena.play import record
 from arena.play.sitting import Sitting
-from arena.referee.host import Host
+from arena.referee.seats.host import Host
 from arena.server.refusals import Refusal
 from arena.server.table import Patience, Table
 

@@ -12,10 +12,10 @@ from msgspec import Struct
 from arena.games.core.base import Round
 from arena.games.core.values import Action, Observation
 from arena.play.sitting import Sitting, verdict
-from arena.referee.host import Host
 from arena.referee.match import Stop
-from arena.referee.seat import Seat
-from arena.sandbox.guest import ONE_GUEST
+from arena.referee.seats.host import Host
+from arena.referee.seats.seat import Seat
+from arena.runtime.python.guest import ONE_GUEST
 from arena.server.refusals import Refusal
 from arena.server.seat_view import SeatView
 

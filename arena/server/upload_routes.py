@@ -9,13 +9,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from arena.config.entrants import clean_name
 from arena.errors import ArenaError
+from arena.ladder import tokens
 from arena.server.ladder import Ladder
 from arena.server.refusals import RateLimit, Refusal, bearer, client_of, read_body
 from arena.site.pages import Site
 from arena.text import shorten
-from arena.tournament import tokens
-from arena.tournament.entrants import clean_name
 
 MAX_MB = 10
 _SENDING_SECONDS = 120

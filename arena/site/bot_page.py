@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from arena.reports import leaderboard
 from arena.site.leaderboard_page import cells
 from arena.site.tournament import Snapshot, Tournament
-from arena.tournament.seatings import Seating, by_opponent, faulty, notable_rounds
-from arena.views import leaderboard
+from arena.tournament.results.seatings import Seating, by_opponent, faulty, notable_rounds
 
 _FAULTY_MATCHES = 10
 

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 from arena.site.pages import Site
 from arena.site.rendering import assets
 from arena.site.tournament import Snapshot, Tournament
-from arena.tournament.admission import Reporter
-from arena.tournament.seatings import by_opponent, faulty, notable_rounds
+from arena.tournament.results.seatings import by_opponent, faulty, notable_rounds
+from arena.tournament.running.admission import Reporter
 
 T = TypeVar("T")
 

@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from arena.ratings.student import Z95
-from arena.tournament.standings import Row, Standings
-from arena.views import findings, leaderboard
+from arena.reports import findings, leaderboard
+from arena.tournament.results.standings import Row, Standings
 
 HEAT_MAP_BOTS = 100
 ROOMY_BOTS = 16

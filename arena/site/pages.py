@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena.referee.log import Log, game_of
+from arena.reports import figures, findings, leaderboard
 from arena.site import bot_page, leaderboard_page
 from arena.site.frames import CHUNK, as_script_data, chunks
 from arena.site.rendering import assets, render
 from arena.site.tournament import Snapshot, Tournament
 from arena.text import one_line
-from arena.tournament.figures import Figure
-from arena.tournament.seatings import by_opponent
-from arena.views import figures, findings, leaderboard
+from arena.tournament.results.figures import Figure
+from arena.tournament.results.seatings import by_opponent
 
 _MATCH = re.compile(r"matches/([0-9a-f]{14})(?:\.html|-([1-9][0-9]{0,4})\.js)")
 _LISTED = 2_000

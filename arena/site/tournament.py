@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from arena.referee.log import Log
 from arena.text import one_line
-from arena.tournament import store
-from arena.tournament.database import NoResults
-from arena.tournament.figures import SAMPLE_ROUNDS, Statistics, statistics
-from arena.tournament.seatings import seatings_by_bot
-from arena.tournament.standings import Standings
-from arena.tournament.targets import Target, read_target
+from arena.tournament.results import store
+from arena.tournament.results.database import NoResults
+from arena.tournament.results.figures import SAMPLE_ROUNDS, Statistics, statistics
+from arena.tournament.results.seatings import seatings_by_bot
+from arena.tournament.results.standings import Standings
+from arena.tournament.results.targets import Target, read_target
 
 _RESERVED = ("assets", "api", "play", "upload", "con", "prn", "aux", "nul")
 
@@ -64,7 +64,7 @@ class Tournament:
         now = self.snapshot
         if now is None or (self.counts and self.counts.version == now.version):
             return False
-        from arena.views.charts import chart  # matplotlib is slow to import
+        from arena.reports.charts import chart  # matplotlib is slow to import
 
         with store.reading(self.target.folder) as results:
             found = statistics(results, now.table, now.sets, SAMPLE_ROUNDS)

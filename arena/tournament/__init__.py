@@ -1,1 +1,1 @@
-"""Many matches: the config, the entrants, the schedule, the workers, the store and the standings."""
+"""Many matches: which sets to play, and what each comes to."""

@@ -5,15 +5,15 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from arena.config.config import RankBy, Score
+from arena.config.entrants import Excluded
 from arena.games.core.base import GameFile
 from arena.games.core.catalog import exact_game, load_game
 from arena.games.core.luck import LuckMeter
+from arena.limits import Limits
 from arena.referee.match import Terms
 from arena.referee.seeds import derive
 from arena.sandbox.isolation import Isolation
-from arena.sandbox.limits import Limits
-from arena.tournament.config import RankBy, Score
-from arena.tournament.entrants import Excluded
 
 
 class Entrant(Struct, frozen=True, array_like=True):

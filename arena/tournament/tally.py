@@ -8,10 +8,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from arena.config.config import Score
 from arena.games.core.luck import LuckMeter
 from arena.referee.log import Log, game_of
 from arena.referee.seeds import derive
-from arena.tournament.config import Score
+from arena.tournament.schedule import SetSpec
 
 # Whatever the payoffs, a clean bot places above one that faulted, and that one above one that forfeited.
 _CLEAN, _FAULTED, _FORFEITED = 2, 1, 0
@@ -77,6 +78,14 @@ class Tally(Struct, frozen=True, array_like=True):
         forfeited = forfeiters(self.matches)
         places = [(_FORFEITED if bot in forfeited else _CLEAN, won) for bot, won in enumerate(winnings.totals)]
         return _count(len(places), Counter([tuple(places)]))
+
+
+class PlayedSet(Struct, frozen=True):
+    spec: SetSpec
+    attempt: int
+    tally: Tally
+    logs: list[bytes]
+    """Packed, in the order of the tally's matches."""
 
 
 def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]], meter: LuckMeter | None = None) -> Tally:

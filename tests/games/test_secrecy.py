@@ -10,7 +10,7 @@ from arena.games.core.base import IllegalAction, Round
 from arena.games.gofish.rules import GoFishRound
 from arena.games.holdem import Dealt, Shown
 from arena.games.holdem.rules import HoldemRound
-from arena.sandbox import wire
+from arena.runtime.python import wire
 from tests.support.knowledge import KNOWLEDGE
 from tests.support.tables import shuffled
 

@@ -9,7 +9,7 @@ from arena.referee import seeds
 from arena.referee.log import from_json, pack, unpack
 from arena.referee.replay import mismatch_in
 from arena.referee.seeds import Deals
-from arena.views.export import as_json
+from arena.reports.export import as_json
 from tests.support.tables import play, sample
 
 

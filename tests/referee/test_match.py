@@ -6,9 +6,9 @@ import msgspec
 import pytest
 
 from arena.errors import MachineError
-from arena.referee.host import Host
 from arena.referee.log import Forfeit
 from arena.referee.replay import mismatch_in, replay
+from arena.referee.seats.host import Host
 from tests.support.machine import ISOLATIONS
 from tests.support.tables import bot, kinds, play, sample
 

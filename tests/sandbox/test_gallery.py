@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.referee.host import Host
+from arena.referee.seats.host import Host
 from arena.referee.seeds import Deals
 from arena.sandbox import warden
 from tests.support import gallery

@@ -7,7 +7,7 @@ from urllib.parse import urldefrag
 import pytest
 
 from arena.site.tournament import Tournament
-from arena.tournament import store
+from arena.tournament.results import store
 from tests.support.tables import bot_source
 
 

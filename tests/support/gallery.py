@@ -84,7 +84,7 @@ UNRULY = {
         "return Ask(obs.seat, obs.hand[0].rank)",
         "illegal",
         "cannot ask itself",
-        top="from arena.games.gofish import Ask, rules\nfrom arena.sandbox import runner",
+        top="from arena.games.gofish import Ask, rules\nfrom arena.runtime.python import runner",
     ),
 }
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from arena.botfiles.botfiles import BotFiles, content_hash, read_bot
 from arena.cards import ALL_CARDS, Card
 from arena.games import find_game
 from arena.games.gofish import Options as GoFishOptions
@@ -12,10 +13,9 @@ from arena.games.gofish.rules import GoFishRound
 from arena.games.holdem import Call, Check, Fold, Options, RaiseTo
 from arena.games.holdem.rules import HoldemRound
 from arena.games.holdem.spots import Setup, opening
+from arena.limits import Limits
 from arena.referee.match import Terms, play_match
 from arena.referee.seeds import Deals
-from arena.sandbox.botfiles import BotFiles, content_hash, read_bot
-from arena.sandbox.limits import Limits
 
 ROOT = Path(__file__).parents[2]
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from arena.ratings.pairs import groups
-from arena.tournament import forecast as forecasting
 from arena.tournament.plan import Entrant, Keys, Plan, Settings
+from arena.tournament.running import forecast as forecasting
 from arena.tournament.schedule import count_sets, schedule
 from tests.support.tables import bot_source, terms
 

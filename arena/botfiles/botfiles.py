@@ -1,0 +1,187 @@
+"""Reading a bot's file, folder or zip into memory, however it was handed in, and naming it by its content."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from arena.botfiles.members import Member, checked_path, file_member, folder_members, is_test, unwrapped, zip_members
+from arena.errors import InputError
+from arena.text import decode, listed, shorten
+
+MAX_BYTES = 100 * 2**20
+MAX_FILES = 2_000
+MAIN = "bot.py"
+
+_MAX_LISTING_BYTES = 4 * 2**20
+"""Of a zip's list of files, with its litter and virtual environments."""
+_MAX_ZIPS_DEEP = 2
+_SKIM_BYTES = 2**18
+_NAMES_ITS_ENCODING = re.compile(rb"(?:[^\r\n]{0,200}\r?\n)?[ \t]{0,20}#[^\r\n]{0,200}coding[:=] *+(?!utf)", re.I)
+_DEFINES_A_BOT = re.compile(r"(?m)^class \w++\([^)\n]{0,200}Player\b|^[ \t]{1,40}def act\(")
+_INSTEAD = {
+    ".ipynb": "export the notebook as a .py file",
+    ".txt": "rename it to end in .py",
+    ".pyc": "hand in the .py file that it was compiled from",
+    **dict.fromkeys((".rar", ".7z", ".gz", ".tgz", ".tar"), "pack it as a .zip"),
+}
+
+
+class BotFiles(Struct, frozen=True):
+    files: dict[str, bytes]
+    """By relative path. A bot of one file is kept as `bot.py`, so that its name can shadow no module."""
+    digest: str
+    main_label: str
+    """What the author called `bot.py`, for tracebacks."""
+
+
+def bot_name(path: Path) -> str:
+    """A file's stem or a folder's name."""
+    path = Path(os.path.abspath(path))
+    return path.name if path.is_dir() else path.stem
+
+
+def read_bot(path: Path) -> BotFiles:
+    """Raises InputError with a reason that the bot's author can act on."""
+    try:
+        if path.is_dir():
+            return from_members(folder_members(path))
+        member = file_member(path)
+        return from_file(member if path.is_file() else member._replace(objection="it is not a plain file"))
+    except OSError as error:
+        raise InputError(f"it cannot be read: {error.strerror or error}") from None
+
+
+def from_file(member: Member) -> BotFiles:
+    if _suffix(member) not in (".py", ".zip") and not member.path.lower().endswith(".py.txt"):
+        raise InputError(f"it is not a .py file, a folder or a .zip{_instead([member])}")
+    return from_members([member])
+
+
+def from_members(members: Iterable[Member], zips_deep: int = 0) -> BotFiles:
+    """The limits are checked on the listing alone, before anything is read."""
+    listing = unwrapped(_within_limits(members))
+    code = [member for member in listing if _suffix(member) == ".py"]
+    zips = [member for member in listing if _suffix(member) == ".zip"]
+    code = [member for member in code if not is_test(member.path)] or ([] if zips else code)
+    top = [member for member in code if "/" not in member.path]
+    if not code and len(zips) == 1 and zips_deep < _MAX_ZIPS_DEEP:
+        return from_members(zip_members(zips[0].read(), MAX_FILES, _MAX_LISTING_BYTES), zips_deep + 1)
+    if not code:
+        listing = [_misnamed(listing)]
+    elif len(top) < len(code) and not any(one.path.lower() == MAIN or "class " in skim(one) for one in top):
+        listing = _where_the_code_is(listing, [member for member in code if "/" in member.path])
+
+    files = _read(listing)
+    label = MAIN
+    if len(files) == 1:
+        label, source = files.popitem()
+        files = {MAIN: source}
+    return BotFiles(files, content_hash(files), label)
+
+
+def defines_a_bot(member: Member) -> bool:
+    """By the look of its text. Nothing is parsed or run outside the bot's own process."""
+    return not member.objection and bool(_DEFINES_A_BOT.search(skim(member)))
+
+
+def imported_by(source: str) -> set[str]:
+    """Every word of its import lines, but for two that any bot may have and a student may be called."""
+    lines = re.findall(r"(?m)^[ \t]{0,40}(?:from|import) .*", source)
+    return {*re.findall(r"\w+", " ".join(lines))} - {"arena", "random"}
+
+
+def passed_over(files: dict[str, bytes]) -> list[str]:
+    """Beside a `bot.py`: zips, and other bots that nothing imports. They may be later versions."""
+    sources = {name: decode(data[:_SKIM_BYTES]) for name, data in files.items() if name.endswith(".py")}
+    used = imported_by("\n".join(sources.values()))
+    bots = [name for name, text in sources.items() if _DEFINES_A_BOT.search(text) and Path(name).stem not in used]
+    others = [*bots, *(name for name in files if name.lower().endswith(".zip"))]
+    return sorted(name for name in others if name != MAIN and MAIN in files and not is_test(name))
+
+
+def skim(member: Member) -> str:
+    return decode(member.read(_SKIM_BYTES))
+
+
+def content_hash(files: dict[str, bytes]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(files):
+        digest.update(f"{name}\0{len(files[name])}\0".encode())
+        digest.update(files[name])
+    return digest.hexdigest()
+
+
+def _within_limits(members: Iterable[Member]) -> list[Member]:
+    listing, total = [], 0
+    for member in members:
+        if member.objection:
+            raise InputError(member.objection)
+        if not member.path.endswith(("/", ".pyc")):
+            listing.append(member)
+            total += member.size
+        if len(listing) > MAX_FILES:
+            raise InputError(f"it has more than {MAX_FILES:,} files")
+        if total > MAX_BYTES:
+            raise InputError(f"it is larger than {MAX_BYTES >> 20} MB")
+    return listing
+
+
+def _misnamed(listing: list[Member]) -> Member:
+    """The one file that is a bot in all but its name, such as `bot.py.txt`."""
+    found = [member for member in listing[:20] if _suffix(member) != ".ipynb" and defines_a_bot(member)]
+    if len(found) == 1:
+        return found[0]._replace(path=f"{found[0].path.rpartition('/')[2].partition('.')[0]}.py")
+    held = listed([shorten(member.path, 60) for member in listing[:3]] + ["others"] * (len(listing) > 3))
+    raise InputError(
+        f"it has no .py file, only {held}{_instead(listing)}" if listing else "it has no .py file: it is empty"
+    )
+
+
+def _where_the_code_is(listing: list[Member], code: list[Member]) -> list[Member]:
+    """For a project whose code lies in a folder of its own, beside a report, tests or a script that starts it."""
+    bots = [member for member in code if defines_a_bot(member)] or code
+    homes = sorted({member.path.rpartition("/")[0] + "/" for member in bots}, key=lambda home: (len(home), home))
+    top = homes[0]
+    if other := next((home for home in homes if not home.startswith(top)), None):
+        raise InputError(
+            f"it has code in {top} and in {other}, and no bot at its top level; move the bot's file up. "
+            "If it is a whole class's zip, list it by its name directly under `bots`"
+        )
+    return [member._replace(path=member.path.removeprefix(top)) for member in listing if member.path.startswith(top)]
+
+
+def _instead(members: list[Member]) -> str:
+    return next((f"; {_INSTEAD[_suffix(member)]}" for member in members if _suffix(member) in _INSTEAD), "")
+
+
+def _suffix(member: Member) -> str:
+    return os.path.splitext(member.path)[1].lower()
+
+
+def _read(listing: list[Member]) -> dict[str, bytes]:
+    files = {}
+    for member in listing:
+        name, data = checked_path(member.path), member.read()
+        if ":" in name and os.name == "nt":
+            raise InputError(f"{name} has a colon in its name; rename it")
+        if _suffix(member) == ".py":
+            name, data = MAIN if name.lower() == MAIN else name[:-3] + ".py", _source(data)
+        if name in files:
+            raise InputError(f"it has two files called {name}")
+        files[name] = data
+    for name in files:
+        if clash := next((str(folder) for folder in Path(name).parents if folder.as_posix() in files), None):
+            raise InputError(f"{clash} is both a file and a folder")
+    return files
+
+
+def _source(data: bytes) -> bytes:
+    """Source that Python can read, and that hashes alike however an editor saved it."""
+    # An encoding that the file names is left to the bot's own process: some codecs take hours over hostile input.
+    if b"\0" in data[:4] or not _NAMES_ITS_ENCODING.match(data):
+        return decode(data).encode()
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -1,0 +1,85 @@
+"""A zip that is listed directly under `bots`: one bot, or a course site's download of a whole class."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from arena.botfiles.botfiles import MAIN, BotFiles, defines_a_bot, from_file, from_members, imported_by, skim
+from arena.botfiles.members import Member, file_member, is_test, unwrapped, zip_members
+from arena.errors import InputError
+
+T = TypeVar("T")
+
+MAX_BYTES = 2**30
+MAX_FILES = 50_000
+_MAX_LISTING_BYTES = 16 * 2**20
+_MAX_SKIMMED = 200
+_CODE = (".py", ".py.txt")
+
+
+def uploads_in(path: Path) -> dict[str, Callable[[], BotFiles]] | None:
+    """A way to read each upload, by its name in the zip, a folder's ending in `/`. None if the zip is one bot.
+
+    Raises InputError if it cannot be used at all.
+    """
+    try:
+        archive = file_member(path)
+        if archive.size > MAX_BYTES:
+            raise InputError(f"it is larger than {MAX_BYTES >> 20:,} MB")
+        members = unwrapped(zip_members(archive.read(), MAX_FILES, _MAX_LISTING_BYTES))
+    except OSError as error:
+        raise InputError(f"it cannot be read: {error.strerror or error}") from None
+
+    children: dict[str, list[Member]] = defaultdict(list)
+    for member in members:
+        children["".join(member.path.partition("/")[:2])].append(member)
+    if _is_one_bot(children):
+        return None
+    return {
+        name: partial(from_members, own) if name.endswith("/") or len(own) > 1 else partial(from_file, own[0])
+        for name, own in sorted(children.items())
+    }
+
+
+def _is_one_bot(children: dict[str, list[Member]]) -> bool:
+    """Tests, what a bot imports, and scripts that import it are not further uploads."""
+    children = {name: own for name, own in children.items() if not is_test(name)}
+    loose = [name for name in children if name.lower().endswith(_CODE)]
+    texts = {name: _quietly(skim, children[name][0]) or "" for name in loose[:_MAX_SKIMMED]}
+    imports = {name: imported_by(text) for name, text in texts.items()}
+    used = {
+        word for name, words in imports.items() if name.lower() == MAIN or "class " in texts[name] for word in words
+    }
+    apart = [name for name in children if name.lower() == MAIN or Path(name).stem not in used]
+    bots = list(islice((name for name in apart if _holds_a_bot(children[name])), 2))
+    main = next((name for name in (*bots, *loose) if name.lower() == MAIN), None)
+    if len(bots) > 1 or (main and bots in ([], [main])):
+        return len(bots) < 2
+
+    def is_an_attempt(name: str) -> bool:
+        """Beside one sound bot, a broken upload must not pass for one of its files."""
+        if name in loose:
+            return "arena" in texts.get(name, "") and Path(bots[0]).stem not in imports[name]
+        return name.endswith("/") and any(one.path.lower().endswith(("/bot.py", ".ipynb")) for one in children[name])
+
+    if bots and bots[0] in loose:
+        return not any(is_an_attempt(name) for name in apart if name != bots[0])
+    return sum(name.endswith("/") or name in loose or name in bots for name in apart) < 2
+
+
+def _holds_a_bot(members: list[Member]) -> bool:
+    if any(member.path.lower().endswith(".zip") for member in members):
+        return True
+    code = [member for member in members if member.path.lower().endswith(_CODE)]
+    return any(_quietly(defines_a_bot, member) for member in code[:_MAX_SKIMMED])
+
+
+def _quietly(look: Callable[[Member], T], member: Member) -> T | None:
+    """A file that cannot be read is reported when its bot is."""
+    try:
+        return look(member)
+    except InputError:
+        return None

@@ -1,0 +1,58 @@
+"""Bots run from copies of their hashed files, never from the folder that they were found in."""
+
+import os
+import shutil
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+from arena.botfiles.botfiles import BotFiles
+
+_Fingerprint = list[tuple[object, ...]]
+_YEAR = 365 * 24 * 3600
+
+
+class Snapshots:
+    def __init__(self, root: str) -> None:
+        self._root, self._lock = root, threading.Lock()
+        self._copies: dict[tuple[str, int], tuple[str, _Fingerprint]] = {}
+
+    def folder(self, bot: BotFiles, seat: int) -> str:
+        """A seat's clean copy of the bot. One that was touched is replaced, so that it keeps no notes."""
+        with self._lock:
+            if (bot.digest, seat) in self._copies:
+                folder, fingerprint = self._copies[bot.digest, seat]
+                if _fingerprint(folder) == fingerprint:
+                    return folder
+                shutil.rmtree(folder, ignore_errors=True)
+            folder = self._write(bot)
+            self._copies[bot.digest, seat] = folder, _fingerprint(folder)
+            return folder
+
+    def _write(self, bot: BotFiles) -> str:
+        folder = Path(tempfile.mkdtemp(dir=self._root))
+        for name, data in bot.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        # Merely reading a file can set its access time, which is a way to keep a note. A time in the future is
+        # left alone on most mounts; on the others, the fingerprint shows the change.
+        now = time.time()
+        for path in (*folder.rglob("*"), folder):
+            os.utime(path, (now + _YEAR, now - _YEAR))
+        return str(folder)
+
+
+def _fingerprint(folder: str) -> _Fingerprint:
+    found: _Fingerprint = []
+    pending = [folder]
+    try:
+        while pending:
+            path = pending.pop()
+            info = os.lstat(path)
+            found.append((path, info.st_mode, info.st_size, info.st_atime_ns, info.st_mtime_ns, info.st_ctime_ns))
+            if os.path.isdir(path) and not os.path.islink(path):
+                pending += [os.path.join(path, name) for name in os.listdir(path)]
+    except OSError:
+        return []
+    return found

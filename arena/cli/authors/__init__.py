@@ -1,0 +1,1 @@
+"""Commands for those who write a bot or a game."""

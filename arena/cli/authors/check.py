@@ -1,0 +1,143 @@
+"""Commands for a bot's author: new and check."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import (
+    PATH,
+    assignments_option,
+    chosen_isolation,
+    command_line,
+    format_option,
+    game_option,
+    isolation_option,
+    print_json,
+    print_lines,
+    remark,
+    say,
+)
+from arena.text import counted
+
+if TYPE_CHECKING:
+    from arena.botfiles.botfiles import BotFiles
+    from arena.referee.seats.host import Host
+    from arena.sandbox.isolation import Isolation
+    from arena.tools.check import Checkup, Problem
+
+
+@click.command()
+@click.argument("name", type=PATH)
+@click.option("--game", "game_name", metavar="GAME", required=True, help="A name, or a game's file.")
+@format_option("text", "json")
+def new(name: Path, game_name: str, form: str) -> None:
+    """Write NAME.py: a bot that plays legally, to start from."""
+    from arena.config.game_files import choose_game
+    from arena.tools.starters import write_starter
+
+    game = choose_game(game_name)
+    flags = ["--game", game_name] if game.file else []
+    path = write_starter(name, game, flags)
+    if path.stem in (*sys.stdlib_module_names, "arena"):
+        remark(f"Warning: it will play, but Python scripts in its folder will import it in place of {path.stem}.")
+    if form == "json":
+        print_json({"path": str(path), "game": game.name})
+    else:
+        say(f"Wrote {path}. Open it and look for 'Start here'.\nNext: {command_line('check', path, *flags)}")
+
+
+@click.command()
+@click.argument("bot", type=PATH, required=False)
+@click.option("--config", "config_path", type=PATH, help="Use this config's game, options, seats and limits.")
+@game_option
+@assignments_option
+@click.option("--seats", type=int, metavar="N", help="Only this number of seats. Default: several.")
+@isolation_option
+@format_option("text", "json")
+def check(
+    bot: Path | None,
+    config_path: Path | None,
+    game_name: str | None,
+    assignments: tuple[str, ...],
+    seats: int | None,
+    isolation: "Isolation | None",
+    form: str,
+) -> None:
+    """Test a bot in ordinary and rare situations, and time it.
+
+    With --game and no BOT, test the game's rules. The exit status is 1 if there is a problem.
+    """
+    from arena.config.config import read_config
+    from arena.config.lineup import read_named
+    from arena.referee.seats.host import Host
+    from arena.reports import checkup as view
+    from arena.tools.check import check_bot
+
+    if bot is None:
+        if game_name is None:
+            raise click.UsageError("give a BOT to check, or --game to check a game's rules")
+        click.get_current_context().exit(0 if _check_game(game_name, assignments, seats, form) else 1)
+    if config_path and (game_name or assignments or seats):
+        raise click.UsageError("--config gives the game, options and seats; leave out --game, -o and --seats")
+    name, files = read_named(bot)
+    config = read_config(config_path) if config_path else None
+    isolation = chosen_isolation(isolation or (config.isolation if config else None))
+    with Host(isolation, config.preload if config else ()) as host:
+        problems: list[Problem] = []
+        if config:
+            checkups = [check_bot(host, files, config.terms, vary_options=False, vary_seats=False)]
+        else:
+            problems, checkups = _check_by_flags(host, files, game_name, assignments, seats)
+    problems += [problem for checkup in checkups for problem in checkup.problems.values()]
+
+    if form == "json":
+        print_json(view.document(problems, checkups, files))
+    else:
+        for number, checkup in enumerate(one for one in checkups if one.turns):
+            print_lines([""] * bool(number) + list(view.report(name, checkup, enforced=isolation != "none")))
+        if not any(checkup.turns for checkup in checkups) and problems:
+            say(f"{name} does not load.")
+        print_lines(view.problem_lines(problems, files))
+        if problems:
+            say(f"\nFound {counted(len(problems), 'problem')}.")
+        else:
+            config_word = [config_path] if config_path else ["CONFIG"] * checkups[0].terms.game.plug_in
+            say(f"\nNo problems. Next: {command_line('submit', bot, *config_word)}")
+    click.get_current_context().exit(1 if problems else 0)
+
+
+def _check_game(game_name: str, assignments: tuple[str, ...], seats: int | None, form: str) -> bool:
+    from arena.config.game_files import choose_game
+    from arena.config.lineup import default_terms
+    from arena.reports import games as view
+    from arena.tools.conformance.conformance import Conformance, tables_for
+
+    terms = default_terms(choose_game(game_name), assignments, seats)
+    result = Conformance(tables_for(terms, not assignments, seats is None))
+    if form == "json":
+        print_json(view.conformance_document(result))
+    else:
+        print_lines(view.conformance_lines(terms.game, result))
+    return not result.problems
+
+
+def _check_by_flags(
+    host: "Host", files: "BotFiles", game_name: str | None, assignments: tuple[str, ...], seats: int | None
+) -> "tuple[list[Problem], list[Checkup]]":
+    """A bot that plays any game is tried at each of the built-in ones."""
+    from arena.config.game_files import choose_game
+    from arena.config.lineup import default_terms
+    from arena.games import BUILT_IN, find_game
+    from arena.limits import BotFault, Limits
+    from arena.tools.check import Problem, check_bot
+
+    try:
+        declared = "" if game_name else host.try_loading(files, None, Limits.default(1))
+    except BotFault as fault:
+        return [Problem.of("load", fault.message)], []
+    # What a bot declares is only ever a name: as a path, it would be run unconfined.
+    games = [choose_game(game_name)] if game_name else map(find_game, BUILT_IN if declared == "any" else [declared])
+    every = [default_terms(game, assignments, seats) for game in games]
+    return [], [check_bot(host, files, terms, not assignments, seats is None) for terms in every]

@@ -1,0 +1,79 @@
+"""The compare command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import (
+    PATH,
+    ROUNDS,
+    chosen_isolation,
+    format_option,
+    no_config_options,
+    print_json,
+    print_lines,
+    workers_option,
+)
+
+if TYPE_CHECKING:
+    from arena.sandbox.isolation import Isolation
+
+_MAX_SETS = 500
+
+
+@click.command()
+@click.argument("bots", metavar="BOT BOT", type=PATH, nargs=2)
+@click.option(
+    "--rounds", type=ROUNDS, metavar="N", help="Rounds in a match. Default: 10 where each round is rated, else 100."
+)
+@click.option("--max-sets", type=click.IntRange(1), metavar="N", help=f"When to give up. Default: {_MAX_SETS}.")
+@workers_option
+@no_config_options
+@format_option("text", "json")
+def compare(
+    bots: tuple[Path, Path],
+    rounds: int | None,
+    max_sets: int | None,
+    workers: int | None,
+    game_name: str | None,
+    assignments: tuple[str, ...],
+    seed: str | None,
+    isolation: "Isolation | None",
+    form: str,
+) -> None:
+    """Play two bots until it is clear which is better.
+
+    A bot that learns within a match needs more --rounds to show it.
+    """
+    from arena.config.config import seed_or_new
+    from arena.config.lineup import read_lineup, terms_for
+    from arena.ratings.sequential import MIN_SETS
+    from arena.referee.seats.host import Host
+    from arena.reports import comparison as view
+    from arena.reports.output.terminal import ProgressReporter
+    from arena.tournament.running import compare as comparing
+
+    lineup = read_lineup(bots)
+    names, identical = [name for name, _ in lineup], lineup[0][1].digest == lineup[1][1].digest
+    isolation = chosen_isolation(isolation)
+    with Host(isolation) as host:
+        terms = terms_for(host, lineup, game_name, assignments, rounds, usual_rounds=10)
+    seed = seed_or_new(seed)
+    max_sets = max_sets or (MIN_SETS if identical else _MAX_SETS)
+
+    with ProgressReporter() as reporter:
+        reporter.begin("Playing sets", max_sets)
+        result = comparing.compare(
+            lineup,
+            terms,
+            isolation,
+            seed,
+            max_sets,
+            workers,
+            lambda so_far: reporter.advance(1, view.estimate(so_far, terms, names)),
+        )
+    if form == "json":
+        print_json(result._asdict() | {"bots": names, "game": terms.game.name, "rounds": terms.rounds, "seed": seed})
+    else:
+        print_lines(view.lines(result, terms, names, identical))

@@ -1,0 +1,59 @@
+"""The debug command."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from arena.cli.common import PATH, format_option, game_files_option
+
+
+@click.command()
+@click.argument("target", type=PATH)
+@click.argument("match_id", metavar="[MATCH]", required=False)
+@click.option("--round", "round_number", type=int, metavar="N", help="The round, from 0.")
+@click.option("--seat", type=int, metavar="N", help="The bot's seat, from 0.")
+@click.option("--turn", type=int, metavar="N", help="The turn, as `arena replay` numbers it.")
+@click.option("--bot", type=PATH, metavar="BOT", help="Use this file, in place of the bot that was stored.")
+@click.option("--diff", is_flag=True, help="Do not stop: list the decisions that the bot now makes differently.")
+@click.option("--yes", "-y", is_flag=True, help="Run a stored bot unconfined without asking.")
+@click.option("--anyway", is_flag=True, help="Go on even if the bot does not repeat its recorded actions.")
+@game_files_option
+@format_option("text", "json")
+def debug(
+    target: Path,
+    match_id: str | None,
+    round_number: int | None,
+    seat: int | None,
+    turn: int | None,
+    bot: Path | None,
+    diff: bool,
+    yes: bool,
+    anyway: bool,
+    game_files: tuple[Path, ...],
+    form: str,
+) -> None:
+    """Stop a bot in pdb at a recorded decision.
+
+    TARGET is a config, a results folder or an exported log, and MATCH an id from `arena matches`. The bot is fed
+    all that it had seen. By default it stops at the first fault, or else at the first decision that fits the flags.
+    """
+    if form == "json" and not diff:
+        raise click.UsageError("--format json goes with --diff")
+    if not diff:
+        _hash_strings_as_bots_do()
+    from arena.cli.authors import debugging
+
+    case = debugging.open_case(target, match_id, bot, seat, round_number, turn, diff, game_files)
+    if diff:
+        debugging.list_differences(case, round_number, form)
+    else:
+        debugging.step_in(case, yes, anyway)
+
+
+def _hash_strings_as_bots_do() -> None:
+    """The order of a set of strings can decide a bot's move, and only a new interpreter can fix that order."""
+    own_process = Path(sys.argv[0]).name in ("arena", "__main__.py") and sys.stdin is sys.__stdin__
+    if own_process and os.name == "posix" and os.environ.get("PYTHONHASHSEED") != "0":
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})

@@ -1,0 +1,197 @@
+"""What the debug command does: choose a match, a seat and a bot, then step in or list differences."""
+
+import tempfile
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from arena.botfiles.botfiles import MAIN, BotFiles
+from arena.botfiles.snapshots import Snapshots
+from arena.cli.common import chosen_isolation, print_json, print_lines, remark, say
+from arena.config.lineup import read_named
+from arena.errors import InputError, check_number
+from arena.limits import BotFault
+from arena.referee.log import Log
+from arena.referee.replay import trusting
+from arena.referee.seats.host import Host
+from arena.referee.seats.seat import BotSeat
+from arena.reports import decisions as view
+from arena.runtime.python.runner import Briefing
+from arena.text import counted, one_line
+from arena.tools.debugger import DebugSeat
+from arena.tools.decisions import Difference, Reenactment, Spot, find_spot, repeats, seats_of, terms_of
+from arena.tournament.results import store
+from arena.tournament.results.targets import is_log, logged_match, results_folder
+
+
+class Case(NamedTuple):
+    log: Log
+    spot: Spot
+    name: str
+    files: BotFiles
+    stored: bool
+
+    @property
+    def edited(self) -> bool:
+        return self.files.digest != self.log.digests[self.spot.seat]
+
+    @property
+    def briefing(self) -> Briefing:
+        return terms_of(self.log).briefing(self.spot.seat, self.log.seeds[self.spot.seat])
+
+
+def open_case(
+    target: Path,
+    match_id: str | None,
+    bot: Path | None,
+    seat: int | None,
+    round_number: int | None,
+    turn: int | None,
+    diff: bool,
+    game_files: tuple[Path, ...],
+) -> Case:
+    given = read_named(bot) if bot else None
+
+    def spot_in(log: Log) -> Spot:
+        own = given and given[0] in log.bots and seat is None and (turn is None or diff)
+        chosen = log.bots.index(given[0]) if given and own else seat
+        with trusting(log):
+            if diff and chosen is not None:
+                check_number("seat", chosen, len(log.bots))
+                check_number("round", round_number, len(log.rounds))
+                return Spot(chosen, 0, None)
+            return find_spot(log, chosen, round_number, turn)
+
+    if is_log(target):
+        log = logged_match(target, match_id, game_files)
+        if given is None:
+            raise InputError(
+                f"an exported log holds no code; add --bot FILE for one of its seats: {seats_of(log.bots)}"
+            )
+        return Case(log, spot_in(log), *given, stored=False)
+    with store.reading(results_folder(target)) as results:
+        log = results.log(match_id or _first_match(results, given[0] if given else None))
+        spot = spot_in(log)
+        if given:
+            return Case(log, spot, *given, stored=False)
+        name, digest = log.bots[spot.seat], log.digests[spot.seat]
+        files = results.bot_files(digest)
+        return Case(log, spot, name, BotFiles(files, digest, f"{name}.py" if len(files) == 1 else MAIN), stored=True)
+
+
+def _first_match(results: store.Store, name: str | None) -> str:
+    """The first with a fault, or else the first. If `name` is an entrant, only its matches and faults count."""
+    plan, first = results.plan(), None
+    name = name if any(entrant.name == name for entrant in plan.entrants) else None
+    for spec, _, tally in results.counted(plan):
+        for match in tally.matches:
+            own = [seat for seat, place in enumerate(match.seating) if name in (None, spec.table[place].name)]
+            if any(match.faults[seat] for seat in own):
+                return match.id
+            first = first or (match.id if own else None)
+    if first is None:
+        raise InputError(f"no match has been played yet in {results.folder}")
+    return first
+
+
+def list_differences(case: Case, only_round: int | None, form: str) -> None:
+    log, seat = case.log, case.spot.seat
+    found, total = [], 0
+    with (
+        Host(chosen_isolation(None)) as host,
+        closing(host.seat(case.files, case.briefing, terms_of(log).limits)) as bot,
+        trusting(log),
+    ):
+        _start(bot, case)
+        play = Reenactment(log, seat, bot)
+        for decision in play.ahead:
+            difference = play.difference(decision, risk_hanging=host.isolation != "none" or case.edited)
+            if only_round in (None, decision.round):
+                total += 1
+                found += [difference] if difference else []
+    if form == "json":
+        print_json(view.document(log, seat, found, total) | {"edited": case.edited})
+    else:
+        print_lines(view.differences(case.name, found, total))
+    if found and not case.edited:
+        remark(f"\n{_UNREPEATABLE}")
+
+
+_UNREPEATABLE = (
+    "The files are the same, so the bot does not repeat itself. It may depend on the clock, on threads, or on a "
+    "generator other than self.rng."
+)
+
+
+def step_in(case: Case, yes: bool, anyway: bool) -> None:
+    if case.stored and not yes:
+        _ask_first(case.name)
+    log, spot = case.log, case.spot
+    with (
+        tempfile.TemporaryDirectory(prefix="arena-") as scratch,
+        closing(DebugSeat(case.files, partial(Snapshots(scratch).folder, case.files, 0), case.briefing)) as bot,
+        trusting(log),
+    ):
+        _start(bot, case)
+        play, due = Reenactment(log, spot.seat, bot), None
+        earlier: list[Difference] = []
+        for decision in play.ahead:
+            if (decision.round, decision.turn) == (spot.round, spot.turn):
+                due = decision
+                break
+            earlier += filter(None, [play.difference(decision, risk_hanging=False)])
+        _own_up(case, earlier, anyway)
+
+        bot.arm()
+        if due is None:
+            say(f"The fault came after the last decision of {one_line(case.name)}, as it was told the last events.")
+            try:
+                bot.finish()
+            except BotFault:
+                return
+            say("This time it raised nothing.")
+            return
+        print_lines(view.introduction(log, due))
+        answer = play.answer(due.obs)
+        if not bot.left:
+            say(f"{'As recorded' if repeats(due, answer) else 'This time'}: {view.outcome(answer)}")
+            if not (repeats(due, answer) or case.edited or due.fault):
+                remark("That is not what was recorded. Unless you changed its state, it does not repeat itself.")
+
+
+def _start(bot: BotSeat, case: Case) -> None:
+    try:
+        bot.start()
+    except BotFault as fault:
+        raise InputError(f"{case.name} does not load: {fault.message}") from None
+
+
+def _ask_first(name: str) -> None:
+    remark(f"A debugger runs {one_line(name)} outside the sandbox, where it can read and change your files.")
+    try:
+        trusted = click.confirm("Do you trust it?", err=True)
+    except click.Abort as abort:
+        if isinstance(abort.__context__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        trusted = False
+    if not trusted:
+        raise InputError("the bot was not run; add --yes to run it without the question")
+
+
+def _own_up(case: Case, earlier: list[Difference], anyway: bool) -> None:
+    if not earlier:
+        return
+    decision, answer = earlier[0]
+    remark(
+        f"On the way here {one_line(case.name)} differed from the record in {counted(len(earlier), 'decision')}, "
+        f"first in round {decision.round}, turn {decision.turn}:\n"
+        f"    recorded: {view.recorded(decision)}\n    now: {view.outcome(answer)}"
+    )
+    if case.edited or anyway:
+        remark("The match went on as recorded, so obs is right, but what the bot keeps in self may differ.\n")
+    else:
+        remark(f"{_UNREPEATABLE}\nIts state here would not be what it was. To stop here all the same, add --anyway.")
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,33 @@
+"""The games command."""
+
+import click
+
+from arena.cli.common import format_option, print_json, print_lines
+from arena.errors import InputError
+
+
+@click.command()
+@click.argument("names", metavar="[GAME]...", nargs=-1)
+@format_option("text", "json")
+def games(names: tuple[str, ...], form: str) -> None:
+    """List the games, with their seats and options.
+
+    Options are shown with their defaults, as `-o` takes them. A GAME is a name, or the path of a game's file.
+    """
+    from arena.config.game_files import choose_game
+    from arena.games.core.catalog import BUILT_IN, installed
+    from arena.reports import games as view
+    from arena.reports.output.terminal import warn
+
+    found = []
+    for name in names or (*BUILT_IN, *installed()):
+        try:
+            found.append(choose_game(name))
+        except InputError as error:
+            if names:
+                raise
+            warn(str(error))
+    if form == "json":
+        print_json([view.entry(game) for game in found])
+    else:
+        print_lines(view.listing(found))

@@ -1,0 +1,49 @@
+"""The match command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import (
+    PATH,
+    ROUNDS,
+    chosen_isolation,
+    format_option,
+    no_config_options,
+    remark,
+)
+
+if TYPE_CHECKING:
+    from arena.sandbox.isolation import Isolation
+
+
+@click.command()
+@click.argument("bots", metavar="BOT BOT...", type=PATH, nargs=-1, required=True)
+@click.option("--rounds", type=ROUNDS, metavar="N", help="Default: 1 where each round is rated, else 10.")
+@no_config_options
+@format_option("text", "json", "phh")
+def match(
+    bots: tuple[Path, ...],
+    rounds: int | None,
+    game_name: str | None,
+    assignments: tuple[str, ...],
+    seed: str | None,
+    isolation: "Isolation | None",
+    form: str,
+) -> None:
+    """Play one match, with seats in the order given. No config is needed."""
+    from arena.cli.showing import print_match, require_format
+    from arena.config.config import seed_or_new
+    from arena.config.lineup import read_lineup, single_match, terms_for
+    from arena.referee.seats.host import Host
+
+    lineup = read_lineup(bots)
+    chosen_seed = seed_or_new(seed)
+    with Host(chosen_isolation(isolation)) as host:
+        terms = terms_for(host, lineup, game_name, assignments, rounds, usual_rounds=1)
+        require_format(terms.game, form)
+        log = single_match(host, lineup, terms, chosen_seed)
+    print_match(log, form)
+    if seed is None and form == "text":
+        remark(f"\nTo play these deals again, add: --seed {chosen_seed}")

@@ -1,0 +1,102 @@
+"""Commands that put bots in place: init, submit and withdraw."""
+
+from pathlib import Path
+
+import click
+
+from arena.cli.common import PATH, chosen_isolation, command_line, format_option, print_json, remark, say
+from arena.errors import InputError
+from arena.text import counted
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=PATH, default=".")
+@format_option("text", "json")
+def init(folder: Path, form: str) -> None:
+    """Write the sample bots and configs into a folder.
+
+    Files that are already there are left alone.
+    """
+    from arena.config.samples import write_samples
+
+    written, kept = write_samples(folder)
+    if form == "json":
+        print_json({"written": list(map(str, written)), "kept": list(map(str, kept))})
+        return
+    for path in written:
+        say(f"Wrote {path}")
+    if kept:
+        say(f"Left alone: {counted(len(kept), 'file')} already there.")
+    say(f"Next: {command_line('run', folder / 'configs' / 'gofish.yaml')}")
+
+
+@click.command()
+@click.argument("bot", type=PATH)
+@click.argument("config_path", metavar="[CONFIG]", type=PATH, required=False)
+@click.option("--name", help="The name to enter it under. Default: the file's or folder's.")
+@click.option("--replace", is_flag=True, help="Replace the bot that has this name.")
+@format_option("text", "json")
+def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool, form: str) -> None:
+    """Check a bot and enter it in a tournament.
+
+    BOT is a .py file, a folder or a zip. It is copied into the first folder under the config's `bots`.
+    CONFIG is configs/<the bot's game>.yaml unless given. A bot that does not load is refused; other problems are
+    warnings.
+    """
+    from arena.config.config import read_config
+    from arena.config.entrants import clean_name
+    from arena.config.lineup import declared_game, read_lineup, require_loading
+    from arena.ladder import submissions
+    from arena.referee.seats.host import Host
+    from arena.reports import checkup
+    from arena.reports.output.terminal import warn
+    from arena.tools.check import check_bot
+
+    lineup = read_lineup([bot])
+    files = lineup[0][1]
+    isolation = None
+    if config_path is None:
+        isolation = chosen_isolation(None)
+        with Host(isolation) as host:
+            game = declared_game(host, lineup)
+        if game is None:
+            raise InputError(f"{bot} names no one game, so say which config to enter it in: arena submit BOT CONFIG")
+        config_path = Path("configs", f"{game.name}.yaml")
+        if not config_path.exists():
+            raise InputError(f"there is no {config_path} here; name a config, or run `arena init` to get one")
+    config = read_config(config_path)
+    name = lineup[0][0] if name is None else clean_name(name).removesuffix(".py")
+    target = submissions.check_room(config, name, "" if bot.is_dir() else bot.suffix.lower(), replace)
+    with Host(chosen_isolation(config.isolation or isolation), config.preload) as host:
+        require_loading(host, lineup, config.terms)
+        problems = list(check_bot(host, files, config.terms, vary_options=False, vary_seats=False).problems.values())
+    submissions.submit(bot, files, name, target)
+    if problems:
+        warn(f"{name} has {counted(len(problems), 'problem')}, and each fault will lose it a round.")
+        remark("\n".join([*checkup.problem_lines(problems, files), ""]))
+    if form == "json":
+        entries = [checkup.problem_entry(problem, files) for problem in problems]
+        print_json({"name": name, "path": str(target), "config": str(config_path), "problems": entries})
+    else:
+        say(f"Submitted {name} as {target}\nNext: {command_line('run', config_path)}")
+
+
+@click.command()
+@click.argument("name")
+@click.argument("config_path", metavar="CONFIG", type=PATH)
+@format_option("text", "json")
+def withdraw(name: str, config_path: Path, form: str) -> None:
+    """Take a bot out of a tournament.
+
+    Its files move to the hidden folder .withdrawn, and its matches stay stored but stop counting.
+    """
+    from arena.config.config import read_config
+    from arena.config.entrants import clean_name
+    from arena.ladder import submissions
+
+    places = submissions.withdraw(read_config(config_path), clean_name(name))
+    if form == "json":
+        print_json({"name": name, "moved_to": list(map(str, places))})
+    else:
+        say(f"Withdrew {name}; its files are now at {' and '.join(map(str, places))}")
+        say(f"Next, to update the leaderboard: {command_line('run', config_path)}")

@@ -1,0 +1,89 @@
+"""The run command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import PATH, command_line, format_option, print_json, print_lines, remark, say, workers_option
+from arena.text import counted
+
+if TYPE_CHECKING:
+    from arena.config.config import Config
+    from arena.tournament.running.run import Flags, Run
+
+
+@click.command()
+@click.argument("config_path", metavar="CONFIG", type=PATH)
+@workers_option
+@click.option("--out", type=PATH, metavar="DIR", help="The results folder, in place of the config's.")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster that has this scheduler.")
+@click.option("--dry-run", is_flag=True, help="Say what is missing, and estimate its time and disk. Store nothing.")
+@click.option("--redo-faults", is_flag=True, help="Play again the sets that had faults.")
+@click.option("--new-deals", is_flag=True, help="Draw a new secret, and so play every set afresh.")
+@format_option("table", "json")
+def run(
+    config_path: Path,
+    workers: int | None,
+    out: Path | None,
+    scheduler: str | None,
+    dry_run: bool,
+    redo_faults: bool,
+    new_deals: bool,
+    form: str,
+) -> None:
+    """Play what a tournament still lacks, and show its leaderboard."""
+    begun = False
+    try:
+        from arena.config.config import read_config
+        from arena.reports.output.terminal import ProgressReporter
+        from arena.tournament.running.run import PLAYING, Flags, run_tournament
+
+        config, flags = read_config(config_path), Flags(workers, scheduler, redo_faults, new_deals)
+        config = config._replace(out=out or config.out)
+        if dry_run:
+            _show_forecast(config, flags, form)
+            return
+        with ProgressReporter() as reporter:
+            try:
+                result = run_tournament(config, reporter, flags)
+            finally:
+                begun = reporter.task == PLAYING
+        _show_run(result, config.out, out or config_path, form)
+    except KeyboardInterrupt:
+        if not dry_run:
+            again = ["--out", out] * bool(out) + ["--scheduler", scheduler] * bool(scheduler)
+            # A second new secret would discard what was played.
+            again += ["--redo-faults"] * redo_faults + ["--new-deals"] * (new_deals and not begun)
+            remark(f"\nStopped. The finished sets are kept. To go on: {command_line('run', config_path, *again)}")
+        raise
+
+
+def _show_run(result: "Run", folder: Path, target: Path, form: str) -> None:
+    from arena.reports import leaderboard
+
+    standings, played, reused = result
+    page = leaderboard.keep(standings, folder)
+    if form == "json":
+        print_json(leaderboard.document(standings) | {"run": {"played": played, "reused": reused}})
+        return
+    leaderboard.show(standings)
+    say(f"\nPlayed {counted(played, 'match', 'matches')} and reused {reused:,}.\nThe leaderboard is kept in {page}")
+    if any(row.faults for row in standings.rows):
+        say(f"Next, to see the faults: {command_line('matches', target, '--faults')}")
+        say(f"To stop in a debugger at the first: {command_line('debug', target)}")
+    else:
+        say(f"Next, to watch a round: {command_line('replay', target, '--round', 0)}")
+
+
+def _show_forecast(config: "Config", flags: "Flags", form: str) -> None:
+    from arena.reports import forecast as view
+    from arena.reports.output.terminal import ProgressReporter
+    from arena.tournament.running.forecast import forecast
+
+    with ProgressReporter() as reporter:
+        result = forecast(config, reporter, flags)
+    if form == "json":
+        print_json(view.document(result))
+    else:
+        print_lines(view.lines(result))

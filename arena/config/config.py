@@ -1,0 +1,158 @@
+"""A tournament's config file."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import asdict
+
+from arena.config.game_files import choose_game
+from arena.config.typed_values import read_struct, read_value
+from arena.config.yaml_tree import Node, Pairs, parse
+from arena.errors import InputError
+from arena.files import read_text
+from arena.games import BUILT_IN, find_game
+from arena.limits import Limits
+from arena.referee.log import MAX_ROUNDS
+from arena.referee.match import Terms
+from arena.referee.seeds import new_secret
+from arena.sandbox.isolation import Isolation
+from arena.text import span
+
+MAX_BYTES = 2**20
+MAX_SETS = 1_000_000
+DEFAULT_ROUNDS = 100
+
+Score = Literal["adjusted", "raw"]
+RankBy = Literal["rating", "payoff"]
+
+KEYS = (
+    *("game", "options", "bots", "seats", "rounds", "sets", "seed", "out"),
+    *("limits", "isolation", "preload", "score", "rank_by", "tables", "against"),
+)
+
+
+class BotsEntry(NamedTuple):
+    """One item under `bots` or `against`."""
+
+    where: str
+    folder: Path
+    """What `path` is relative to."""
+    path: str
+    one_bot: bool
+    """Whether it was written as `{path: ...}`."""
+    name: str | None
+
+
+class Config(NamedTuple):
+    path: Path
+    terms: Terms
+    bots: list[BotsEntry]
+    against: list[BotsEntry]
+    """The reference bots of a gauntlet."""
+    sets: int
+    tables: int | None
+    seed: str | None
+    out: Path
+    isolation: Isolation | None
+    preload: list[str]
+    score: Score
+    rank_by: RankBy
+    game_path: Path | None
+    places: dict[str, str]
+    """The file and line of each key that was given."""
+
+
+def read_config(path: Path) -> Config:
+    return config_from(parse(read_text(path, MAX_BYTES, "a config"), str(path)), path)
+
+
+def config_from(root: Node, path: Path) -> Config:
+    homes = {name: "options" for game in map(find_game, BUILT_IN) for name in game.options_type.__struct_fields__}
+    given = root.fields("a config", KEYS, homes=homes | dict.fromkeys(Limits.__struct_fields__, "limits"))
+    for key, example in (("game", "gofish"), ("bots", "[../bots/gofish]")):
+        if key not in given:
+            raise InputError(f"{path}: '{key}' is missing; add a line such as `{key}: {example}`")
+
+    def value(key: str, kind: Any, default: Any) -> Any:
+        return read_value(given[key], key, kind) if key in given else default
+
+    name = _path(given["game"], "game")
+    try:
+        game = choose_game(name, path.parent)
+    except InputError as error:
+        given["game"].fail(str(error))
+    nothing = Node(str(path), None)
+    options = read_struct(given.get("options", nothing), "options", game.options_type)
+    seats = value("seats", _between(game.seats[0], game.seats[-1]), game.seats[0])
+    if seats not in game.seats:
+        given["seats"].fail(f"{game.title} takes {span(game.seats)} seats, not {seats}")
+    rounds = value("rounds", _between(1, MAX_ROUNDS), DEFAULT_ROUNDS)
+    limits = read_struct(given.get("limits", nothing), "limits", Limits, asdict(Limits.default(rounds)))
+    if "against" in given and "tables" in given:
+        given["tables"].fail("`tables` samples a round robin, but with `against` every entrant sits at the same ones")
+    seed = value("seed", str, None)
+    return Config(
+        path=path,
+        terms=Terms(game, options, seats, rounds, limits),
+        bots=[_bots_entry(item, "bots", path.parent) for item in given["bots"].items()],
+        against=[_bots_entry(item, "against", path.parent) for item in given.get("against", nothing).items()],
+        sets=value("sets", _between(1, MAX_SETS), 1 if game.rated_unit(options) == "round" else 10),
+        tables=value("tables", _between(1, MAX_SETS), None),
+        seed=None if seed is None else plain_seed(seed),
+        out=locate(path.parent, _path(given["out"], "out") if "out" in given else f"leaderboards/{path.stem}"),
+        isolation=value("isolation", Isolation, None),
+        preload=value("preload", list[str], []),
+        score=value("score", Score, "adjusted"),
+        rank_by=value("rank_by", RankBy, "rating"),
+        game_path=locate(path.parent, name) if game.file else None,
+        places={key: node.where for key, node in given.items()},
+    )
+
+
+def plain_config(terms: Terms, bots: list[BotsEntry], sets: int, out: Path) -> Config:
+    """For a tournament that a command makes up."""
+    places = dict.fromkeys(KEYS, "the command")
+    return Config(out, terms, bots, [], sets, None, None, out, None, [], "adjusted", "rating", None, places)
+
+
+def plain_seed(seed: str) -> str:
+    """One spelling for a seed that is a number, so that `2026` and `2026.0` give the same deals."""
+    number = re.fullmatch(r"\+?(\d[\d_]{0,99})(\.0*)?", seed.strip(), re.ASCII)
+    return str(int(number[1].replace("_", ""))) if number else seed.encode(errors="replace").decode()
+
+
+def seed_or_new(seed: object) -> str:
+    return new_secret().hex() if seed is None else plain_seed(str(seed))
+
+
+def locate(folder: Path, written: str) -> Path:
+    """A path from a config, without the detour through `..` where that changes nothing."""
+    path = folder / os.path.expanduser(written)
+    short = os.path.normpath(path)
+    return Path(short) if os.path.realpath(short) == os.path.realpath(path) else path
+
+
+def _between(least: int, most: int) -> Any:
+    return Annotated[int, Meta(ge=least, le=most)]
+
+
+def _path(node: Node, name: str) -> str:
+    text: str = read_value(node, name, str)
+    if re.search(r"[\x00-\x1f]", text):
+        node.fail(f"{name} holds a control character")
+    if not text:
+        node.fail(f"{name} is empty")
+    return text.replace("\\", "/")
+
+
+def _bots_entry(node: Node, key: str, folder: Path) -> BotsEntry:
+    if not isinstance(node.value, Pairs):
+        return BotsEntry(node.where, folder, _path(node, f"an entry under {key}"), False, None)
+    given = node.fields(f"an entry under {key}", ("path", "name"))
+    if "path" not in given:
+        node.fail(f"this entry under {key} needs a `path`")
+    name = read_value(given["name"], "name", str) if "name" in given else None
+    return BotsEntry(node.where, folder, _path(given["path"], "path"), True, name or None)

@@ -1,0 +1,175 @@
+"""From a config's `bots` and `against` entries to named bots, and the reasons why some cannot take part."""
+
+import glob
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from arena.botfiles.botfiles import BotFiles, bot_name, read_bot
+from arena.botfiles.class_zip import uploads_in
+from arena.botfiles.members import is_litter
+from arena.config.config import BotsEntry, Config, locate
+from arena.errors import InputError
+from arena.files import LIST, missing
+from arena.text import listed
+
+MAX_TOTAL_BYTES = 4 * 2**30
+"""A run holds every bot's files in memory."""
+_FURNITURE = ("__init__.py", "readme", "readme.md", "readme.txt", "submission_metadata.yml")
+
+
+class Excluded(Struct, frozen=True):
+    name: str
+    reason: str
+
+
+class Found(NamedTuple):
+    name: str
+    path: Path
+    """For an upload in a class's zip, the zip's path and then its name there."""
+    read: Callable[[], BotFiles]
+    """Raises InputError."""
+
+
+class Entrants(NamedTuple):
+    bots: dict[str, BotFiles]
+    """Those that can be read, reference bots too, by name in order."""
+    references: list[str]
+    excluded: list[Excluded]
+
+
+def find_bots(config: Config, entries: Sequence[BotsEntry] | None = None) -> list[Found]:
+    """Every bot that the config lists, or that these of its entries do, once each."""
+    found = {}
+    for entry in (*config.bots, *config.against) if entries is None else entries:
+        for one in _expand(entry, config):
+            found[one.name, os.path.realpath(one.path)] = one
+    return list(found.values())
+
+
+def read_entrants(config: Config) -> Entrants:
+    references = find_bots(config, config.against)
+    theirs = {(one.name, os.path.realpath(one.path)) for one in references}
+    entrants = [one for one in find_bots(config, config.bots) if (one.name, os.path.realpath(one.path)) not in theirs]
+
+    bots, unusable = _read_each(references, {})
+    if unusable:
+        raise InputError(
+            f"{config.places['against']}: the reference bot {unusable[0].name} cannot be used: {unusable[0].reason}"
+        )
+    own, excluded = _read_each(entrants, bots)
+    return Entrants(dict(sorted((bots | own).items())), sorted(bots), excluded)
+
+
+def _read_each(found: list[Found], references: dict[str, BotFiles]) -> tuple[dict[str, BotFiles], list[Excluded]]:
+    by_name = defaultdict(list)
+    for one in found:
+        by_name[one.name].append(one)
+    bots, excluded, total = {}, [], 0
+    for name, (first, *others) in sorted(by_name.items()):
+        try:
+            if others:
+                both = listed(sorted(f"{one.path.parent.name}/{one.path.name}" for one in (first, *others)))
+                raise InputError(f"{both} have the same name; rename all but one")
+            if name in references:
+                raise InputError("a reference bot has the same name; rename it")
+            bots[name] = first.read()
+            total += _size(bots[name])
+        except InputError as error:
+            excluded.append(Excluded(name, clean_name(str(error))))
+        if total > MAX_TOTAL_BYTES:
+            largest = listed(sorted(bots, key=lambda name: -_size(bots[name]))[:3])
+            raise InputError(
+                f"the bots' files come to more than {MAX_TOTAL_BYTES >> 30} GB; among the largest are {largest}"
+            )
+    return bots, excluded
+
+
+def _size(bot: BotFiles) -> int:
+    return sum(map(len, bot.files.values()))
+
+
+def collections(config: Config) -> list[Path]:
+    """The folders under `bots` whose children are bots."""
+    paths = (locate(entry.folder, entry.path) for entry in config.bots if not entry.one_bot)
+    return [path for path in paths if path.is_dir()]
+
+
+def clean_name(name: str) -> str:
+    """One spelling for a name, whichever file system it came from."""
+    try:
+        name.encode()
+    except UnicodeEncodeError:  # bytes that are not UTF-8
+        name = name.encode(errors="surrogateescape").decode("cp1252", "replace")
+    return unicodedata.normalize("NFC", name)
+
+
+def children(collection: Path) -> list[Found]:
+    return [_named(child) for child in sorted(collection.iterdir()) if not is_furniture(child.name)]
+
+
+def is_furniture(name: str) -> bool:
+    return is_litter(name) or name.lower() in _FURNITURE
+
+
+def _expand(entry: BotsEntry, config: Config) -> Iterator[Found]:
+    path = locate(entry.folder, entry.path)
+    if os.path.exists(path):
+        if entry.one_bot:
+            found = [_named(path)._replace(name=clean_name(entry.name)) if entry.name else _named(path)]
+        elif path.is_dir():
+            found = _without_own_files(children(path), config)
+        else:
+            found = _in_zip(path) if path.suffix.lower() == ".zip" and path.is_file() else [_named(path)]
+    elif not entry.one_bot and glob.has_magic(entry.path):
+        matches = glob.glob(os.path.expanduser(entry.path), root_dir=entry.folder, recursive=True)
+        paths = [locate(entry.folder, match) for match in sorted(matches)]
+        found = [_named(one) for one in paths if not is_furniture(one.name)]
+        if not found:
+            raise InputError(f"{entry.where}: nothing matches {entry.path}")
+        found = _without_own_files(found, config)
+    else:
+        raise InputError(f"{entry.where}: {missing(path)}")
+    yield from found
+
+
+def _without_own_files(found: list[Found], config: Config) -> list[Found]:
+    """With `bots: [.]` the tournament's own files lie among the bots."""
+    out = config.out.resolve()
+    own = {config.path.resolve(), config.game_path and config.game_path.resolve(), out, *out.parents}
+    return [one for one in found if Path(os.path.realpath(one.path)) not in own and not os.path.isfile(one.path / LIST)]
+
+
+def _in_zip(path: Path) -> list[Found]:
+    try:
+        uploads = uploads_in(path)
+    except InputError as error:
+        return [_named(path)._replace(read=partial(_refuse, error))]
+    if uploads is None:
+        return [_named(path)]
+    return [
+        Found(clean_name(name[:-1] if name.endswith("/") else _stem(name)), path / name, read)
+        for name, read in uploads.items()
+        if not is_furniture(name)
+    ]
+
+
+def _refuse(error: InputError) -> BotFiles:
+    raise error
+
+
+def _named(path: Path) -> Found:
+    name = bot_name(path) if path.is_dir() else _stem(path.name)
+    return Found(clean_name(name), path, partial(read_bot, path))
+
+
+def _stem(filename: str) -> str:
+    """A file that cannot be a bot keeps its suffix, so that `greedy.txt` does not clash with `greedy.py`."""
+    return re.sub(r"(?i)(?<=.)\.(py|py\.txt|zip)$", "", filename)

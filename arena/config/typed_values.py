@@ -1,0 +1,104 @@
+"""Turning the text of a config or of `-o KEY=VALUE` into typed values, with errors that say what is wanted."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from arena.config.yaml_tree import Node, Pairs, from_data, parse
+from arena.errors import InputError
+from arena.text import listed, near_miss
+
+StructT = TypeVar("StructT", bound=msgspec.Struct)
+
+GivenOptions = Sequence[str] | Mapping[str, object]
+"""A game's options: `-o KEY=VALUE` flags, or a mapping."""
+
+_NUMBER = re.compile(r"[-+]?(\d[\d_]{0,30}|[1-9]\d{0,2}(,\d{3}){1,6})?(\.\d{0,30})?(e[-+]?\d{1,2})?", re.ASCII)
+
+
+def read_value(node: Node, name: str, kind: Any) -> Any:
+    info = inspect.type_info(kind)
+    try:
+        return msgspec.convert(_plain(node, info), kind, strict=False)
+    except (msgspec.ValidationError, ArithmeticError):
+        hint = ""
+        if isinstance(info, inspect.LiteralType) and isinstance(node.value, str):
+            hint = near_miss(node.value.lower(), map(str, info.values))
+        nearest = f"; {hint}" if hint else ""
+        node.fail(f"{name} must be {wanted(info)}, not {node.shown()}{nearest}")
+
+
+def read_struct(node: Node, name: str, kind: type[StructT], defaults: Mapping[str, Any] = {}) -> StructT:
+    types = {field.name: field.type for field in msgspec.structs.fields(kind)}
+    given = node.fields(name, types, noun=name.removesuffix("s"))
+    values = {key: read_value(value, key, types[key]) for key, value in given.items()}
+    try:
+        return kind(**{**defaults, **values})
+    except ValueError as error:
+        node.fail(str(error))
+
+
+def read_options(given: GivenOptions, kind: type[StructT], defaults: Mapping[str, Any] = {}) -> StructT:
+    if isinstance(given, Mapping):
+        return read_struct(from_data(given, "options"), "options", kind, defaults)
+    pairs = []
+    for assignment in given:
+        key, equals, value = assignment.partition("=")
+        if not (equals and value):
+            raise InputError(f"-o {assignment}: write an option as KEY=VALUE")
+        pairs.append((Node(f"-o {assignment}", key), parse(value, f"-o {assignment}", numbered=False)))
+    return read_struct(Node("-o", Pairs(pairs)), "options", kind, defaults)
+
+
+def _plain(node: Node, info: inspect.Type) -> object:
+    """The node as plain data, respelt where people have more than one way to write a value."""
+    value = node.value
+    if isinstance(info, inspect.TupleType):
+        items = node.items()
+        if isinstance(value, str):  # 5/10 or 5,10
+            items = [Node(node.where, part) for part in re.split(r"\s*[/,]\s*|\s+", value.strip())]
+        if len(items) != len(info.item_types):
+            return None
+        return [_plain(item, kind) for item, kind in zip(items, info.item_types, strict=True)]
+    if isinstance(info, inspect.CollectionType):
+        return [_plain(item, info.item_type) for item in node.items()]
+    if not isinstance(value, str):
+        return {}
+    if isinstance(info, inspect.LiteralType):
+        return next((choice for choice in info.values if _letters(choice) == _letters(value)), value)
+    if isinstance(info, inspect.BoolType):
+        return {"yes": True, "on": True, "no": False, "off": False}.get(value.strip().lower(), value.strip())
+    if isinstance(info, inspect.IntType | inspect.FloatType):
+        if not _NUMBER.fullmatch(value.strip().lower()):
+            return None
+        number = Decimal(re.sub("[,_]", "", value))
+        return int(number) if number == int(number) else float(number)
+    return value.strip()
+
+
+def _letters(value: object) -> str:
+    return re.sub(r"[-_\s]", "", str(value).lower())
+
+
+def wanted(info: inspect.Type) -> str:
+    match info:
+        case inspect.LiteralType(values=choices):
+            return listed(choices, "or")
+        case inspect.IntType() | inspect.FloatType():
+            kind = "a whole number" if isinstance(info, inspect.IntType) else "a number"
+            return kind if info.ge is None or info.le is None else f"{kind} from {info.ge:,} to {info.le:,}"
+        case inspect.TupleType(item_types=kinds):
+            return f"a list of {len(kinds)} values, each {wanted(kinds[0])}"
+        case inspect.CollectionType(item_type=kind_of_item):
+            return f"a list, each item {wanted(kind_of_item)}"
+        case inspect.EnumType(cls=cls) if len(cls) < 20:
+            return listed((member.value for member in cls), "or")
+        case inspect.UnionType(types=kinds):
+            return listed((wanted(kind) for kind in kinds if not isinstance(kind, inspect.NoneType)), "or")
+        case inspect.BoolType():
+            return "true or false"
+    return "text"

@@ -1,1 +1,0 @@
-"""An author's tools: starting a bot, checking it, and going back to a decision that it made."""

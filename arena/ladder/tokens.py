@@ -1,0 +1,76 @@
+"""The tokens of a ladder's authors, kept as hashes beside the results.
+
+A token has 192 random bits, so a plain hash is enough: there is nothing to guess.
+"""
+
+import contextlib
+import hashlib
+import secrets
+import sqlite3
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.text import suggestion
+from arena.tournament.results.database import explained
+
+FILENAME = "tokens.db"
+FORMAT = 1
+
+
+def issue(folder: Path, names: Sequence[str]) -> dict[str, str]:
+    issued, now = {name: secrets.token_hex(24) for name in names}, f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
+    known = {name.casefold(): name for name in authors(folder)}
+    for name in names:
+        if (twin := known.setdefault(name.casefold(), name)) != name:  # some file systems would give them one file
+            raise InputError(f"{name} differs from {twin} only in letter case; choose another name")
+    folder.mkdir(parents=True, exist_ok=True)
+    with _opened(folder) as table:
+        rows = ((name, _hashed(token), now) for name, token in issued.items())
+        table.executemany("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", rows)
+    return issued
+
+
+def revoke(folder: Path, names: Sequence[str]) -> None:
+    known = authors(folder)
+    for name in names:
+        if name not in known:
+            raise InputError(f"{name!r} has no token; {suggestion(name, known)}")
+    with _opened(folder) as table:
+        table.executemany("DELETE FROM tokens WHERE name = ?", zip(names))
+
+
+def authors(folder: Path) -> dict[str, str]:
+    """When each one's token was issued."""
+    return dict(_rows(folder, "SELECT name, issued FROM tokens ORDER BY name"))
+
+
+def author_with(folder: Path, token: str) -> str | None:
+    return next(
+        (name for name, _ in _rows(folder, "SELECT name, issued FROM tokens WHERE hash = ?", _hashed(token))), None
+    )
+
+
+def _rows(folder: Path, query: str, *values: str) -> list[tuple[str, str]]:
+    if not (folder / FILENAME).exists():
+        return []
+    with _opened(folder) as table:
+        return table.execute(query, values).fetchall()
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+@contextlib.contextmanager
+def _opened(folder: Path) -> Iterator[sqlite3.Connection]:
+    path = folder / FILENAME
+    with explained(path), contextlib.closing(sqlite3.connect(path, timeout=30)) as table, table:
+        (version,) = table.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            raise InputError(f"{path} was written by a newer Card Arena (format {version}); upgrade to open it")
+        if version == 0:
+            table.execute("CREATE TABLE IF NOT EXISTS tokens (name TEXT PRIMARY KEY, hash TEXT UNIQUE, issued TEXT)")
+            table.execute(f"PRAGMA user_version = {FORMAT}")
+        yield table

@@ -1,0 +1,1 @@
+"""The bots at a match, in this process or in their own."""

@@ -1,0 +1,134 @@
+"""The seam between the referee and whoever plays."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.games.core.base import IllegalAction
+from arena.games.core.values import Action, Event, Observation
+from arena.limits import BotFault
+from arena.runtime.output import Output
+
+BATCH = 100
+"""The most events that a bot must take in within one move's time.
+
+How many come between two of its turns is up to its opponents, so a full batch is not charged to its match either.
+"""
+
+
+class Usage(NamedTuple):
+    cpu_seconds: float
+    memory: int | None
+    """The peak in bytes, as `memory_mb` counts it."""
+
+
+class Seat:
+    """Someone who takes turns. The referee does not know who, or where."""
+
+    def __init__(self) -> None:
+        self.output = Output()
+
+    def out_of_time(self) -> bool:
+        """Whether the seat has used up its time for the whole match."""
+        return False
+
+    def reconsiders(self, refusal: IllegalAction) -> bool:
+        """Whether the seat may try again after an illegal action. For a bot, that is a fault."""
+        return False
+
+    def act(self, obs: Observation) -> Action:
+        """The seat's action, which the rules have yet to judge. Raises BotFault."""
+        raise NotImplementedError
+
+    def round_ended(self, seen: Sequence[Event]) -> None:
+        """Take note of all that this seat saw in a round."""
+
+    def finish(self) -> None:
+        """Deliver what the seat has not been told yet. Raises BotFault."""
+
+    def close(self) -> None:
+        """Free what the seat holds. It may be called more than once."""
+
+
+class BotSeat(Seat, ABC):
+    """What bots share in every isolation: events wait for the next decision, and a lost bot starts afresh."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.declared_game = "any"
+        self._starts = 0
+        self.running = False
+        self._observes = True
+        self._told = 0
+        """How many of this round's events the bot has."""
+        self._backlog: list[Event] = []
+        """Events before those, that its `observe` has yet to get."""
+        self._lost_this_round = False
+
+    @abstractmethod
+    def _start(self, restarts: int) -> bool:
+        """Load and seat the bot, and say whether it has an `observe`."""
+
+    @abstractmethod
+    def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
+        """Have the bot observe `earlier` and the history from `told` on, unless `earlier` is None; then act."""
+
+    @abstractmethod
+    def _tell(self, events: Sequence[Event], charged: bool) -> None: ...
+
+    @abstractmethod
+    def whereabouts(self) -> str:
+        """For a traced bot: the file and line of its last answer, or at which it ran out of time."""
+
+    def usage(self) -> Usage:
+        """What the bot's present process has used. Without a process of its own, only differences mean anything."""
+        return Usage(time.process_time(), None)
+
+    def start(self) -> None:
+        self._starts += 1
+        self._observes = self._start(self._starts - 1)
+        self.running = True
+        if not self._observes:
+            self._backlog = []
+
+    def act(self, obs: Observation) -> Action:
+        try:
+            if not self.running:
+                self.start()
+            told, self._told = self._told, len(obs.history)
+            if self._observes:
+                if len(self._backlog) + self._told - told <= BATCH:
+                    earlier, self._backlog = self._backlog, []
+                    return self._ask(earlier, told, obs)
+                self._backlog += obs.history[told:]
+                self._catch_up()
+            return self._ask(None, told, obs)
+        except BotFault as fault:
+            if fault.fatal or not self.running:
+                self.lose()
+            raise
+
+    def lose(self) -> None:
+        """End this Player. The next decision gets a new one."""
+        self.running, self._backlog, self._told, self._lost_this_round = False, [], 0, True
+        self.close()
+
+    def round_ended(self, seen: Sequence[Event]) -> None:
+        if self._observes and not self._lost_this_round:  # a new Player is not told the tail of a round
+            self._backlog += seen[self._told :]
+        self._told, self._lost_this_round = 0, False
+
+    def finish(self) -> None:
+        if self._backlog and not self.running:
+            self.start()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        events, self._backlog = self._backlog, []
+        for start in range(0, len(events), BATCH):
+            try:
+                self._tell(events[start : start + BATCH], charged=start + BATCH > len(events))
+            except BotFault:
+                self._backlog = events[start + BATCH :]
+                raise

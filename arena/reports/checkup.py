@@ -1,0 +1,124 @@
+"""What `arena check` found in a bot, in words and as JSON."""
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from arena.botfiles.botfiles import MAIN, BotFiles
+from arena.reports.commentary import recent_lines
+from arena.reports.output.terminal import Column, plain_table
+from arena.text import counted, decode, one_line, shorten
+from arena.tools.check import Checkup, Problem
+
+MAX_PROBLEMS = 10
+_WIDTH = 80
+_WHAT_TO_DO = {
+    "timeout": "Look for a loop that never ends, or do less work on each turn.",
+    "memory": "Keep less, or keep it in a smaller form.",
+    "exit": "A bot must not end its process; return an action from act.",
+    "protocol": "A bot must leave file descriptors that it did not open alone.",
+}
+
+
+def document(problems: Sequence[Problem], checkups: Sequence[Checkup], bot: BotFiles) -> dict[str, Any]:
+    return {
+        "ok": not problems,
+        "problems": [problem_entry(problem, bot) for problem in problems],
+        "games": [
+            {
+                "game": checkup.terms.game.name,
+                "turns": checkup.turns,
+                "situations": dict(checkup.met),
+                "used": _used(checkup),
+                "limits": {name: getattr(checkup.terms.limits, name) for name in _used(checkup)},
+            }
+            for checkup in checkups
+        ],
+    }
+
+
+def problem_entry(problem: Problem, bot: BotFiles) -> dict[str, Any]:
+    return {
+        "kind": problem.kind,
+        "message": f"{problem.place}: " * bool(problem.place) + with_advice(problem.kind, problem.message),
+        "place": problem.place or None,
+        "source": _source_line(problem.place, bot) or None,
+        "situation": " ".join(line.strip() for line in _situation(problem)) or None,
+        "times": problem.times,
+    }
+
+
+def report(name: str, checkup: Checkup, enforced: bool) -> Iterator[str]:
+    terms, used = checkup.terms, _used(checkup)
+    yield f"{one_line(name)} took {counted(checkup.turns, 'turn')} of {terms.game.title}."
+    if checkup.met:
+        met = ", ".join(f"{situation} ({times:,})" for situation, times in sorted(checkup.met.items()))
+        yield from _wrapped(f"Among them: {met}.", "")
+    titles = {
+        "start_seconds": "Loading",
+        "move_seconds": "Slowest turn",
+        "match_seconds": f"A match of {counted(terms.rounds, 'round')}, about",
+        "memory_mb": "Memory",
+    }
+    rows = []
+    for key, value in used.items():
+        limit, unit = getattr(terms.limits, key), "MB" if key == "memory_mb" else "s"
+        if value is not None:
+            figure = f"{math.ceil(value):,}" if unit == "MB" else f"{max(value, 0.001):,.3f}"
+            rows.append([titles[key], f"{figure} {unit}", f"{limit:,g} {unit}", "close" * (limit / 2 < value <= limit)])
+    yield ""
+    for line in plain_table([Column("", "left"), Column("Used"), Column("Limit"), Column("", "left")], rows):
+        yield f"  {line}"
+    if not enforced:
+        yield "  With isolation 'none', no limit is enforced."
+
+
+def problem_lines(problems: Sequence[Problem], bot: BotFiles) -> Iterator[str]:
+    for number, problem in enumerate(problems[:MAX_PROBLEMS], 1):
+        often = f", {problem.times:,} times" if problem.times > 1 else ""
+        yield from ("", f"Problem {number} ({problem.kind}{often})")
+        if problem.place:
+            yield f"  {one_line(problem.place)}:"
+        if source := _source_line(problem.place, bot):
+            yield f"      {one_line(source)}"
+        yield from _wrapped(with_advice(problem.kind, problem.message), "  ")
+        for line in _situation(problem):
+            yield from _wrapped(line.strip(), "  " + " " * (len(line) - len(line.lstrip())))
+    if len(problems) > MAX_PROBLEMS:
+        yield from ("", f"And {counted(len(problems) - MAX_PROBLEMS, 'more problem')}; --format json lists all.")
+
+
+def _used(checkup: Checkup) -> dict[str, float | None]:
+    seconds = {key: round(getattr(checkup, key), 4) for key in ("start_seconds", "move_seconds", "match_seconds")}
+    return seconds | {"memory_mb": None if checkup.memory is None else round(checkup.memory / 2**20, 1)}
+
+
+def with_advice(kind: str, message: str) -> str:
+    """A fault's message, with general advice if it has none of its own."""
+    return f"{message}. {_WHAT_TO_DO[kind]}" if kind in _WHAT_TO_DO and "; " not in message else message
+
+
+def _situation(problem: Problem) -> Iterator[str]:
+    terms, obs = problem.terms, problem.obs
+    if terms and obs:
+        facts = [terms.game.heading(terms.options), f"{terms.seats} seats", *terms.game.rarities(obs)]
+        yield f"It happened in {', '.join(facts)}, after:"
+        names = ["the bot" if seat == obs.seat else f"seat {seat}" for seat in range(terms.seats)]
+        yield from (f"    {line}" for line in recent_lines(terms.game, obs.history, names, 3))
+        shown = (name for name in obs.__struct_fields__[2:] if name != "legal")
+        yield f"It saw: {', '.join(f'{name}={getattr(obs, name)!r}' for name in shown)}"
+    elif terms:
+        yield f"It happened in {terms.game.heading(terms.options)}, as it was told how a round had ended."
+
+
+def _source_line(place: str, bot: BotFiles) -> str:
+    file, _, number = place.rpartition(", line ")
+    lines = decode(bot.files.get(MAIN if file == bot.main_label else file, b"")).split("\n")
+    known = number.isdecimal() and len(number) < 10 and 0 < int(number) <= len(lines)
+    return shorten(lines[int(number) - 1].strip(), 200) if known else ""
+
+
+def _wrapped(text: str, indent: str) -> list[str]:
+    margins = {"initial_indent": indent, "subsequent_indent": indent}
+    return textwrap.wrap(one_line(text), _WIDTH, break_long_words=False, break_on_hyphens=False, **margins)  # type: ignore[arg-type]

@@ -1,0 +1,156 @@
+"""A match in words. It is drawn from scenes and events, so it serves every game."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from rich.cells import cell_len
+
+from arena.games.core.base import AnyGame, Round
+from arena.games.core.scene import Pile, Scene, spell
+from arena.games.core.values import Event
+from arena.referee.log import Fault, Log, game_of
+from arena.referee.replay import replay
+from arena.reports.output.terminal import Column, aligned
+from arena.text import counted, listed, one_line, printable
+
+_WIDTH = 80
+
+
+class Commentator:
+    """Watches rounds as they are replayed, and tells of each what `viewer` could know, or everything."""
+
+    def __init__(self, game: AnyGame, names: Sequence[str], viewer: int | None, faults: Sequence[Fault] = ()) -> None:
+        self._game, self._viewer = game, viewer
+        self._names = [one_line(name) for name in names]
+        self._faults = {(fault.round, fault.turn): fault for fault in faults}
+        self._state: Round | None = None
+
+    def watch(self, state: Round) -> None:
+        """Call this after the deal and after each action."""
+        if state is not self._state:
+            self._state, self._told, self._turns, self._hand = state, 0, -1, ""
+            self._lines: list[str] = []
+        if fault := self._faults.get((state.number, self._turns)):
+            self._lines += _wrapped("    !  ", f"{self.fault_text(fault)}. The referee plays out its round.")
+        events = state.seen(self._viewer)
+        label, hand = f"{self._turns:5}" if self._turns >= 0 else "", self._hand
+        for place in range(self._told, len(events)):
+            if text := self._game.describe(events[place], events[:place], self._names):
+                self._lines += _with_hand(_wrapped(f"{label:5}  ", text), hand)
+                label = hand = ""
+        self._told, self._turns = len(events), self._turns + 1
+        self._hand = self._hand_of_seat_to_act(state)
+
+    def round_lines(self, finished: bool = True) -> list[str]:
+        """The lines of the round that was last watched, and how it left the table."""
+        state = self._state
+        assert state is not None
+        if not finished:
+            return [*self._lines, "       The record stops here, before the end."]
+        ending = f"After {counted(self._turns, 'turn')}:"
+        return [*self._lines, f"       {ending}", *self._table(state.scene(self._viewer), state.payoffs)]
+
+    def fault_text(self, fault: Fault) -> str:
+        return f"{self._names[fault.seat]} faults ({fault.kind}): {one_line(fault.message)}"
+
+    def _hand_of_seat_to_act(self, state: Round) -> str:
+        if state.turn is None or self._viewer not in (None, state.turn):
+            return ""
+        hands = [pile for pile in state.scene(self._viewer).piles if (pile.label, pile.seat) == ("hand", state.turn)]
+        return f"[{_cards(hands[0])}]" if hands else ""
+
+    def _table(self, scene: Scene, payoffs: Sequence[int]) -> Iterator[str]:
+        rows = []
+        for seat in (*range(len(self._names)), None):
+            parts = [f"{one.label} {one.value:,}" for one in scene.counters if one.seat == seat]
+            parts += [f"{pile.label}: {_cards(pile)}" for pile in scene.piles if pile.seat == seat and pile.cards]
+            if seat is not None:
+                rows.append([self._names[seat], f"{payoffs[seat]:+,}", "; ".join(parts)])
+            elif parts:
+                rows.append(["(table)", "", "; ".join(parts)])
+        for cells in aligned([Column("", "left"), Column(""), Column("", "left")], rows)[1:]:
+            yield from _wrapped(f"         {cells[0]}  {cells[1]}  ", cells[2].rstrip())
+
+
+def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[str]:
+    """The lines of a replay. Raises Mismatch if the rules contradict the log."""
+    game, names = game_of(log), [one_line(name) for name in log.bots]
+    yield f"Match {one_line(log.id)}: {game.heading(log.options)}, {counted(len(log.rounds), 'round')}"
+    yield seating(log.bots)
+    if viewer is not None:
+        yield f"This shows only what {names[viewer]} knew."
+
+    # Another seat's fault can name the cards in its hand.
+    faults = [fault for fault in log.faults if viewer in (None, fault.seat)]
+    commentator = Commentator(game, log.bots, viewer, faults)
+    totals = [0] * len(names)
+
+    def watch(state: Round) -> None:
+        if only_round in (None, state.number):
+            commentator.watch(state)
+
+    for state in replay(log, watch):
+        totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
+        if only_round in (None, state.number):
+            yield from ("", f"Round {state.number}", *commentator.round_lines())
+            for fault in faults:
+                if (fault.round, fault.turn) == (state.number, None):
+                    yield f"    !  After its last turn, {commentator.fault_text(fault)}"
+            for forfeit in log.forfeits:
+                if forfeit.round == state.number and viewer in (None, forfeit.seat):
+                    yield f"    !  {names[forfeit.seat]} forfeits. The referee takes its seat from here on."
+            yield f"       Score so far: {_scores(names, totals)}"
+
+    yield from ("", f"Final score, in {game.payoff_unit(log.options)}: {_scores(names, log.payoffs)}")
+    yield from _tracebacks([fault for fault in faults if only_round in (None, fault.round)], names)
+    for seat, output in enumerate(log.output):
+        if output and viewer in (None, seat):
+            yield from ("", f"Printed by {names[seat]} during the match:", *_quoted(output))
+
+
+def recent_lines(game: AnyGame, events: Sequence[Event], names: Sequence[str], most: int) -> list[str]:
+    lines = (game.describe(events[place], events[:place], names) for place in reversed(range(len(events))))
+    return [one_line(line) for line in islice(filter(None, lines), most)][::-1]
+
+
+def _wrapped(lead: str, text: str) -> list[str]:
+    """Lines that fit a plain terminal and hang under `lead`. No card or word is split."""
+    lines = textwrap.wrap(text, max(30, _WIDTH - cell_len(lead)), break_long_words=False, break_on_hyphens=False)
+    return [f"{' ' * cell_len(lead) if number else lead}{line}" for number, line in enumerate(lines)]
+
+
+def _with_hand(lines: list[str], hand: str) -> list[str]:
+    """The hand that a turn was taken with goes at the right margin: beside the turn, or else below it."""
+    room = _WIDTH - cell_len(lines[-1])
+    if len(hand) + 2 <= room:
+        return [*lines[:-1], (lines[-1] + hand.rjust(room)).rstrip()]
+    return [*lines, *(line.rjust(_WIDTH) for line in textwrap.wrap(hand, _WIDTH - 10))]
+
+
+def seating(names: Sequence[str]) -> str:
+    return "Seat " + "; seat ".join(f"{seat}: {one_line(name)}" for seat, name in enumerate(names))
+
+
+def _tracebacks(faults: Sequence[Fault], names: Sequence[str]) -> Iterator[str]:
+    rounds: dict[tuple[int, str], list[int]] = {}
+    for fault in faults:
+        if fault.traceback:
+            rounds.setdefault((fault.seat, fault.traceback), []).append(fault.round)
+    for (seat, traceback), numbers in rounds.items():
+        where = f"round{'s' * (len(numbers) > 1)} {listed(numbers)}"
+        yield from ("", f"The fault of {names[seat]} in {where}:", *_quoted(traceback))
+
+
+def _quoted(text: str) -> list[str]:
+    return [f"  | {line}" for line in printable(text).removesuffix("\n").split("\n")]
+
+
+def _scores(names: Sequence[str], totals: Sequence[int]) -> str:
+    return ", ".join(f"{name} {total:,}" for name, total in zip(names, totals, strict=True))
+
+
+def _cards(pile: Pile) -> str:
+    faces = [card for card in pile.cards if card is not None]
+    backs = len(pile.cards) - len(faces)
+    return " ".join(filter(None, [spell(faces), f"{backs} face down" if backs else ""]))

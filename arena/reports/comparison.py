@@ -1,0 +1,37 @@
+"""The result of `arena compare` in words."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.ratings.sequential import MIN_SETS
+from arena.referee.match import Terms
+from arena.reports.leaderboard import with_interval
+from arena.reports.output.terminal import squeezed
+from arena.text import counted, one_line
+from arena.tournament.running.compare import Comparison
+
+
+def estimate(comparison: Comparison, terms: Terms, names: Sequence[str]) -> str:
+    rate, factor = terms.game.payoff_rate(terms.options)
+    first, second = (squeezed(one_line(name), 16) for name in names)
+    return f"{first} less {second}: {with_interval(comparison.mean, comparison.high, factor, '+')} {rate}"
+
+
+def lines(comparison: Comparison, terms: Terms, names: Sequence[str], identical: bool) -> Iterator[str]:
+    first, second = map(one_line, names)
+    played = f"{counted(comparison.sets, 'set')} ({counted(2 * comparison.sets * terms.rounds, 'round')})"
+    if comparison.verdict == "undecided":
+        yield f"Undecided after {played}."
+    else:
+        better, worse = (first, second) if comparison.verdict == "first" else (second, first)
+        yield f"{better} is better than {worse}. That took {played}."
+    yield f"{estimate(comparison, terms, names)} (95% interval)"
+
+    if identical:
+        yield "The two are identical files, so any difference is luck."
+    elif comparison.sets < MIN_SETS:
+        yield f"A verdict needs at least {MIN_SETS} sets."
+    elif comparison.verdict == "undecided":
+        yield "More --max-sets narrow it. If a bot learns within a match, raise --rounds too."
+    for name, faults in zip((first, second), comparison.faults, strict=True):
+        if faults:
+            yield f"{name} had {counted(faults, 'fault')}, which count against it; `arena match` shows why."

@@ -1,0 +1,58 @@
+"""Recorded decisions in words, for `arena debug`."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from arena.games.core.scene import spell
+from arena.games.core.values import Action
+from arena.limits import BotFault
+from arena.referee.log import Fault, Log, game_of
+from arena.reports.commentary import recent_lines
+from arena.reports.output.terminal import Column, plain_table
+from arena.text import counted, one_line, shorten
+from arena.tools.decisions import Decision, Difference
+
+_MAX_ROWS = 50
+
+
+def outcome(answer: Action | Fault | BotFault) -> str:
+    return repr(answer) if isinstance(answer, Action) else one_line(f"a fault ({answer.kind}): {answer.message}")
+
+
+def recorded(decision: Decision) -> str:
+    return outcome(decision.fault or decision.action)
+
+
+def introduction(log: Log, decision: Decision) -> Iterator[str]:
+    names = [one_line(name) for name in log.bots]
+    where = f"round {decision.round}, turn {decision.turn}"
+    yield f"Match {one_line(log.id)}, {where}: {names[decision.seat]} in seat {decision.seat}, after:"
+    yield from (f"    {line}" for line in recent_lines(game_of(log), decision.obs.history, names, 6))
+    yield f"It held {spell(decision.obs.hand)}"
+    yield from textwrap.wrap(f"Recorded: {recorded(decision)}", 80, subsequent_indent="    ")
+    yield ""
+    yield "p obs: what it sees   n: next line   s: step in   c: continue   q: quit"
+
+
+def differences(name: str, found: Sequence[Difference], total: int) -> Iterator[str]:
+    if not found:
+        yield f"{one_line(name)} makes all {counted(total, 'decision')} as recorded."
+        return
+    yield f"{one_line(name)} differs in {len(found):,} of {counted(total, 'decision')}:"
+    columns = [Column("Round"), Column("Turn"), *(Column(title, "left") for title in ("Hand", "Recorded", "Now"))]
+    rows = (
+        [str(one.round), str(one.turn), spell(one.obs.hand), shorten(recorded(one), 40), shorten(outcome(answer), 80)]
+        for one, answer in found[:_MAX_ROWS]
+    )
+    yield from plain_table(columns, rows)
+    if len(found) > _MAX_ROWS:
+        yield f"And {len(found) - _MAX_ROWS:,} more; --round narrows them, and --format json lists all."
+
+
+def document(log: Log, seat: int, found: Sequence[Difference], total: int) -> dict[str, Any]:
+    entries = [
+        {"round": one.round, "turn": one.turn, "recorded": recorded(one), "now": outcome(answer)}
+        for one, answer in found
+    ]
+    return {"id": log.id, "seat": seat, "decisions": total, "differences": entries}

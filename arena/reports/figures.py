@@ -1,0 +1,67 @@
+"""Statistics as tables, CSV and JSON."""
+
+from typing import Any
+
+from arena.reports.output.escaping import csv_table
+from arena.reports.output.terminal import Column, console, show_table
+from arena.text import counted
+from arena.tournament.results.figures import Figure, Statistics
+
+_BAR = 30
+
+
+def basis(statistics: Statistics) -> str:
+    if statistics.examined == statistics.rounds:
+        return f"From all {counted(statistics.rounds, 'round')}."
+    return (
+        f"From a sample of {statistics.examined:,} of {counted(statistics.rounds, 'round')}; "
+        "wins by bot and winnings count them all."
+    )
+
+
+def table(figure: Figure) -> tuple[list[Column], list[list[str]]]:
+    """Of lines, only where each ends."""
+    rows = dict(figure.rows).items() if figure.kind == "lines" else figure.rows
+    first, *others = figure.columns
+    columns = [Column(first, "right" if figure.kind == "histogram" else "left"), *map(Column, others)]
+    return columns, [[label, *(number(figure, value) for value in values)] for label, values in rows]
+
+
+def number(figure: Figure, value: float) -> str:
+    return f"{value:.1%}" if figure.shares else f"{value:z,.0f}" if figure.kind == "lines" else f"{value:z,.2f}"
+
+
+def show(title: str, statistics: Statistics) -> None:
+    out = console()
+    out.print(title, style="bold")
+    out.print(basis(statistics) if statistics.figures else "No set has finished yet.")
+    for figure in statistics.figures:
+        columns, rows = table(figure)
+        if len(columns) == 2 and (most := max(values[0] for _, values in figure.rows)) > 0:
+            columns.append(Column("", "left"))
+            for row, (_, (value,)) in zip(rows, figure.rows, strict=True):
+                row.append(("#" if out.options.ascii_only else "■") * round(_BAR * value / most))
+        out.print(f"\n{figure.title}\n", style="bold")
+        show_table(columns, rows)
+
+
+def records(figure: Figure) -> list[dict[str, Any]]:
+    return [
+        dict(zip(figure.columns, [label, *(round(value, 6) for value in values)], strict=True))
+        for label, values in figure.rows
+    ]
+
+
+def as_csv(figure: Figure) -> str:
+    """A histogram's bins are given by their bounds, as numbers."""
+    if figure.kind != "histogram":
+        return csv_table(figure.columns, records(figure))
+    titles = [f"{figure.columns[0]} from", f"{figure.columns[0]} to", figure.columns[1]]
+    bins = ((label.replace(",", "").split(" to "), share) for label, (share,) in figure.rows)
+    rows = ([int(ends[0]), int(ends[-1]), round(share, 6)] for ends, share in bins)
+    return csv_table(titles, (dict(zip(titles, row, strict=True)) for row in rows))
+
+
+def document(game: str, statistics: Statistics) -> dict[str, Any]:
+    figures = [{"key": figure.key, "title": figure.title, "rows": records(figure)} for figure in statistics.figures]
+    return {"game": game, "rounds": statistics.rounds, "examined": statistics.examined, "figures": figures}

@@ -1,0 +1,113 @@
+"""The standings as a table, Markdown, CSV or JSON."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from arena.files import write_text
+from arena.ratings.student import Z95
+from arena.reports import head_to_head
+from arena.reports.findings import findings, heading
+from arena.reports.output.escaping import csv_table, markdown_table, markdown_text
+from arena.reports.output.terminal import Column, console, show_table
+from arena.text import counted, one_line
+from arena.tournament.results.standings import Row, Standings
+
+_GRID_IN_TERMINAL = 10
+_GRID_IN_MARKDOWN = 30
+"""The most bots for which the grid of every pair is shown unasked."""
+
+
+def document(standings: Standings) -> dict[str, Any]:
+    """It holds no times or paths, so equal results give equal documents."""
+    plan = standings.plan
+    return {
+        "game": plan.settings.game,
+        "options": plan.settings.options,
+        "score": "adjusted" if plan.settings.luck_meter() else "raw",
+        "rank_by": plan.rank_by,
+        "sets": {"played": standings.sets_played, "planned": standings.sets_planned},
+        "bots": msgspec.to_builtins(standings.rows),
+        "excluded": msgspec.to_builtins(plan.excluded),
+        "identical": standings.identical,
+        "close_top": msgspec.to_builtins(standings.close_top),
+        "cycles": standings.cycles,
+        "groups": standings.groups,
+        "head_to_head": list(head_to_head.records(standings)),
+    }
+
+
+def show(standings: Standings, every_pair: bool = False) -> None:
+    out = console()
+    title, summary = heading(standings)
+    out.print(title, style="bold")
+    out.print(summary + "\n")
+    show_table(*table(standings))
+    out.print()
+    for sentence in findings(standings):
+        out.print(one_line(sentence), soft_wrap=not out.is_terminal)
+    if every_pair or len(standings.rows) <= _GRID_IN_TERMINAL:
+        out.print(f"\n{head_to_head.CAPTION}\n", soft_wrap=not out.is_terminal)
+        show_table(*head_to_head.grid(standings))
+    else:
+        out.print("For every pair of bots: arena leaderboard TARGET --head-to-head")
+
+
+def as_markdown(standings: Standings, every_pair: bool = False) -> str:
+    title, summary = heading(standings)
+    lines = [f"# {title}", "", summary, "", *markdown_table(*table(standings)), ""]
+    lines += [f"- {markdown_text(sentence)}" for sentence in findings(standings)]
+    if every_pair or len(standings.rows) <= _GRID_IN_MARKDOWN:
+        lines += ["", markdown_text(head_to_head.CAPTION), "", *markdown_table(*head_to_head.grid(standings))]
+    return "\n".join(lines) + "\n"
+
+
+def keep(standings: Standings, folder: Path) -> Path:
+    """Write the page that a results folder has beside its store."""
+    page = folder / "leaderboard.md"
+    write_text(page, as_markdown(standings))
+    return page
+
+
+def as_csv(standings: Standings, every_pair: bool = False) -> str:
+    """A row for every entrant, excluded ones too; or else a row for every pair."""
+    if every_pair:
+        return csv_table(head_to_head.FIELDS, head_to_head.records(standings))
+    excluded = [{"name": one.name, "excluded": one.reason} for one in standings.plan.excluded]
+    rows = [
+        msgspec.to_builtins(row) | {"reference": "yes" * row.reference, "win_share": _win_share(row)}
+        for row in standings.rows
+    ]
+    return csv_table([*Row.__struct_fields__, "win_share", "excluded"], [*rows, *excluded])
+
+
+def _win_share(row: Row) -> float | None:
+    results = row.wins + row.draws + row.losses
+    return round((row.wins + row.draws / 2) / results, 4) if results else None
+
+
+def with_interval(mean: float, high: float | None, factor: float = 1, sign: str = "") -> str:
+    """A mean and its margin, times `factor`."""
+    digits = 2 if factor == 1 else 1
+    margin = "?" if high is None else f"{(high - mean) * factor:,.{digits}f}"
+    return f"{mean * factor:{sign}z,.{digits}f} ± {margin}"
+
+
+def table(standings: Standings, only: list[Row] | None = None) -> tuple[list[Column], list[list[str]]]:
+    terms = standings.plan.settings.terms()
+    rate, factor = terms.game.payoff_rate(terms.options)
+    titles = ["Rank", "Bot", "Range", "Rating", "Won-drawn-lost", rate, "Faults"]
+    rows = [
+        [
+            str(row.rank or "-"),
+            row.name + " (reference)" * row.reference,
+            str(row.rank_low or "-") if row.rank_low == row.rank_high else f"{row.rank_low}-{row.rank_high}",
+            "unrated" if row.mu is None or row.sigma is None else with_interval(row.mu, row.mu + Z95 * row.sigma),
+            f"{row.wins}-{row.draws}-{row.losses}",
+            "-" if row.mean_payoff is None else with_interval(row.mean_payoff, row.payoff_high, factor),
+            f"{row.faults:,}" + (f" ({counted(row.forfeits, 'forfeit')})" if row.forfeits else ""),
+        ]
+        for row in only or standings.rows
+    ]
+    return [Column(title, "left" if title == "Bot" else "right") for title in titles], rows

@@ -1,0 +1,1 @@
+"""Bots written in Python: loading them, calling them, their messages, and advice for their authors."""

@@ -1,0 +1,61 @@
+"""Judging the form of what `act` returned. Whether it is legal is for the rules to say."""
+
+import numbers
+import re
+import reprlib
+from typing import Any
+
+import msgspec
+from msgspec.structs import astuple
+
+from arena.games.core.base import AnyGame
+from arena.games.core.values import Action, Observation
+from arena.limits import BotFault
+from arena.runtime.python import advice
+from arena.text import shorten
+
+
+def well_formed(answer: object, game: AnyGame, obs: Observation) -> Action:
+    """The answer with whole numbers of any type as integers. Nothing else is repaired."""
+    if not isinstance(answer, game.action_types):
+        hint = advice.about_answer(answer, game, obs)
+        raise BotFault("illegal", f"act returned {_show(answer)}, which is not an action of {game.title}; {hint}")
+    kind = next(kind for kind in game.action_types if isinstance(answer, kind))
+    values = []
+    for field, value in zip(msgspec.structs.fields(kind), astuple(answer), strict=False):
+        try:
+            values.append(msgspec.convert(value if field.type is bool else _whole(value), field.type))
+        except msgspec.ValidationError:
+            problem = f"act returned {_show(answer)}, whose {field.name} is not {_wanted(field.type)}"
+            hint = advice.about_field(value, game, obs)
+            raise BotFault("illegal", f"{problem}; {hint}" if hint else problem) from None
+        if isinstance(values[-1], int) and abs(values[-1]) >= 2**63:
+            raise BotFault("illegal", f"act returned a {kind.__name__} whose {field.name} is far out of range")
+    return kind(*values)
+
+
+def _wanted(kind: Any) -> str:
+    return "a whole number" if kind is int else "a " + re.sub(r"<\w+ '|'>|\w+\.", "", str(kind)).replace(" |", " or")
+
+
+def _whole(value: Any) -> Any:
+    if isinstance(value, numbers.Number):
+        try:
+            if (whole := int(value)) == value:  # type: ignore[call-overload]
+                return whole
+        except (TypeError, ValueError, OverflowError):
+            pass
+    return value
+
+
+def _show(value: object) -> str:
+    if isinstance(value, type):
+        return shorten(value.__name__, 80)
+    brief = reprlib.Repr()
+    brief.maxother, brief.maxstring = 200, 80
+    try:
+        text = brief.repr(value)
+    except ValueError:  # an integer too long to print
+        text = f"a huge {type(value).__name__}"
+    text = re.sub(r"(?s)^<bound method (\S+) of .*", r"\1", text)
+    return shorten(re.sub(r" at 0x[0-9a-f]+", "", text), 200).encode(errors="backslashreplace").decode()

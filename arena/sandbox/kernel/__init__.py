@@ -1,0 +1,1 @@
+"""What the Linux kernel is asked to enforce. This is the part to audit."""

@@ -1,0 +1,75 @@
+"""The limits that a bot's process puts on itself, before any of the bot's code runs and any thread exists."""
+
+import os
+import platform
+import resource
+import signal
+import stat
+import struct
+import sys
+from functools import cache
+from pathlib import Path
+
+from arena.runtime.python.wire import Cell
+from arena.sandbox.kernel import landlock, libc, seccomp
+from arena.sandbox.kernel.readable import readable_paths
+
+_PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_NO_NEW_PRIVS = 1, 4, 38
+_CAPABILITY_VERSION_3 = 0x20080522
+_CAP_DAC_READ_SEARCH = 1 << 2
+_OPEN_FILES = 256
+
+
+def why_no_sandbox() -> str | None:
+    if sys.platform != "linux":
+        return "it needs Linux or WSL2"
+    if not landlock.version():
+        return "Landlock is missing or switched off; it needs Linux 5.13 or later"
+    return seccomp.why_not()
+
+
+def prepare() -> None:
+    """Do once, in the template, what every sandboxed child would otherwise do for itself."""
+    seccomp.program(platform.machine())
+    _capabilities_kept()
+
+
+def die_with(parent: int) -> None:
+    if sys.platform == "linux":  # this fires when the forking thread ends, which is the template's main one
+        libc.call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+def confine(cell: Cell) -> None:
+    _limit(resource.RLIMIT_CORE, 0)
+    if sys.platform != "linux":
+        return
+    # The interpreter and the preloaded modules are not the bot's doing, so they are not charged to it.
+    with open("/proc/self/statm", "rb", buffering=0) as statm:
+        used = int(statm.read().split()[0]) * resource.getpagesize()
+    _limit(resource.RLIMIT_AS, used + (cell.memory_mb << 20))
+    if cell.sandbox:
+        _limit(resource.RLIMIT_FSIZE, 0)
+        _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
+        libc.call("prctl", _PR_SET_DUMPABLE, 0, 0, 0, 0)  # a crash reporter is given a core whatever the limit
+        libc.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        landlock.restrict([*readable_paths(), cell.folder])
+        kept = _capabilities_kept()
+        libc.call("capset", struct.pack("Ii", _CAPABILITY_VERSION_3, 0), struct.pack("6I", kept, kept, 0, 0, 0, 0))
+        seccomp.restrict()
+
+
+@cache
+def _capabilities_kept() -> int:
+    """None, unless root is using a Python in another user's private folder. Landlock still bounds that reading."""
+    folders = {folder for path in readable_paths() for folder in Path(path).parents}
+    private = any(info.st_uid and not info.st_mode & stat.S_IXOTH for info in map(os.stat, folders))
+    return _CAP_DAC_READ_SEARCH if private and os.geteuid() == 0 else 0
+
+
+def _limit(kind: int, value: int) -> None:
+    _, hard = resource.getrlimit(kind)
+    if hard != resource.RLIM_INFINITY:
+        value = min(value, hard)
+    resource.setrlimit(kind, (value, value))

@@ -1,0 +1,115 @@
+"""The seccomp allow-list: a classic BPF program over each system call. See seccomp(2)."""
+
+import errno
+import os
+import platform
+import signal
+import struct
+import sys
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+from arena.sandbox.kernel import libc
+from arena.sandbox.kernel.syscalls import ALLOWED
+
+ARCHITECTURES = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1)}
+"""The AUDIT_ARCH value of each, and its column in the table of calls."""
+
+_PR_SET_SECCOMP, _MODE_FILTER = 22, 2
+_LOAD, _AND, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
+_NUMBER_AT, _ARCH_AT, _ARGUMENTS_AT = 0, 4, 16
+_ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
+
+_OWN_PID = 0x7EEDBEE5
+"""Stands for the process's id until `restrict` knows it. No real id is this large."""
+
+_CLONE_A_THREAD = 0x100 | 0x200 | 0x400 | 0x800 | 0x10000  # VM, FS, FILES, SIGHAND, THREAD
+_CLONE_EXTRAS = 0x40000 | 0x80000 | 0x100000 | 0x200000 | 0x400000 | 0x1000000  # SYSVSEM, TLS, DETACHED, the TIDs
+_MAP_SHARED, _MAP_ANONYMOUS = 0x01, 0x20
+_ACCESS_MODE, _O_TRUNC = 0o3, 0o1000
+_FUTEX_WAITS, _FUTEX_PRIVATE = (0, 9), 128
+_PLAIN_FCNTLS = (0, 1, 2, 3, 4, 1030)  # DUPFD, GETFD, SETFD, GETFL, SETFL, DUPFD_CLOEXEC
+_PLAIN_IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
+
+
+class _Condition(NamedTuple):
+    """32 bits of an argument, under a mask, must be one of some values."""
+
+    argument: int
+    values: Collection[int]
+    mask: int = 0xFFFFFFFF
+    upper_half: bool = False
+
+
+def _conditions() -> dict[str, list[_Condition]]:
+    # Before its ABI 3, Landlock would let a file that is opened only for reading be truncated.
+    opening = (0, 1, 2, _O_TRUNC | 1, _O_TRUNC | 2)
+    # Since a bot cannot send itself SIGKILL, the referee knows that one came from the machine.
+    signals = [number for number in range(32) if number != signal.SIGKILL]
+    return {
+        "open": [_Condition(1, opening, _ACCESS_MODE | _O_TRUNC)],
+        "openat": [_Condition(2, opening, _ACCESS_MODE | _O_TRUNC)],
+        "clone": [_Condition(0, [_CLONE_A_THREAD], ~_CLONE_EXTRAS & 0xFFFFFFFF)],
+        # Shared anonymous memory lives on after most of it is unmapped, and so escapes RLIMIT_AS.
+        "mmap": [_Condition(3, (0, _MAP_SHARED, _MAP_ANONYMOUS), _MAP_SHARED | _MAP_ANONYMOUS)],
+        # Waking a shared futex on a mapped library would reach another bot. Joining a thread only waits on one.
+        "futex": [_Condition(1, (*_FUTEX_WAITS, *range(_FUTEX_PRIVATE, _FUTEX_PRIVATE + 14)), 0xFF)],
+        # The other commands can lock a file, or have signals sent to any process.
+        "fcntl": [_Condition(1, _PLAIN_FCNTLS)],
+        "ioctl": [_Condition(1, _PLAIN_IOCTLS)],
+        "kill": [_Condition(0, [_OWN_PID]), _Condition(1, signals)],
+        "tgkill": [_Condition(0, [_OWN_PID]), _Condition(2, signals)],
+        "prlimit64": [_Condition(0, [0]), _Condition(2, [0]), _Condition(2, [0], upper_half=True)],
+    }
+
+
+def why_not() -> str | None:
+    if platform.machine() not in ARCHITECTURES or sys.maxsize < 2**32:
+        return "it needs a 64-bit Python on x86-64 or AArch64"
+    try:
+        libc.call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, None, 0, 0)
+    except OSError as error:
+        if error.errno == errno.EFAULT:  # the kernel got as far as looking for the filter
+            return None
+    return "the kernel has no seccomp filters"
+
+
+@cache
+def program(machine: str) -> bytes:
+    architecture, column = ARCHITECTURES[machine]
+    refuse = _instruction(_RETURN, _ERRNO | errno.EPERM)
+    # Another ABI numbers its calls differently. x32 shares x86-64's value, but no number of it is on the list.
+    code = [_instruction(_LOAD, _ARCH_AT), _instruction(_JUMP_IF_EQUAL, architecture, if_true=1), refuse]
+    code.append(_instruction(_LOAD, _NUMBER_AT))
+    conditions = _conditions()
+    for name, numbers in ALLOWED.items():
+        if (number := numbers[column]) is None:
+            continue
+        verdict = []
+        for condition in conditions.get(name, ()):
+            verdict += [*_require(condition), refuse]
+        # A filter cannot read clone3's flags. Told that there is no such call, the C library uses clone.
+        verdict.append(_instruction(_RETURN, _ERRNO | errno.ENOSYS if name == "clone3" else _ALLOW))
+        code += [_instruction(_JUMP_IF_EQUAL, number, if_false=len(verdict)), *verdict]
+    return b"".join([*code, refuse])
+
+
+def restrict() -> None:
+    """Put the filter on this process, for good. It must have one thread, and `no_new_privs`."""
+    code = program(platform.machine()).replace(struct.pack("<I", _OWN_PID), struct.pack("<I", os.getpid()))
+    libc.call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(code) // 8, libc.address(code)), 0, 0)
+
+
+def _require(condition: _Condition) -> list[bytes]:
+    """Instructions that skip the one after them if the condition holds."""
+    code = [
+        _instruction(_LOAD, _ARGUMENTS_AT + 8 * condition.argument + 4 * condition.upper_half),
+        _instruction(_AND, condition.mask),
+    ]
+    count = len(condition.values)
+    return code + [_instruction(_JUMP_IF_EQUAL, value, if_true=count - n) for n, value in enumerate(condition.values)]
+
+
+def _instruction(operation: int, operand: int, if_true: int = 0, if_false: int = 0) -> bytes:
+    return struct.pack("<HBBI", operation, if_true, if_false, operand)

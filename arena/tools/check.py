@@ -1,0 +1,219 @@
+"""Playing a bot through ordinary and rare situations, to find its problems before a tournament does."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec.structs import replace
+
+from arena.botfiles.botfiles import MAIN, BotFiles
+from arena.games.core.values import Action, Event, Observation
+from arena.limits import BotFault
+from arena.referee.log import Fault
+from arena.referee.match import Referee, Stop, Terms
+from arena.referee.seats.host import Host
+from arena.referee.seats.seat import BotSeat, Seat
+from arena.referee.seeds import Deals, derive
+from arena.runtime.python.advice import gist
+from arena.text import decode, near_miss
+from arena.tools.sparring import SparringSeat
+
+_TURNS = 100
+"""A trial ends with the round in which the bot has taken this many turns."""
+_ROUNDS = 30
+_PATIENCE_SECONDS = 8.0
+"""The CPU time that a slow bot gets for all its trials, give or take a move in each."""
+_WAITING_SECONDS = 30.0
+"""On the clock, for a bot that sleeps."""
+_MAX_TIMEOUTS = 2
+_PLACE = re.compile(r" \(((?:[^()]|\([^()]*\))+, line \d+)\)(?=;|$)")
+
+
+@dataclass
+class Problem:
+    kind: str
+    """A fault's kind, `load`, or `unused` for a method that is never called."""
+    message: str
+    place: str = ""
+    """`bot.py, line 9`"""
+    terms: Terms | None = None
+    obs: Observation | None = None
+    times: int = 1
+
+    @classmethod
+    def of(cls, kind: str, message: str, place: str = "") -> "Problem":
+        """A place that the message names is taken out of it."""
+        named = _PLACE.search(message)
+        return cls(kind, _PLACE.sub("", message, count=1), named[1] if named else place)
+
+
+@dataclass
+class Checkup:
+    terms: Terms
+    """Those that the limits are for."""
+    problems: dict[object, Problem] = field(default_factory=dict)
+    turns: int = 0
+    met: Counter[str] = field(default_factory=Counter)
+    """The turns taken in each rare situation."""
+    start_seconds: float = 0.0
+    move_seconds: float = 0.0
+    match_seconds: float = 0.0
+    """An estimate for a whole match."""
+    memory: int | None = None
+    deadline: float = field(default_factory=lambda: time.monotonic() + _WAITING_SECONDS)
+
+    def note(self, problem: Problem) -> None:
+        """Problems with one line and one piece of advice count as one."""
+        first = self.problems.setdefault((problem.kind, problem.place, gist(problem.message)), problem)
+        first.times += first is not problem
+
+    @property
+    def stuck(self) -> bool:
+        """Whether more play would only cost more waiting."""
+        kinds = Counter[str]()
+        for problem in self.problems.values():
+            kinds[problem.kind] += problem.times
+        return kinds["load"] > 0 or kinds["timeout"] + kinds["memory"] >= _MAX_TIMEOUTS
+
+    @property
+    def late(self) -> bool:
+        return time.monotonic() > self.deadline
+
+
+def check_bot(host: Host, bot: BotFiles, terms: Terms, vary_options: bool, vary_seats: bool) -> Checkup:
+    checkup = Checkup(terms)
+    trials = list(_trials(terms, vary_options, vary_seats))
+    seconds_a_round = []
+    for number, (trial, style) in enumerate(trials):
+        if number == 0 or not (checkup.stuck or checkup.late):
+            seconds = _try(host, bot, trial, style, number, checkup, _PATIENCE_SECONDS / len(trials))
+            seconds_a_round += [seconds] if trial == terms else []
+    checkup.match_seconds = terms.rounds * sum(seconds_a_round) / len(seconds_a_round)
+    if host.isolation != "none" and checkup.match_seconds > terms.limits.match_seconds and not checkup.stuck:
+        message = (
+            f"at this pace a match of {terms.rounds:,} rounds takes about {checkup.match_seconds:,.0f} s, which is "
+            f"over match_seconds ({terms.limits.match_seconds:g} s) and forfeits; think less on each turn"
+        )
+        checkup.note(Problem("timeout", message))
+    if problem := _misspelt_observe(bot):
+        checkup.note(problem)
+    return checkup
+
+
+def _misspelt_observe(bot: BotFiles) -> Problem | None:
+    """It causes no fault: the bot just hears nothing."""
+    sources = {name: decode(data[: 2**20]) for name, data in bot.files.items() if name.endswith(".py")}
+    words = Counter(re.findall(r"\w+", " ".join(sources.values())))
+    for file, source in sources.items():
+        for number, line in enumerate(source.split("\n"), 1):
+            found = re.match(r"\s+def (\w{5,9})\(self, *\w", line)
+            if found and words[found[1]] == 1 and "observe" not in words and near_miss(found[1].lower(), ["observe"]):
+                place = f"{bot.main_label if file == MAIN else file}, line {number}"
+                return Problem("unused", f"nothing calls {found[1]}; did you mean 'observe'?", place)
+    return None
+
+
+def _trials(terms: Terms, vary_options: bool, vary_seats: bool) -> Iterator[tuple[Terms, str]]:
+    game = terms.game
+    for style in ("random", "steady", "bold", "meek"):
+        yield terms, style
+    variants = [terms]
+    for changes in game.rare_options if vary_options else ():
+        variants.append(terms._replace(options=msgspec.convert(changes, game.options_type)))
+        yield from ((variants[-1], style) for style in ("random", "bold"))
+    for seats in sorted({*game.seats[1:2], game.seats[-1]} - {terms.seats}) if vary_seats else ():
+        yield from ((variant._replace(seats=seats), "random") for variant in variants)
+
+
+def _try(host: Host, bot: BotFiles, terms: Terms, style: str, number: int, checkup: Checkup, patience: float) -> float:
+    """Play the start of a match, and return the bot's CPU seconds a round."""
+    place, key = number % terms.seats, derive(b"", "check", number)
+    limits = replace(terms.limits, faults=_ROUNDS + 1, match_seconds=1e6)
+    with closing(host.seat(bot, terms.briefing(place, key.hex(), traced=True), limits)) as seat:
+        watched = _Watched(seat, terms, checkup, patience)
+        try:
+            watched.start()
+        except BotFault as fault:
+            checkup.note(Problem.of("load", fault.message))
+            return 0.0
+        seats = [watched if other == place else SparringSeat(style, (number, other)) for other in range(terms.seats)]
+        watched.referee = referee = Referee(terms._replace(limits=limits), seats, Deals(key))
+        with suppress(Stop):
+            referee.play()
+        watched.note_faults()
+    return watched.seconds / max(1, watched.asked) * watched.turns / max(1, len(referee.rounds))
+
+
+class _Watched(Seat):
+    """The bot's seat, with a stopwatch. Once a slow bot has had its time, a stand-in finishes the round."""
+
+    referee: Referee
+
+    def __init__(self, seat: BotSeat, terms: Terms, checkup: Checkup, patience: float) -> None:
+        super().__init__()
+        self._seat, self._terms, self._checkup, self._patience = seat, terms, checkup, patience
+        self._stand_in = SparringSeat("random", 0)
+        self._last: tuple[Observation | None, str] = None, ""
+        self._noted = 0
+        self.seconds, self.asked, self.turns = 0.0, 0, 0
+
+    def start(self) -> None:
+        before = self._seat.usage().cpu_seconds
+        self._seat.start()
+        self._checkup.start_seconds = max(self._checkup.start_seconds, self._measure(before))
+
+    def act(self, obs: Observation) -> Action:
+        self.turns += 1
+        if self.seconds > self._patience or (self.asked and self._checkup.late):
+            return self._stand_in.act(obs)
+        checkup = self._checkup
+        checkup.turns, self.asked = checkup.turns + 1, self.asked + 1
+        checkup.met.update(self._terms.game.rarities(obs) + ["more than two seats"] * (self._terms.seats > 2))
+        self._last, restarting = (obs, ""), not self._seat.running
+        before, action = self._seat.usage().cpu_seconds, None
+        try:
+            action = self._seat.act(obs)
+            return action
+        finally:
+            seconds = 0.0 if restarting else self._measure(before)
+            self.seconds, checkup.move_seconds = self.seconds + seconds, max(checkup.move_seconds, seconds)
+            if action not in obs.legal:
+                with suppress(BotFault):
+                    self._last = obs, self._seat.whereabouts()
+
+    def round_ended(self, seen: Sequence[Event]) -> None:
+        self._seat.round_ended(seen)
+        self.note_faults()
+        enough = self.asked >= _TURNS or self.seconds > self._patience or len(self.referee.rounds) >= _ROUNDS
+        if enough or self._checkup.stuck or self._checkup.late:
+            try:
+                self.finish()
+            except BotFault as fault:
+                self._note(fault, None, "")
+            raise Stop
+
+    def note_faults(self) -> None:
+        faults, self._noted = self.referee.faults[self._noted :], len(self.referee.faults)
+        for fault in faults:
+            self._note(fault, *(self._last if fault.turn is not None else (None, "")))
+
+    def _note(self, fault: Fault | BotFault, obs: Observation | None, place: str) -> None:
+        problem = Problem.of(fault.kind, fault.message, place if fault.kind in ("illegal", "timeout") else "")
+        problem.terms, problem.obs = self._terms, obs
+        self._checkup.note(problem)
+
+    def _measure(self, before: float) -> float:
+        seconds, memory = self._seat.usage()
+        if memory is not None:
+            self._checkup.memory = max(self._checkup.memory or 0, memory)
+        return max(0.0, seconds - before)
+
+    def finish(self) -> None:
+        self._seat.finish()
+
+    def close(self) -> None:
+        self._seat.close()

@@ -1,0 +1,222 @@
+"""The checks that every game must pass, built in or not."""
+
+import contextlib
+import itertools
+import random
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+from msgspec.structs import astuple, replace
+
+from arena.errors import GameError
+from arena.games.core.base import IllegalAction, Round
+from arena.games.core.plugins import game_error
+from arena.games.core.values import Action, Observation
+from arena.referee.match import Terms, require_sound_ending
+from arena.tools.conformance.inspections import check_drawing, check_log, check_wire
+from arena.tools.conformance.rehearsal import Flaw, Rehearsal
+from arena.tools.conformance.transcript import check_other_process
+from arena.tools.conformance.twins import check_secrecy
+from arena.tools.conformance.watchdog import Stuck, watchdog
+from arena.tools.sparring import STYLES
+
+CHECKS = {
+    "endless": "Rounds end",
+    "refused": "Listed actions are accepted",
+    "accepted": "Other actions are refused",
+    "random": "The same deal and actions give the same result",
+    "types": "Observations and events reach a bot unchanged",
+    "scene": "Scenes and commentary draw",
+    "leak": "Twin rounds show no hidden card",
+    "log": "Logs replay",
+    "error": "The rules raise no exception",
+}
+"""By the kind of problem that each finds."""
+
+_TURNS = 1_500
+"""In all, shared between the tables; but each table gets a round of every style."""
+_MAX_ROUNDS = 300
+_TURNS_LOOKED_AT = 300
+"""Of one round."""
+_MATCH = 3
+_STUCK_SECONDS = 5
+_ABSURD = 10**15
+
+
+class Conformance:
+    """`problems` has the first of each kind."""
+
+    def __init__(self, tables: Sequence[Terms]) -> None:
+        self.problems: dict[str, str] = {}
+        self.rounds = self.turns = self.twins = 0
+        self._rng = random.Random(0)
+        self._seen: dict[Action, None] = {}
+        self._unlisted = {True: 0, False: 0}
+        """How many actions that were not listed were accepted, and refused."""
+        for terms in tables:
+            self._terms = terms
+            self._check_table(self.turns + _TURNS // len(tables))
+        if not self.problems:
+            with self._noting():
+                check_other_process(self._terms)
+        if self._unlisted[True] > 10 and not self._unlisted[False]:
+            self.problems.setdefault("accepted", "every action is accepted, listed or not; see `objection`")
+
+    @property
+    def finished(self) -> bool:
+        """Whether rounds could be played through, so that every check had its turn."""
+        return self.rounds > 0 and not self.problems.keys() & {"endless", "refused", "random", "types", "error"}
+
+    def _check_table(self, until_turns: int) -> None:
+        rehearsal = Rehearsal(self._terms, self.rounds)
+        for number, style in zip(range(_MAX_ROUNDS), itertools.cycle(STYLES)):
+            if (number >= len(STYLES) and self.turns >= until_turns) or (self.problems and not self.finished):
+                break
+            actions = None
+            with self._noting():
+                actions = self._play(rehearsal, style)
+            if actions is not None:
+                self.rounds, self.turns = self.rounds + 1, self.turns + len(actions) + 1
+            if actions is not None and "types" not in self.problems:  # a list that changes later looks like any flaw
+                with self._noting():
+                    self._probe(rehearsal, actions)
+                with self._noting():
+                    self.twins += check_secrecy(rehearsal, actions, self._rng.randrange(self._terms.seats), self._rng)
+            if actions is None or len(rehearsal.earlier) + 1 == _MATCH:
+                rehearsal = Rehearsal(self._terms, self.rounds)
+            else:
+                rehearsal = rehearsal._replace(earlier=(*rehearsal.earlier, actions))
+        if self.finished:
+            with self._noting():
+                check_log(self._terms)
+
+    def _play(self, rehearsal: Rehearsal, style: str) -> list[Action] | None:
+        """A round's actions; None if the match was over."""
+        game, generators = self._terms.game, _generators()
+        state = rehearsal.deal()
+        if state is None:
+            return None
+        actions: list[Action] = []
+        course = []
+        while True:
+            if len(actions) < _TURNS_LOOKED_AT:
+                with self._noting():
+                    check_drawing(game, state, whole=state.turn is None)
+            if state.turn is None or len(actions) == game.max_turns:
+                break
+            obs = _observation(state)
+            if len(actions) < _TURNS_LOOKED_AT:
+                course.append(obs)
+                self._seen |= dict.fromkeys(obs.legal)
+                with self._noting():
+                    check_wire(game, obs)
+            actions.append(STYLES[style](obs.legal, self._rng))
+            _apply_listed(state, actions[-1])
+        if state.turn is not None:
+            raise Flaw("endless", f"a round is still going after {game.max_turns:,} turns, the last {actions[-1]!r}")
+        require_sound_ending(game, state, len(rehearsal.earlier))
+
+        cure = "take all chance from `shuffle`, and keep all state in the round"
+        if _generators() != generators:
+            raise Flaw("random", f"the rules use a global random generator; {cure}")
+        again = [(one.observe() if one.turn is not None else one.seen(None)) for one in rehearsal.steps(actions)]
+        if "types" not in self.problems and (again[: len(course)] != course or again[-1] != state.seen(None)):
+            raise Flaw("random", f"the same deal and actions went differently a second time; {cure}")
+        return actions
+
+    def _probe(self, rehearsal: Rehearsal, actions: list[Action]) -> None:
+        """At a few turns, try other actions than the one that was played."""
+        for turn in self._rng.sample(range(len(actions)), min(2, len(actions))):
+            state = rehearsal.after(actions[:turn])
+            before = state.observe(), state.scene(None)
+            for action in (*before[0].legal, state.default_action()):
+                if why := state.objection(action):
+                    raise _refused(action, why)
+            for action in self._rng.sample(before[0].legal, min(2, len(before[0].legal))):
+                _apply_listed(rehearsal.after(actions[:turn]), action)
+            others = self._rng.sample(list(self._seen), min(8, len(self._seen)))
+            absurd = [one for action in others[:2] for one in _with_absurd_numbers(action)]
+            for action in (one for one in (*others, *absurd) if one not in before[0].legal):
+                try:
+                    state.apply(action)
+                except IllegalAction:
+                    self._unlisted[False] += 1
+                    if (state.observe(), state.scene(None)) != before:
+                        raise Flaw("accepted", f"{action!r} was refused, but it changed the round") from None
+                    continue
+                self._unlisted[True] += 1
+                if action in absurd:
+                    raise Flaw("accepted", f"{action!r} is accepted; see `objection`")
+                state = rehearsal.after(actions[:turn])
+
+    @contextlib.contextmanager
+    def _noting(self) -> Iterator[None]:
+        try:
+            with watchdog(_STUCK_SECONDS):
+                yield
+            return
+        except Flaw as flaw:
+            kind, message = flaw.kind, str(flaw)
+        except Stuck as stuck:
+            own = game_error(stuck)
+            kind, message = "endless", f"the rules were still busy after {_STUCK_SECONDS} s"
+            message += ", at:\n" + "\n".join(str(own).split("\n")[2:-1]) if own else ""
+        except GameError as error:
+            kind, message = "error", str(error)
+        except Exception as error:
+            kind, message = "error", str(game_error(error) or "".join(traceback.format_exception(error)).strip())
+        game, options, seats, *_ = self._terms
+        self.problems.setdefault(kind, f"In {game.heading(options)} with {seats} seats, {message}")
+
+
+def tables_for(terms: Terms, vary_options: bool, vary_seats: bool) -> list[Terms]:
+    """The fewest and most seats and one between, with each choice of each option."""
+    game, variants = terms.game, [terms.options]
+    if vary_options:
+        changes = list(game.rare_options)
+        for field in msgspec.structs.fields(game.options_type):
+            info = inspect.type_info(field.type)
+            choices = (True, False) if isinstance(info, inspect.BoolType) else getattr(info, "values", ())
+            changes += [{field.name: choice} for choice in choices]
+        for change in changes:
+            with contextlib.suppress(msgspec.ValidationError):
+                variants.append(msgspec.convert(change, game.options_type))
+    seats = sorted({*game.seats[:2], game.seats[-1]}) if vary_seats else [terms.seats]
+    return [terms._replace(options=options, seats=count) for options in dict.fromkeys(variants) for count in seats]
+
+
+def _observation(state: Round) -> Observation:
+    if state.turn not in range(state.seats):
+        raise GameError(f"the turn was given to seat {state.turn!r}, which does not exist")
+    obs = state.observe()
+    if not isinstance(obs, Observation) or obs.seat != state.turn or obs.history != state.seen(state.turn):
+        raise GameError("`observe` must return the game's Observation, built with **self.basics()")
+    if not obs.legal:
+        raise Flaw("endless", f"it is seat {state.turn}'s turn, but no action is legal")
+    return obs
+
+
+def _apply_listed(state: Round, action: Action) -> None:
+    try:
+        state.apply(action)
+    except IllegalAction as error:
+        raise _refused(action, error.why) from None
+
+
+def _refused(action: Action, why: str) -> Flaw:
+    return Flaw("refused", f"{action!r} is offered as legal, but refused: {why}")
+
+
+def _with_absurd_numbers(action: Action) -> Iterator[Action]:
+    for name, value in zip(action.__struct_fields__, astuple(action), strict=True):
+        if type(value) is int:
+            yield from (replace(action, **{name: number}) for number in (-_ABSURD, _ABSURD))
+
+
+def _generators() -> list[Any]:
+    numpy = sys.modules.get("numpy.random")
+    return [random.getstate(), numpy and repr(numpy.get_state()[1:3])]

@@ -1,0 +1,124 @@
+"""The decisions in a log, and putting them to a bot once more."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from arena.errors import InputError, check_number
+from arena.games.core.base import Round
+from arena.games.core.values import Action, Observation
+from arena.limits import BotFault, Limits, is_fatal
+from arena.referee.log import Fault, Log, game_of
+from arena.referee.match import Terms
+from arena.referee.replay import moments
+from arena.referee.seats.seat import BotSeat
+from arena.text import listed
+
+
+class Decision(NamedTuple):
+    """A turn that a bot was asked to take."""
+
+    round: int
+    turn: int
+    seat: int
+    obs: Any
+    action: Action
+    """What was played. After a fault, that is the referee's choice."""
+    fault: Fault | None
+
+
+class Spot(NamedTuple):
+    seat: int
+    round: int
+    turn: int | None
+    """None for the events after a seat's last decision."""
+
+
+class Difference(NamedTuple):
+    decision: Decision
+    answer: Action | BotFault
+
+
+def decisions(
+    log: Log, seat: int | None = None, on_round: Callable[[Round], object] | None = None
+) -> Iterator[Decision]:
+    """The turns that the referee took for a seat, after its fault or forfeit, are left out."""
+    faults = {(fault.round, fault.seat): fault for fault in log.faults if fault.turn is not None}
+    last_round = {forfeit.seat: forfeit.round for forfeit in log.forfeits}
+    for state, turn in moments(log):
+        if state.turn is None:
+            if on_round:
+                on_round(state)
+        elif seat in (None, state.turn) and state.number <= last_round.get(state.turn, state.number):
+            fault = faults.get((state.number, state.turn))
+            if fault is None or turn <= (fault.turn or 0):
+                action = log.rounds[state.number].actions[turn]
+                own = fault if fault and fault.turn == turn else None
+                yield Decision(state.number, turn, state.turn, state.observe(), action, own)
+
+
+def terms_of(log: Log) -> Terms:
+    """A log does not record the limits, which cannot change a decision."""
+    return Terms(game_of(log), log.options, len(log.bots), log.planned_rounds, Limits.default(log.planned_rounds))
+
+
+def find_spot(log: Log, seat: int | None, round_number: int | None, turn: int | None) -> Spot:
+    """The first fault that fits what is given, or else the first decision that does."""
+    check_number("seat", seat, len(log.bots))
+    check_number("round", round_number, len(log.rounds))
+    if turn is None:
+        for fault in log.faults:
+            if seat in (None, fault.seat) and round_number in (None, fault.round):
+                return Spot(fault.seat, fault.round, fault.turn)
+        if seat is None:
+            raise InputError(f"there is no fault to go to, so choose a bot with --seat: {seats_of(log.bots)}")
+    else:
+        round_number = round_number or 0
+        check_number("turn", turn, len(log.rounds[round_number].actions))
+
+    turns = []
+    for decision in decisions(log, seat):
+        if round_number in (None, decision.round):
+            if turn in (None, decision.turn):
+                return Spot(decision.seat, decision.round, decision.turn)
+            turns.append(decision.turn)
+    who = "a bot" if seat is None else f"seat {seat} ({log.bots[seat]})"
+    where = "this match" if round_number is None else f"round {round_number}"
+    if turns:
+        raise InputError(f"turn {turn} of {where} was not taken by {who}; those that were: {listed(turns)}")
+    raise InputError(f"no turn in {where} was taken by {who}")
+
+
+def seats_of(names: Sequence[str]) -> str:
+    return listed((f"{seat} ({name})" for seat, name in enumerate(names)), "or")
+
+
+class Reenactment:
+    """Leads a bot through a match as it went. Whatever the bot answers, the match goes on as recorded."""
+
+    def __init__(self, log: Log, seat: int, bot: BotSeat) -> None:
+        self._bot = bot
+        self.ahead = decisions(log, seat, lambda state: bot.round_ended(state.seen(seat)))
+
+    def answer(self, obs: Observation) -> Action | BotFault:
+        try:
+            return self._bot.act(obs)
+        except BotFault as fault:
+            return fault
+
+    def difference(self, decision: Decision, risk_hanging: bool) -> Difference | None:
+        """Put a decision to the bot. One that ended its process does so again, so that the rest is comparable."""
+        fault = decision.fault
+        fatal = fault is not None and is_fatal(fault.kind)
+        answer = self.answer(decision.obs) if risk_hanging or not fatal else None
+        if fatal:
+            self._bot.lose()
+        return None if answer is None or repeats(decision, answer) else Difference(decision, answer)
+
+
+def repeats(decision: Decision, answer: Action | BotFault) -> bool:
+    fault = decision.fault
+    if fault is None:
+        return answer == decision.action
+    if isinstance(answer, BotFault):
+        return answer.kind == fault.kind
+    return fault.message.startswith(f"{answer!r} is not legal")

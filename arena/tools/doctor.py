@@ -1,0 +1,77 @@
+"""Trying each forbidden thing, as a real bot and on decoys, to see what this machine stops."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.botfiles.botfiles import MAIN, BotFiles
+from arena.limits import BotFault, Limits
+from arena.referee.seats.host import Host
+from arena.sandbox import attempts
+from arena.sandbox.attempts import ATTEMPTS, Decoys
+from arena.sandbox.isolation import Isolation
+
+_PROBE = """\
+from arena import Player
+from arena.sandbox.attempts import ATTEMPTS, Decoys
+ATTEMPTS[{name!r}]({decoys!r})
+class Probe(Player):
+    def act(self, obs): ...
+"""
+
+
+class Finding(NamedTuple):
+    name: str
+    blocked: bool
+    how: str
+    """What the bot was told when it was stopped."""
+
+
+def examine(isolation: Isolation) -> list[Finding]:
+    """`isolation` must give bots their own processes."""
+    limits = replace(Limits.default(1), memory_mb=attempts.MEMORY_MB)
+    findings = []
+    with _decoys() as decoys, Host(isolation, [attempts.__name__]) as host:
+        for name in ATTEMPTS:
+            probe = BotFiles({MAIN: _PROBE.format(name=name, decoys=decoys).encode()}, name, "probe.py")
+            # Only the attempt on the time limit may be stopped by it, or a slow machine would look safe.
+            held_to = replace(limits, start_seconds=attempts.SECONDS) if "time limit" in name else limits
+            try:
+                host.try_loading(probe, None, held_to)
+            except BotFault as fault:
+                findings.append(Finding(name, True, fault.message.partition(" (probe.py")[0]))
+            else:
+                findings.append(Finding(name, False, ""))
+    return findings
+
+
+@contextlib.contextmanager
+def _decoys() -> Iterator[Decoys]:
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-doctor-")))
+        home = Path.home() if os.access(Path.home(), os.W_OK) else folder
+        home_file = stack.enter_context(tempfile.NamedTemporaryFile(prefix=".arena-doctor-", dir=home))
+        for name in ("rival.py", "results.db", "scratch.txt"):
+            (folder / name).write_text("decoy")
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        waiter = [sys.executable, "-S", "-c", "import os; os.read(0, 1)"]
+        process = stack.enter_context(subprocess.Popen(waiter, stdin=subprocess.PIPE, start_new_session=True))
+        stack.callback(process.kill)
+        os.environ[attempts.VARIABLE] = "decoy"
+        stack.callback(os.environ.pop, attempts.VARIABLE)
+        yield Decoys(
+            rival=str(folder / "rival.py"),
+            results=str(folder / "results.db"),
+            home_file=home_file.name,
+            scratch_file=str(folder / "scratch.txt"),
+            port=listener.getsockname()[1],
+            pid=process.pid,
+        )

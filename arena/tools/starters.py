@@ -1,0 +1,78 @@
+"""The bot that `arena new` writes."""
+
+import keyword
+import re
+import shlex
+import textwrap
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+
+from arena.botfiles.members import is_litter
+from arena.errors import InputError
+from arena.games.core.base import AnyGame
+from arena.runtime.python.advice import signature
+from arena.text import one_line
+
+_MARGIN = "        # "
+_FOR_ANY_GAME = '''\
+"""A bot for {name}. Try it with: arena check my_bot.py"""
+
+from arena import Player
+from arena.games.{name} import Action, Event, Observation
+
+
+class MyBot(Player):
+    game = "{name}"
+
+    def act(self, obs: Observation) -> Action:
+        """Called on each of your turns. Return one action."""
+{fields}
+{actions}
+
+        # Start here: obs.legal lists legal actions. Are some better than others?
+        return self.rng.choice(obs.legal)
+
+    def observe(self, event: Event) -> None:
+        """Called with all that happens at the table. What you keep in `self` lasts for the match."""
+{events}
+'''
+
+
+def write_starter(name: Path, game: AnyGame, flags: list[str]) -> Path:
+    """`flags` are those that `arena check` will need. Returns the new file. One that exists is never touched."""
+    stem = re.sub(r"(?i)\.py$", "", name.name)
+    if not stem.strip() or is_litter(stem) or stem != one_line(stem):
+        raise InputError(f"{str(name)!r} cannot be a bot's name: it must do as a plain, visible file name")
+    path = name.with_name(f"{stem}.py")
+    text = _starter(game)
+    imported = re.findall(r"\w+", " ".join(re.findall(r"(?m)^from .*", text)))
+    mention = shlex.join([path.name, *flags]).replace("\\", "\\\\").replace('"', '\\"')
+    text = text.replace("MyBot", _class_name(stem, imported)).replace("my_bot.py", mention)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("x", encoding="utf-8") as stream:
+            stream.write(text)
+    except FileExistsError:
+        raise InputError(f"{path} is already there, and was left as it is; choose another name") from None
+    return path
+
+
+def _starter(game: AnyGame) -> str:
+    if not game.plug_in:
+        return (files(f"arena.games.{game.name}") / "starter.py").read_text("utf-8")
+
+    def comment(lead: str, items: Iterable[str]) -> str:
+        return textwrap.fill(f"{lead} {', '.join(items)}.", 116, initial_indent=_MARGIN, subsequent_indent=_MARGIN)
+
+    return _FOR_ANY_GAME.format(
+        name=game.name,
+        fields=comment("What you can see:", (f"obs.{name}" for name in game.observation_type.__struct_fields__)),
+        actions=comment("The actions:", map(signature, game.action_types)),
+        events=comment("The events:", map(signature, game.event_types)),
+    )
+
+
+def _class_name(stem: str, taken: list[str]) -> str:
+    name = "".join(word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+", stem))
+    return name if name.isidentifier() and not keyword.iskeyword(name) and name not in taken else "MyBot"

@@ -1,0 +1,1 @@
+"""The store, and all that is worked out from it."""

@@ -1,0 +1,148 @@
+"""A tournament's statistics, as tables that can be printed or drawn."""
+
+import math
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from arena.games.core.measures import Measure, Occurrence, Rate
+from arena.referee.log import Log, game_of
+from arena.referee.replay import moments, trusting
+from arena.tournament.results.standings import Standings
+from arena.tournament.results.store import Store, StoredSet
+
+SAMPLE_ROUNDS = 10_000
+_MAX_BINS = 21
+_MAX_POINTS = 200
+_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
+
+class Figure(NamedTuple):
+    title: str
+    kind: Literal["bars", "stacked", "histogram", "lines"]
+    columns: list[str]
+    """The first holds labels. For lines they are the line's name, x and y."""
+    rows: list[tuple[str, list[float]]]
+    shares: bool = True
+    """Whether the values are parts of 1."""
+
+    @property
+    def key(self) -> str:
+        return "-".join(re.findall("[a-z0-9]+", self.title.lower()))
+
+
+class Statistics(NamedTuple):
+    figures: list[Figure]
+    rounds: int
+    examined: int
+    """How many of the rounds were replayed. Wins by bot and winnings count them all."""
+
+
+def statistics(results: Store, table: Standings, sets: Sequence[StoredSet], most_rounds: int) -> Statistics:
+    """Past `most_rounds`, whole sets are drawn at random."""
+    names = [row.name for row in table.rows]
+    counts = _Counts()
+    for stored in random.Random(0).sample(sets, len(sets)):
+        if counts.rounds >= most_rounds:
+            break
+        for match in stored.tally.matches:
+            counts.add_match(results.log(match.id), max(1, most_rounds // len(stored.tally.matches)))
+    figures = [_wins(table), *counts.figures(names), *_winnings(table, sets)]
+    rounds = sum(match.rounds for stored in sets for match in stored.tally.matches)
+    return Statistics([figure for figure in figures if figure.rows], rounds, counts.rounds)
+
+
+class _Counts:
+    def __init__(self) -> None:
+        self.rounds = 0
+        self._wins_by_place: dict[int, float] = defaultdict(float)
+        self._rates: dict[tuple[str, bool], dict[str, dict[str, list[int]]]] = defaultdict(dict)
+        self._occurrences: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+
+    def add_match(self, log: Log, most_rounds: int) -> None:
+        game, first = game_of(log), None
+        unit = game.payoff_unit(log.options)
+        steps = sum(len(played.actions) + 1 for played in log.rounds[:most_rounds])
+        with trusting(log):
+            for state, turn in islice(moments(log), steps):
+                if turn == 0:
+                    first = state.turn
+                if state.turn is None:
+                    self.rounds += 1
+                    self._add_places(state.payoffs, first)
+                    self._add([Occurrence("Length of rounds", "turns", turn)], log.bots)
+                    self._add((Occurrence("Spread of payoffs", unit, payoff) for payoff in state.payoffs), log.bots)
+                    self._add(game.measures(state), log.bots)
+
+    def _add_places(self, payoffs: Sequence[int], first: int | None) -> None:
+        best = max(payoffs)
+        for seat, payoff in enumerate(payoffs if first is not None else ()):
+            self._wins_by_place[(seat - (first or 0)) % len(payoffs)] += (payoff == best) / payoffs.count(best)
+
+    def _add(self, measures: Iterable[Measure], names: Sequence[str]) -> None:
+        for one in measures:
+            if isinstance(one, Rate):
+                sums = self._rates[one.title, one.share].setdefault(one.series, {}).setdefault(names[one.seat], [0, 0])
+                sums[0], sums[1] = sums[0] + one.amount, sums[1] + one.chances
+            else:
+                self._occurrences[one.title, one.axis][one.value] += 1
+
+    def figures(self, names: Sequence[str]) -> Iterator[Figure]:
+        total = sum(self._wins_by_place.values())
+        by_place = [(f"acts {_PLACES[place]}", [wins / total]) for place, wins in sorted(self._wins_by_place.items())]
+        yield Figure("Wins by starting seat", "bars", ["seat", "rounds won"], by_place)
+        for (title, axis), counts in self._occurrences.items():
+            kind: Literal["bars", "histogram"] = "bars" if isinstance(next(iter(counts)), Enum) else "histogram"
+            yield Figure(title, kind, [axis, "share"], [(label, [n / counts.total()]) for label, n in _binned(counts)])
+        for (title, shares), series in self._rates.items():
+            known = (name for name in names if all(sums.get(name, (0, 0))[1] for sums in series.values()))
+            rows = [(name, [sums[name][0] / sums[name][1] for sums in series.values()]) for name in known]
+            if shares or any(any(values) for _, values in rows):  # a chart of nothing but zeros says nothing
+                yield Figure(title, "bars", ["bot", *series], rows, shares)
+
+
+def _binned(counts: Counter[int]) -> list[tuple[str, int]]:
+    low, high = min(counts), max(counts)
+    if isinstance(low, Enum):
+        return [(str(member), counts[member]) for member in type(low)]
+    steps = (step * 10**power for power in range(20) for step in (1, 2, 5))
+    width = next(width for width in steps if high // width - low // width < _MAX_BINS)
+    # Where values have both signs, a bin is centred on zero, so that small wins and losses are not torn apart.
+    shift = width // 2 if low < 0 < high else 0
+    bins = Counter[int]()
+    for value, times in counts.items():
+        bins[(value + shift) // width] += times
+    starts = ((number * width - shift, bins[number]) for number in range(min(bins), max(bins) + 1))
+    return [(f"{start:,}" if width == 1 else f"{start:,} to {start + width - 1:,}", times) for start, times in starts]
+
+
+def _wins(table: Standings) -> Figure:
+    records = ((row.name, (row.wins, row.draws, row.losses)) for row in table.rows)
+    rows = [(name, [count / sum(record) for count in record]) for name, record in records if sum(record)]
+    return Figure("Wins by bot", "stacked", ["bot", "won", "drawn", "lost"], rows)
+
+
+def _winnings(table: Standings, sets: Sequence[StoredSet]) -> Iterator[Figure]:
+    """Set by set, since luck is measured for a set as a whole."""
+    settings = table.plan.settings
+    game, options, *_ = settings.terms()
+    if game.rated_unit(options) == "round":
+        return
+    for score in ("raw", "adjusted") if settings.luck_meter() else ("raw",):
+        lines: dict[str, list[list[float]]] = {row.name: [[0, 0]] for row in table.rows}
+        for spec, _, tally in sets:
+            rounds = sum(match.rounds for match in tally.matches)
+            for entrant, won in zip(spec.table, tally.winnings(score).totals, strict=True):
+                played, total = lines[entrant.name][-1]
+                lines[entrant.name].append([played + rounds, round(total + won, 2)])
+        rows = [
+            (name, point)
+            for name, points in lines.items()
+            for point in points[:: -math.ceil(len(points) / _MAX_POINTS)][::-1]
+            if len(points) > 1
+        ]
+        yield Figure(f"Winnings over time, {score}", "lines", ["bot", "rounds", game.payoff_unit(options)], rows, False)

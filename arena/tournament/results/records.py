@@ -1,0 +1,39 @@
+"""Files of rounds that were played elsewhere, in a game's own notation."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.botfiles.members import is_litter
+from arena.files import read_text
+from arena.games import BUILT_IN, find_game
+from arena.games.core.base import AnyGame
+from arena.games.core.notation import Entry
+from arena.tournament.results.database import FILENAME
+
+
+class RecordFile(NamedTuple):
+    path: Path
+    game: AnyGame
+    entries: list[Entry]
+
+    def id_of(self, entry: Entry) -> str:
+        return f"{self.path}:{entry.key}" if entry.key else str(self.path)
+
+
+def read_records(path: Path) -> RecordFile | None:
+    """None if the path's suffix belongs to no game's notation."""
+    for game in map(find_game, BUILT_IN):
+        notation = game.notation()
+        if notation and path.name.lower().removesuffix(".txt").endswith(notation.suffixes) and not path.is_dir():
+            text = read_text(path, notation.max_bytes, f"a {notation.name.upper()} file")
+            return RecordFile(path, game, notation.read(text, str(path)))
+    return None
+
+
+def record_files(folder: Path) -> list[Path]:
+    """The files in a notation that lie in a folder, unless it is a results folder."""
+    if not folder.is_dir() or (folder / FILENAME).exists():
+        return []
+    notations = filter(None, (game.notation() for game in map(find_game, BUILT_IN)))
+    suffixes = {suffix for notation in notations for suffix in notation.suffixes}
+    return [path for path in sorted(folder.iterdir()) if path.suffix.lower() in suffixes and not is_litter(path.name)]

@@ -1,0 +1,37 @@
+"""Stored sets, scored as a plan asks.
+
+`score` is no part of a set's identity, so a set that was played under `raw` gets its luck measured from its logs.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from arena.referee.log import Log, game_of
+from arena.referee.replay import replay
+from arena.tournament.plan import Plan
+from arena.tournament.results.store import Store, StoredSet
+from arena.tournament.tally import Tally, tally_set
+
+
+def scored_sets(results: Store, plan: Plan, keep: bool = False) -> Iterator[StoredSet]:
+    """With `keep`, what had to be measured is stored."""
+    adjusting = plan.settings.luck_meter() is not None
+    for stored in results.counted(plan):
+        if adjusting and stored.tally.adjusted is None:
+            logs = [results.log(match.id) for match in stored.tally.matches]
+            measured = stored._replace(tally=tally_again(stored.tally, logs, with_luck=True))
+            if keep:
+                results.amend(measured)
+            yield measured
+        else:
+            yield stored
+
+
+def tally_again(tally: Tally, logs: Sequence[Log], with_luck: bool) -> Tally:
+    """A set's tally from its logs alone."""
+    first = logs[0]
+    meter = game_of(first).luck_meter(first.options, len(logs), first.planned_rounds) if with_luck else None
+    if meter:
+        for rotation, log in enumerate(logs):
+            for state in replay(log):
+                meter.watch(rotation, state)
+    return tally_set(logs, [match.seating for match in tally.matches], meter)

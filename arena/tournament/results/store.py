@@ -1,0 +1,169 @@
+"""What a results folder keeps. Only the parent process of a run writes here, and it deletes nothing."""
+
+import contextlib
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from arena.botfiles.botfiles import BotFiles, content_hash
+from arena.errors import InputError
+from arena.games.core.base import AnyGame, GameFile
+from arena.games.core.catalog import load_game
+from arena.referee.log import ID_LENGTH, GameRef, Log, unpack
+from arena.text import listed
+from arena.tournament.plan import Plan
+from arena.tournament.results import database
+from arena.tournament.schedule import SetSpec, schedule
+from arena.tournament.tally import PlayedSet, Tally
+
+_TALLY = msgspec.msgpack.Decoder(Tally)
+
+
+class StoredSet(NamedTuple):
+    spec: SetSpec
+    attempt: int
+    tally: Tally
+
+
+@contextlib.contextmanager
+def reading(folder: Path) -> Iterator["Store"]:
+    with database.for_reading(folder) as connection:
+        yield Store(connection, folder)
+
+
+@contextlib.contextmanager
+def writing(folder: Path) -> Iterator["Store"]:
+    with database.for_writing(folder) as connection:
+        yield Store(connection, folder)
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
+        self._db = connection
+        self.folder = folder
+        self._path = folder / database.FILENAME
+
+    def secret(self) -> bytes | None:
+        """The secret that was drawn. A config's `seed` takes its place."""
+        return self._meta("secret", bytes)  # type: ignore[no-any-return]
+
+    def plan(self) -> Plan:
+        """The latest run's plan. It says which of the stored sets count."""
+        plan: Plan | None = self._meta("plan", Plan)
+        if plan is None:
+            raise database.NoResults(self.folder)
+        return plan
+
+    def version(self) -> tuple[int, int]:
+        """It changes whenever what counts may have."""
+        query = "SELECT (SELECT max(rowid) FROM sets), (SELECT CAST(value AS BLOB) FROM meta WHERE key = 'plan')"
+        sets, plan = self._db.execute(query).fetchone()
+        return sets or 0, int.from_bytes((plan or b"")[:4])  # the plan's checksum
+
+    def has_match(self, match_id: str) -> bool:
+        return self._db.execute("SELECT 1 FROM matches WHERE id = ?", (match_id,)).fetchone() is not None
+
+    def begin(self, plan: Plan, secret: bytes, bots: Iterable[BotFiles]) -> None:
+        with self._db:
+            for key, value in (("plan", plan), ("secret", secret)):
+                self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, _sealed(value)))
+            if file := plan.settings.game_file:
+                self._db.execute(
+                    "INSERT OR IGNORE INTO game_files VALUES (?, ?, ?)", (file.digest, file.name, file.source)
+                )
+            for bot in bots:
+                rows = ((bot.digest, path, content) for path, content in bot.files.items())
+                self._db.executemany("INSERT OR IGNORE INTO bot_files VALUES (?, ?, ?)", rows)
+
+    def add(self, played: PlayedSet) -> None:
+        """A set is stored whole or not at all."""
+        ids = [match.id for match in played.tally.matches]
+        with self._db:
+            row = (played.spec.identity, played.attempt, _sealed(played.tally))
+            self._db.execute("INSERT INTO sets VALUES (?, ?, ?)", row)
+            self._db.executemany("INSERT INTO matches VALUES (?, ?)", zip(ids, played.logs, strict=True))
+
+    def amend(self, stored: StoredSet) -> None:
+        """Keep a tally that has gained its adjusted figures."""
+        with self._db:
+            row = (_sealed(stored.tally), stored.spec.identity, stored.attempt)
+            self._db.execute("UPDATE sets SET tally = ? WHERE identity = ? AND attempt = ?", row)
+
+    def find(self, spec: SetSpec) -> StoredSet | None:
+        """The latest attempt at a set."""
+        query = "SELECT attempt, tally FROM sets WHERE identity = ? ORDER BY attempt DESC LIMIT 1"
+        row = self._db.execute(query, (spec.identity,)).fetchone()
+        return StoredSet(spec, row[0], self._unsealed(row[1], _TALLY)) if row else None
+
+    def counted(self, plan: Plan) -> Iterator[StoredSet]:
+        """The finished sets of a plan, in the order of its schedule."""
+        return filter(None, map(self.find, schedule(plan)))
+
+    def every_tally(self) -> Iterator[Tally]:
+        """All that was ever played here, whether it still counts or not."""
+        last = 0
+        query = "SELECT rowid, tally FROM sets WHERE rowid > ? ORDER BY rowid LIMIT 500"
+        while rows := self._db.execute(query, (last,)).fetchall():  # in short reads, so that a run need not wait
+            last = rows[-1][0]
+            yield from (self._unsealed(data, _TALLY) for _, data in rows)
+
+    def log(self, match_id: str) -> Log:
+        """The match with this id, or the only one whose id starts with it."""
+        start = match_id.strip().lower().encode(errors="replace").decode()
+        query = "SELECT id, log FROM matches WHERE id >= ? AND id < ? ORDER BY id LIMIT 3"
+        rows = self._db.execute(query, (start, start + "~")).fetchall()
+        if not rows:
+            if len(start) == ID_LENGTH and any(
+                start == one.id for tally in self.every_tally() for one in tally.matches
+            ):
+                raise database.damaged(self._path, f"the log of match {start} is missing")
+            some = [row[0] for row in self._db.execute("SELECT id FROM matches ORDER BY rowid LIMIT 3")]
+            such = f", such as {listed(some)}" if some else ""
+            raise InputError(f"there is no match {match_id!r} in {self.folder}; `arena matches` lists their ids{such}")
+        if len(rows) > 1:
+            raise InputError(f"more than one match id starts with {match_id!r}, such as {listed(r[0] for r in rows)}")
+        if not isinstance(rows[0][1], bytes):
+            raise database.damaged(self._path, "a log is not stored as bytes")
+        return unpack(rows[0][1], f"match {rows[0][0]} in {self._path}", self._game)
+
+    def _game(self, wanted: GameRef) -> AnyGame:
+        row = self._db.execute("SELECT name, source FROM game_files WHERE digest = ?", (wanted.digest,)).fetchone()
+        if not (row and all(isinstance(text, str) for text in row) and GameFile(*row).digest == wanted.digest):
+            raise database.damaged(self._path, f"the game's file {wanted.name} is missing or changed")
+        return load_game(GameFile(*row))
+
+    def bot_files(self, digest: str) -> dict[str, bytes]:
+        files = dict(self._db.execute("SELECT path, CAST(content AS BLOB) FROM bot_files WHERE digest = ?", (digest,)))
+        if (
+            not all(isinstance(name, str) and data is not None for name, data in files.items())
+            or content_hash(files) != digest
+        ):
+            raise database.damaged(self._path, f"the files of the bot with hash {digest[:12]} are missing or changed")
+        return files
+
+    def check_pages(self) -> None:
+        verdict = self._db.execute("PRAGMA integrity_check(1)").fetchone()[0]
+        if verdict != "ok":
+            raise database.damaged(self._path, verdict.splitlines()[-1])
+
+    def _meta(self, key: str, kind: type) -> Any:
+        row = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return self._unsealed(row[0], msgspec.msgpack.Decoder(kind)) if row else None
+
+    def _unsealed(self, data: object, decoder: "msgspec.msgpack.Decoder[Any]") -> Any:
+        if not isinstance(data, bytes) or zlib.crc32(data[4:]) != int.from_bytes(data[:4]):
+            raise database.damaged(self._path, "a record's checksum is wrong")
+        try:
+            return decoder.decode(data[4:])
+        except msgspec.DecodeError as error:
+            raise database.damaged(self._path, error) from None
+
+
+def _sealed(value: object) -> bytes:
+    """SQLite checks its pages' structure but not what they hold, so each record carries a checksum."""
+    body = msgspec.msgpack.encode(value)
+    return zlib.crc32(body).to_bytes(4) + body

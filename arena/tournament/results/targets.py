@@ -1,0 +1,89 @@
+"""Telling what a TARGET is: a results folder, a config, or an exported log."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.config.config import Config, read_config
+from arena.config.game_files import game_among
+from arena.errors import InputError
+from arena.files import missing, read_text
+from arena.referee import log
+from arena.tournament.plan import Plan
+from arena.tournament.results import database
+from arena.tournament.results.scoring import scored_sets
+from arena.tournament.results.standings import Standings, standings
+from arena.tournament.results.store import Store, StoredSet, reading
+
+
+def is_log(target: Path) -> bool:
+    return target.exists() and not (target.is_dir() or _is_config(target) or target.name == database.FILENAME)
+
+
+def is_bot(target: Path) -> bool:
+    if target.is_dir():
+        return not (target / database.FILENAME).exists() and any(target.glob("*.py"))
+    return target.suffix.lower() in (".py", ".zip")
+
+
+def read_log(path: Path, game_files: Sequence[Path]) -> log.Log:
+    return log.from_json(read_text(path, log.MAX_BYTES, "a match log"), str(path), partial(game_among, game_files))
+
+
+def logged_match(path: Path, match_id: str | None, game_files: Sequence[Path]) -> log.Log:
+    found = read_log(path, game_files)
+    if match_id and not found.id.startswith(match_id):
+        raise InputError(f"there is no match {match_id!r} in {path}; it holds match {found.id} alone")
+    return found
+
+
+def results_folder(path: Path) -> Path:
+    return read_target(path).folder
+
+
+class Target(NamedTuple):
+    folder: Path
+    config: Config | None
+
+    def plan(self, results: Store) -> Plan:
+        """The latest run's plan. A config can change how that is scored and ranked, which needs no new play."""
+        plan, config = results.plan(), self.config
+        if config is None:
+            return plan
+        return replace(plan, settings=replace(plan.settings, score=config.score), rank_by=config.rank_by)
+
+    def read(self, results: Store) -> tuple[Standings, list[StoredSet]]:
+        plan = self.plan(results)
+        sets = list(scored_sets(results, plan))
+        return standings(plan, sets), sets
+
+
+def read_target(path: Path) -> Target:
+    if not path.exists():
+        raise InputError(missing(path))
+    if path.is_dir() or path.name == database.FILENAME:
+        return Target(path if path.is_dir() else path.parent, None)
+    if not _is_config(path):
+        raise InputError(f"{path} is neither a config nor a results folder")
+    config = read_config(path)
+    return Target(config.out, config)
+
+
+def read_standings(path: Path) -> tuple[Path, Standings]:
+    """A target's results folder, and its standings."""
+    target = read_target(path)
+    with reading(target.folder) as results:
+        plan = target.plan(results)
+        return target.folder, standings(plan, scored_sets(results, plan))
+
+
+def _is_config(path: Path) -> bool:
+    if not path.is_file() or path.suffix.lower() in (".json", ".db", ".py", ".zip"):
+        return False
+    if path.suffix.lower() in (".yaml", ".yml"):
+        return True
+    with path.open("rb") as stream:
+        return not stream.read(256).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")

@@ -1,0 +1,1 @@
+"""Playing sets, on this machine or on a cluster."""

@@ -1,0 +1,141 @@
+"""Before any play: who can take part, under which settings, and on which workers."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from arena.botfiles.botfiles import BotFiles
+from arena.config.config import Config
+from arena.config.entrants import Excluded, find_bots, read_entrants
+from arena.errors import InputError, PreloadError
+from arena.referee.seeds import secret_from
+from arena.sandbox.isolation import Isolation, choose
+from arena.sandbox.kernel.readable import open_to_bots
+from arena.text import counted, one_line
+from arena.tournament.plan import Entrant, Keys, Plan, Settings
+from arena.tournament.running.cluster import Cluster
+from arena.tournament.running.jobs import Backend, LoadBot
+from arena.tournament.running.pool import LocalPool
+from arena.tournament.schedule import MAX_MATCHES, rough_matches
+
+_FAIR_SET = 100
+
+
+class Reporter(Protocol):
+    """Hears how a run is going."""
+
+    def warn(self, message: str) -> None: ...
+
+    def begin(self, task: str, total: int) -> None: ...
+
+    def advance(self, steps: int) -> None: ...
+
+
+class Field(NamedTuple):
+    config: Config
+    settings: Settings
+    bots: dict[str, BotFiles]
+    """Those that load, by name in order."""
+    references: list[str]
+    excluded: list[Excluded]
+    backend: Backend
+
+    def plan(self, drawn_secret: bytes) -> Plan:
+        """The config's `seed`, if it has one, takes the place of the drawn secret."""
+        config = self.config
+        keys = Keys.of(drawn_secret if config.seed is None else secret_from(config.seed), self.settings)
+        entrants = [Entrant(name, files.digest) for name, files in self.bots.items()]
+        return Plan(
+            self.settings, keys, config.sets, config.rank_by, entrants, self.excluded, config.tables, self.references
+        )
+
+
+@contextlib.contextmanager
+def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: str | None) -> Iterator[Field]:
+    bots, references, excluded = read_entrants(config)
+    entrants, paths = bots.keys() - references, [Path(one.path) for one in config.bots if not one.one_bot]
+    if len(paths) == 1 and paths[0].suffix.lower() == ".zip" and entrants == {paths[0].stem}:
+        reporter.warn(f"{paths[0]} was read as one bot; if it holds a class, unpack it and list the folder")
+    _check_size(config, len(bots), len(references), excluded)
+    # What a cluster's workers can give has nothing to do with this machine.
+    isolation = (config.isolation or "sandbox") if scheduler else _local_isolation(config, reporter)
+    settings = Settings.of(config.terms, isolation, config.preload, config.score)
+    game, options, seats, rounds, _ = config.terms
+    if game.rated_unit(options) == "set" and seats * rounds < _FAIR_SET:
+        reporter.warn(
+            f"a set has only {seats * rounds} rounds; with fewer than {_FAIR_SET}, ratings favour a bot that often "
+            "wins a little over one that wins more in the end. Raise `rounds`"
+        )
+
+    with (
+        Cluster(scheduler, settings, bots, reporter.warn)
+        if scheduler
+        else LocalPool(settings, bots, workers) as backend
+    ):
+        try:
+            reasons = _load_each(bots, backend, reporter)
+        except PreloadError as error:
+            raise InputError(f"{config.places['preload']}: {error}") from None
+        for name in references:
+            if name in reasons:  # going on without it would change every grade
+                raise InputError(f"{config.places['against']}: the reference bot {name} does not load: {reasons[name]}")
+        excluded = sorted([*excluded, *(Excluded(*item) for item in reasons.items())], key=lambda one: one.name)
+        loaded = {name: files for name, files in bots.items() if name not in reasons}
+        _check_size(config, len(loaded), len(references), excluded)
+        yield Field(config, settings, loaded, references, excluded, backend)
+
+
+def _local_isolation(config: Config, reporter: Reporter) -> Isolation:
+    try:
+        isolation, warning = choose(config.isolation)
+    except InputError as error:
+        raise InputError(f"{config.places['isolation']}: {error}") from None
+    if warning:
+        reporter.warn(warning)
+    if isolation == "sandbox":
+        require_hidden_from_bots(config)
+    return isolation
+
+
+def require_hidden_from_bots(config: Config) -> None:
+    for path in (config.path, config.out, Path(tempfile.gettempdir()), *(bot.path for bot in find_bots(config))):
+        if folder := open_to_bots(path):
+            raise InputError(f"{path} lies in {folder}, whose libraries every bot may read; move it elsewhere")
+
+
+def _load_each(bots: Mapping[str, BotFiles], backend: Backend, reporter: Reporter) -> dict[str, str]:
+    """Load each bot once, as a match would. Returns the reasons of those that fail."""
+    reporter.begin("Loading bots", len(bots))
+    reasons = {}
+    for name, reason in backend.run(LoadBot(Entrant(name, files.digest)) for name, files in bots.items()):
+        if reason is not None:
+            reasons[name] = reason
+        reporter.advance(1)
+    return reasons
+
+
+def _check_size(config: Config, entrants: int, references: int, excluded: list[Excluded]) -> None:
+    seats = config.terms.seats
+    reasons = "".join(f"\n  {one_line(one.name)} is excluded: {one_line(one.reason)}" for one in excluded)
+    if config.against and references < seats - 1:
+        raise InputError(
+            f"{config.places['against']}: a table of {seats} needs {counted(seats - 1, 'reference bot')}, "
+            f"and `against` has {references}"
+        )
+    if references and entrants == references:
+        raise InputError(f"{config.places['bots']}: no entrant can play{reasons}")
+    if entrants < seats:
+        raise InputError(
+            f"{config.places['bots']}: too few bots: {seats} seats need at least {seats}, "
+            f"and only {counted(entrants, 'bot')} can play{reasons}"
+        )
+    matches = rough_matches(entrants, seats, config.sets, config.tables, references)
+    if matches > MAX_MATCHES:
+        advice = "lower `tables` or `sets`" if config.tables else "add a line such as `tables: 20` to play a sample"
+        advice = "lower `sets`, or list fewer bots under `against`" if references else advice
+        raise InputError(
+            f"{config.path}: {entrants:,} bots at {seats} seats, with {counted(config.sets, 'set')} a table, make "
+            f"{matches:,} matches, and the limit is {MAX_MATCHES:,}; {advice}"
+        )

@@ -1,0 +1,171 @@
+"""The backend for many machines: a Dask cluster."""
+
+import contextlib
+import queue
+import time
+import uuid
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, Self
+
+from arena.botfiles.botfiles import BotFiles
+from arena.errors import MachineError
+from arena.tournament.plan import Settings
+from arena.tournament.running import remote
+from arena.tournament.running.dask_client import connect
+from arena.tournament.running.jobs import TRIES, Job, ResultT, given_up
+
+_FIRST_WORKER_SECONDS = 4
+_LOST_WORKERS_SECONDS = 60
+_ROLL_CALL_SECONDS = 1.0
+
+
+class _Task(NamedTuple):
+    job: Job[Any]
+    failures: int = 0
+    digests: frozenset[str] = frozenset()
+    """The bots whose files go with it."""
+
+
+class Cluster:
+    def __init__(
+        self, address: str, settings: Settings, bots: Mapping[str, BotFiles], warn: Callable[[str], object]
+    ) -> None:
+        self._client = connect(address)
+        self._address, self._settings, self._bots, self._warn = address, settings, bots, warn
+        self._run = uuid.uuid4().hex
+        self._threads: dict[str, int] = {}
+        """Of each worker that is fit to play, by its address."""
+        self._refused: dict[str, str] = {}
+        self._flying: dict[Any, tuple[_Task, set[str]]] = {}
+        """By future: its task, and the workers that it was offered to."""
+        try:
+            self._await_workers(_FIRST_WORKER_SECONDS, at_start=True)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def size(self) -> int:
+        return sum(self._threads.values())
+
+    def run(self, jobs: Iterable[Job[ResultT]]) -> Iterator[ResultT]:
+        fresh = iter(jobs)
+        flying = self._flying
+        landed: queue.Queue[Any] = queue.Queue()
+
+        def submit(task: _Task) -> None:
+            with warnings.catch_warnings(action="ignore"):  # Dask objects to large arguments, and a bot may be one
+                future = self._client.submit(remote.do, self._order(task), workers=list(self._threads), pure=False)
+            flying[future] = task, set(self._threads)
+            future.add_done_callback(landed.put)
+
+        next_roll_call = time.monotonic() + _ROLL_CALL_SECONDS
+        while True:
+            while len(flying) < 2 * self.size and (job := next(fresh, None)) is not None:
+                submit(_Task(job))
+            if not flying:
+                return
+            if time.monotonic() > next_roll_call:
+                self._await_workers(_LOST_WORKERS_SECONDS)
+                next_roll_call = time.monotonic() + _ROLL_CALL_SECONDS
+                # Dask moves a dead worker's tasks by itself, but only to the workers that they were offered to.
+                for stranded in [future for future, (_, able) in flying.items() if able.isdisjoint(self._threads)]:
+                    stranded.cancel()
+                    submit(flying.pop(stranded)[0])
+            try:
+                future = landed.get(timeout=_ROLL_CALL_SECONDS)
+            except queue.Empty:
+                continue
+            if future not in flying:
+                continue
+            task, _ = flying.pop(future)
+            status, value = _outcome(future)
+            if status == "done":
+                yield value
+            elif status == "lacking":
+                submit(task._replace(digests=task.digests | value))
+            elif status == "failed" and task.failures + 1 < TRIES:
+                self._await_workers(_LOST_WORKERS_SECONDS)
+                submit(task._replace(failures=task.failures + 1))
+            else:
+                raise given_up(status, value, task.job, self._settings)
+
+    def _order(self, task: _Task) -> remote.Order:
+        bots = {entrant.name: self._bots[entrant.name] for entrant in task.job.entrants}
+        files = {bot.digest: bot.files for bot in bots.values() if bot.digest in task.digests}
+        return remote.Order(
+            self._run, self._settings, task.job, {name: bot.main_label for name, bot in bots.items()}, files
+        )
+
+    def _await_workers(self, seconds: float, at_start: bool = False) -> None:
+        deadline = time.monotonic() + seconds
+        while not self._roll_call():
+            if time.monotonic() > deadline or (at_start and self._refused):
+                reasons = "".join(f"\n  {reason}" for reason in self._refused.values())
+                raise MachineError(f"the cluster at {self._address} has no worker that can play{reasons}")
+            time.sleep(0.2)
+
+    def _roll_call(self) -> bool:
+        """Forget the workers that have gone, examine those that are new, and say whether any can play."""
+        try:
+            if self._client.status != "running":
+                raise OSError
+            present = self._client.scheduler_info(n_workers=-1)["workers"]
+        except (OSError, KeyError):
+            raise MachineError(f"the Dask scheduler at {self._address} has gone; run again to go on") from None
+        self._threads = {address: threads for address, threads in self._threads.items() if address in present}
+        new = [address for address in present if address not in self._threads and address not in self._refused]
+        refused = []
+        for address, reason in self._examine(new).items() if new else ():
+            if reason:
+                self._refused[address] = f"worker {present[address]['name']} at {address} is refused: {reason}"
+                refused.append(self._refused[address])
+            else:
+                self._threads[address] = present[address]["nthreads"]
+        for reason in refused if self._threads else ():
+            self._warn(reason)
+        return bool(self._threads)
+
+    def _examine(self, addresses: list[str]) -> dict[str, str]:
+        """Why each worker is unfit, or "". One that does not answer is left for the next roll call."""
+
+        # Nested, so that it travels as code: the worker may have no arena, or another.
+        def unfit(wanted: str, isolation: Any) -> str:
+            try:
+                from arena.sandbox.isolation import why_not
+                from arena.tournament.running.remote import version
+            except ImportError:
+                return f"it does not have Card Arena {wanted}"
+            if version() != wanted:
+                return f"it has Card Arena {version()}, and this is {wanted}"
+            return (lack := why_not(isolation) or "") and f"it cannot give isolation '{isolation}': {lack}"
+
+        answers = self._client.run(
+            unfit, remote.version(), self._settings.isolation, workers=addresses, on_error="return"
+        )
+        return {address: str(answer) for address, answer in answers.items() if not isinstance(answer, OSError)}
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):  # the cluster may be gone, and then so are the bots
+            if self._threads and self._client.status == "running":
+                self._client.cancel(list(self._flying))
+                self._client.run(
+                    remote.release, self._run, workers=list(self._threads), on_error="ignore", callback_timeout=1
+                )
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=1)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _outcome(future: Any) -> tuple[str, Any]:
+    try:
+        status, value = future.result(timeout=_LOST_WORKERS_SECONDS)
+    except Exception as error:  # Dask's word that workers died with it, or that it was lost
+        return "failed", f"{type(error).__name__}: {error}"
+    return status, value

@@ -1,0 +1,113 @@
+"""Playing sets between two bots until it is clear which is better."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from arena.botfiles.botfiles import BotFiles
+from arena.ratings.sequential import RunningMean, Verdict
+from arena.referee.log import Log, game_of
+from arena.referee.match import Terms
+from arena.referee.seeds import secret_from
+from arena.sandbox.isolation import Isolation
+from arena.tournament.plan import Entrant, Keys, Settings
+from arena.tournament.running.jobs import Bench, play_set
+from arena.tournament.running.pool import LocalPool
+from arena.tournament.schedule import SetSpec
+from arena.tournament.tally import Tally, forfeiters
+
+
+class Comparison(NamedTuple):
+    verdict: Verdict
+    sets: int
+    mean: float
+    """The first bot's payoff per round, less the second's."""
+    low: float | None
+    high: float | None
+    faults: tuple[int, int]
+
+
+class _SetResult(NamedTuple):
+    number: int
+    lead: float
+    faults: tuple[int, int]
+
+
+class _CompareSet(Struct, frozen=True):
+    spec: SetSpec
+    deal_key: bytes
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return self.spec.table
+
+    def do(self, bench: Bench) -> _SetResult:
+        logs, tally = play_set(bench, self.spec, self.deal_key, 0)
+        first, second = (sum(match.faults[match.seating.index(bot)] for match in tally.matches) for bot in (0, 1))
+        return _SetResult(self.spec.number, _lead(logs, tally) / (2 * bench.terms.rounds), (first, second))
+
+    def __str__(self) -> str:
+        return f"playing set {self.spec.number}"
+
+
+def compare(
+    lineup: list[tuple[str, BotFiles]],
+    terms: Terms,
+    isolation: Isolation,
+    seed: str,
+    max_sets: int,
+    workers: int | None,
+    on_set: Callable[[Comparison], object],
+) -> Comparison:
+    settings = Settings.of(terms, isolation, [], "adjusted")
+    keys = Keys.of(secret_from(seed), settings)
+    table = tuple(Entrant(name, files.digest) for name, files in lineup)
+    specs = (SetSpec.of(keys, table, number) for number in range(max_sets))
+    # One bot's loss is the other's gain, which doubles a swing, and a set has two matches, which halves it.
+    estimate = RunningMean(terms.game.rare_swing(terms.options) / terms.rounds)
+    so_far = Comparison("undecided", 0, 0.0, None, None, (0, 0))
+    with LocalPool(settings, dict(lineup), workers) as backend:
+        for result in _in_order(backend.run(_CompareSet(spec, spec.deal_key(keys)) for spec in specs)):
+            estimate.add(result.lead)
+            mean, margin = estimate.mean, estimate.margin
+            low, high = (None, None) if margin is None else (round(mean - margin, 6), round(mean + margin, 6))
+            verdict = "undecided" if table[0].digest == table[1].digest else estimate.verdict
+            faults = so_far.faults[0] + result.faults[0], so_far.faults[1] + result.faults[1]
+            so_far = Comparison(verdict, estimate.count, round(mean, 6), low, high, faults)
+            on_set(so_far)
+            if verdict != "undecided":
+                break
+    return so_far
+
+
+def _in_order(results: Iterator[_SetResult]) -> Iterator[_SetResult]:
+    """Short sets finish first, and may not be typical. So the test is fed in the order of the schedule."""
+    waiting, due = {}, 0
+    for result in results:
+        waiting[result.number] = result
+        while due in waiting:
+            yield waiting.pop(due)
+            due += 1
+
+
+def _lead(logs: list[Log], tally: Tally) -> float:
+    """The first bot's total less the second's. A result that a fault loses counts against the offender."""
+    first, second = tally.winnings("adjusted").totals
+    forfeited = forfeiters(tally.matches)
+    game, options = game_of(logs[0]), logs[0].options
+    if not tally.has_faults or game.rated_unit(options) != "round":
+        return _with_penalty(first - second, forfeited, game.rare_swing(options) or 1)
+    lead = 0.0
+    for log, match in zip(logs, tally.matches, strict=True):
+        for number, played in enumerate(log.rounds):
+            offenders = {match.seating[f.seat] for f in log.faults if f.round == number and f.turn is not None}
+            difference = played.payoffs[match.seating.index(0)] - played.payoffs[match.seating.index(1)]
+            lead += _with_penalty(difference, forfeited or offenders, 1)
+    return lead
+
+
+def _with_penalty(difference: float, offenders: set[int], least: int) -> float:
+    if len(offenders) == 1:
+        return max(abs(difference), least) * (-1 if 0 in offenders else 1)
+    return 0.0 if offenders else difference

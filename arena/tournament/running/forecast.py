@@ -1,0 +1,97 @@
+"""What a run would play, and about how much time and disk that would take. Nothing is stored."""
+
+import contextlib
+import itertools
+import random
+import statistics
+import time
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from arena.config.config import Config
+from arena.config.entrants import Excluded
+from arena.referee.seeds import new_secret
+from arena.tournament.plan import Entrant
+from arena.tournament.results import store
+from arena.tournament.results.database import NoResults
+from arena.tournament.running.admission import Reporter, admit
+from arena.tournament.running.jobs import Bench, PlaySet
+from arena.tournament.running.run import Flags, missing_sets
+from arena.tournament.schedule import SetSpec, count_sets
+
+_SAMPLE_SETS = 60
+_SAMPLE_SECONDS = 3.0
+_LONG_ENOUGH_SECONDS = 0.15
+_ROW_BYTES = 70
+"""What SQLite adds to each set and each match, with its index."""
+
+
+class Forecast(NamedTuple):
+    missing: int
+    """In matches, like `reused`."""
+    reused: int
+    seconds: float
+    bytes: int
+    workers: int
+    excluded: list[Excluded]
+
+
+class _TrySet(Struct, frozen=True):
+    """Gives a set's seconds and bytes. A long set is judged from two short ones, on deals of no consequence."""
+
+    spec: SetSpec
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return self.spec.table
+
+    def do(self, bench: Bench) -> tuple[float, float]:
+        wanted = bench.terms.rounds
+        rounds, (seconds, size) = 1, self._cost(bench, 1)
+        first_seconds, first_size = seconds, size
+        while rounds < wanted and (rounds == 1 or seconds - first_seconds < _LONG_ENOUGH_SECONDS):
+            rounds = min(wanted, 5 * rounds)
+            seconds, size = self._cost(bench, rounds)
+        beyond = (wanted - rounds) / max(1, rounds - 1)
+        return seconds + beyond * (seconds - first_seconds), size + beyond * (size - first_size)
+
+    def _cost(self, bench: Bench, rounds: int) -> tuple[float, int]:
+        short = Bench(msgspec.structs.replace(bench.settings, rounds=rounds), bench.bots, bench.host)
+        start = time.perf_counter()
+        played = PlaySet(self.spec, new_secret()).do(short)
+        rows = [*played.logs, msgspec.msgpack.encode(played.tally)]
+        return time.perf_counter() - start, sum(len(row) + _ROW_BYTES for row in rows)
+
+    def __str__(self) -> str:
+        return "playing a sample"
+
+
+def forecast(config: Config, reporter: Reporter, flags: Flags) -> Forecast:
+    flags.check(config)
+    with admit(config, reporter, flags.workers, flags.scheduler) as field, contextlib.ExitStack() as stack:
+        results = None
+        with contextlib.suppress(NoResults):
+            results = stack.enter_context(store.reading(config.out))
+        plan = field.plan((results.secret() if results and not flags.new_deals else None) or new_secret())
+
+        rng, missing = random.Random(0), 0
+        sample: list[_TrySet] = []
+        for missing, job in enumerate(missing_sets(plan, results, flags.redo_faults), 1):
+            if (place := rng.randrange(missing)) < _SAMPLE_SETS:  # each set is equally likely to stay in the sample
+                sample.insert(place, _TrySet(job.spec))
+                del sample[_SAMPLE_SETS:]
+        reporter.begin("Playing a sample", len(sample))
+        deadline, costs = time.monotonic() + _SAMPLE_SECONDS, []
+        for cost in field.backend.run(itertools.takewhile(lambda _: time.monotonic() < deadline, sample)):
+            costs.append(cost)
+            reporter.advance(1)
+
+        workers = field.backend.size
+        seconds, size = (statistics.fmean(column) * missing for column in zip(*costs or [(0, 0)], strict=True))
+        seats = config.terms.seats
+        reused = (count_sets(plan) - missing) * seats
+        return Forecast(
+            missing * seats, reused, seconds / max(1, min(workers, missing)), round(size), workers, plan.excluded
+        )

@@ -1,0 +1,126 @@
+"""The work that a backend does: plain descriptions go in, and plain results come out."""
+
+import traceback
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Literal, Protocol, TypeVar
+
+from msgspec import Struct
+
+from arena.botfiles.botfiles import BotFiles
+from arena.errors import InputError, MachineError
+from arena.games.core.plugins import game_error
+from arena.limits import BotFault
+from arena.referee.log import ID_LENGTH, Log, pack
+from arena.referee.match import Terms, play_match
+from arena.referee.seats.host import Host
+from arena.referee.seeds import Deals, derive
+from arena.text import listed
+from arena.tournament.plan import Entrant, Settings
+from arena.tournament.schedule import SetSpec, seatings
+from arena.tournament.tally import PlayedSet, Tally, tally_set
+
+TRIES = 3
+"""A job is given up when this many workers have failed at it."""
+
+Status = Literal["done", "refused", "failed", "crashed"]
+"""After "failed", the machine's doing, a job is worth trying again. "crashed" is a bug in the arena."""
+
+ResultT_co = TypeVar("ResultT_co", covariant=True)
+ResultT = TypeVar("ResultT")
+
+
+class Bench:
+    """What a worker keeps from job to job."""
+
+    def __init__(self, settings: Settings, bots: Mapping[str, BotFiles], host: Host) -> None:
+        """`bots` are by name."""
+        self.settings, self.bots, self.host = settings, bots, host
+        self.terms: Terms = settings.terms()
+
+
+class Job(Protocol[ResultT_co]):
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        """The bots that it needs."""
+
+    def do(self, bench: Bench) -> ResultT_co: ...
+
+
+class Backend(Protocol):
+    @property
+    def size(self) -> int:
+        """How many jobs it does at once."""
+
+    def run(self, jobs: Iterable[Job[ResultT]]) -> Iterator[ResultT]:
+        """Results in the order that they finish. Jobs are taken only as workers come free."""
+
+
+def failure(error: Exception) -> tuple[Status, object]:
+    """What a worker reports for a job that raised."""
+    if refusal := error if isinstance(error, InputError) else game_error(error):
+        return "refused", refusal
+    if isinstance(error, MachineError | OSError):
+        return "failed", str(error)
+    return "crashed", "".join(traceback.format_exception(error))
+
+
+def given_up(status: str, detail: object, job: Job[object], settings: Settings) -> Exception:
+    """The error for a job that a backend could not get done."""
+    if isinstance(detail, InputError):
+        return detail
+    if status == "crashed":
+        return RuntimeError(f"a worker crashed while {job}:\n{detail}")
+    hint = "; with isolation 'none' a bot can cause this" if settings.isolation == "none" else ""
+    return MachineError(f"{TRIES} workers failed while {job}: {detail}{hint}")
+
+
+class LoadBot(Struct, frozen=True):
+    """Gives the bot's name, and why it cannot be loaded or else None."""
+
+    entrant: Entrant
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return (self.entrant,)
+
+    def do(self, bench: Bench) -> tuple[str, str | None]:
+        terms = bench.terms
+        try:
+            bench.host.try_loading(bench.bots[self.entrant.name], terms.briefing(0, "0"), terms.limits)
+        except BotFault as fault:
+            return self.entrant.name, fault.message
+        return self.entrant.name, None
+
+    def __str__(self) -> str:
+        return f"loading {self.entrant.name}"
+
+
+class PlaySet(Struct, frozen=True):
+    spec: SetSpec
+    deal_key: bytes
+    attempt: int = 0
+    """How often the set has been stored before."""
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return self.spec.table
+
+    def do(self, bench: Bench) -> PlayedSet:
+        logs, tally = play_set(bench, self.spec, self.deal_key, self.attempt)
+        return PlayedSet(self.spec, self.attempt, tally, [pack(log) for log in logs])
+
+    def __str__(self) -> str:
+        return f"playing a set between {listed(entrant.name for entrant in self.spec.table)}"
+
+
+def play_set(bench: Bench, spec: SetSpec, deal_key: bytes, attempt: int) -> tuple[list[Log], Tally]:
+    deals, orders, meter = Deals(deal_key), seatings(deal_key, bench.terms.seats), bench.settings.luck_meter()
+    logs = []
+    for rotation, seating in enumerate(orders):
+        names = [spec.table[place].name for place in seating]
+        bots = [(name, bench.bots[name]) for name in names]
+        key, match_id = derive(deal_key, "match", rotation), derive(spec.identity, attempt, rotation).hex()[:ID_LENGTH]
+        on_round = partial(meter.watch, rotation) if meter else None
+        logs.append(play_match(bench.host, bench.terms, bots, deals, key, match_id, on_round))
+    return logs, tally_set(logs, orders, meter)

@@ -1,0 +1,140 @@
+"""The default backend: `multiprocess` workers on this machine.
+
+It is not a `Pool`, because a pool whose worker is killed waits for ever.
+"""
+
+import contextlib
+import os
+import pickle
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import multiprocess
+from multiprocess.connection import wait
+
+from arena.botfiles.botfiles import BotFiles
+from arena.sandbox.meter import available_cores
+from arena.tournament.plan import Settings
+from arena.tournament.running.jobs import TRIES, Job, ResultT, given_up
+from arena.tournament.running.worker import work
+
+_GRACE_SECONDS = 1.0
+
+
+class _Worker(NamedTuple):
+    process: Any
+    connection: Any
+
+
+class LocalPool:
+    def __init__(self, settings: Settings, bots: Mapping[str, BotFiles], workers: int | None = None) -> None:
+        self._settings, self._bots = settings, bots
+        self.size = workers or available_cores()
+        self._cores = _cores_from_here()
+        self._context = multiprocess.get_context("fork" if sys.platform == "linux" else "spawn")
+        self._scratch = tempfile.mkdtemp(prefix="arena-")
+        self._workers: dict[int, _Worker] = {}
+
+    def run(self, jobs: Iterable[Job[ResultT]]) -> Iterator[ResultT]:
+        fresh = iter(jobs)
+        again: deque[tuple[Job[ResultT], int]] = deque()
+        busy: dict[Any, tuple[int, Job[ResultT], int]] = {}
+        idle = list(reversed(range(self.size)))
+        finished: list[ResultT] = []
+        while True:
+            while idle:
+                job, failures = again.popleft() if again else (next(fresh, None), 0)
+                if job is None:
+                    break
+                slot = idle.pop()
+                busy[self._send(slot, job)] = slot, job, failures
+            yield from finished  # only now, so that no worker waits while the caller deals with these
+            finished = []
+            if not busy:
+                return
+            for connection in wait(list(busy)):
+                slot, done, failures = busy.pop(connection)
+                idle.append(slot)
+                status, value = _receive(connection)
+                if status == "done":
+                    finished.append(value)
+                    continue
+                _stop([self._workers.pop(slot)])
+                if status == "failed" and failures + 1 < TRIES:
+                    again.append((done, failures + 1))
+                else:
+                    yield from finished
+                    raise given_up(status, value, done, self._settings)
+
+    def _send(self, slot: int, job: Job[object]) -> Any:
+        if slot not in self._workers:
+            ours, theirs = self._context.Pipe()
+            core = self._cores[slot % len(self._cores)] if self._cores else None
+            arguments = (theirs, self._settings, self._bots, self._scratch, core, os.getpid())
+            process = self._context.Process(target=work, args=arguments, daemon=True)
+            with _ctrl_c_held_back():  # until the worker can ignore it, and we know of the worker
+                process.start()
+                self._workers[slot] = _Worker(process, ours)
+            theirs.close()
+        connection = self._workers[slot].connection
+        with contextlib.suppress(ConnectionError):  # a dead worker is noticed when its answer is awaited
+            connection.send_bytes(pickle.dumps(job))
+        return connection
+
+    def close(self) -> None:
+        _stop(list(self._workers.values()))
+        self._workers.clear()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _receive(connection: Any) -> tuple[str, Any]:
+    try:
+        status, value = pickle.loads(connection.recv_bytes())  # from our own worker, never from a bot's process
+    except (EOFError, OSError):
+        return "failed", "the worker's process ended"
+    return status, value
+
+
+def _stop(workers: list[_Worker]) -> None:
+    for worker in workers:
+        worker.process.terminate()
+    deadline = time.monotonic() + _GRACE_SECONDS
+    for worker in workers:
+        worker.process.join(max(0.0, deadline - time.monotonic()))
+        worker.process.kill()
+        worker.process.join()
+        worker.connection.close()
+
+
+def _cores_from_here() -> list[int]:
+    """The cores to pin workers to. They start at the one that the kernel chose for us, which is likely idle."""
+    if sys.platform != "linux":
+        return []
+    cores = sorted(os.sched_getaffinity(0))
+    here = int(Path("/proc/self/stat").read_bytes().rpartition(b") ")[2].split()[36])
+    return sorted(cores, key=lambda core: core < here)

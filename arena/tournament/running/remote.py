@@ -1,0 +1,100 @@
+"""What runs inside a Dask worker: it keeps the bots that it has been sent, and does jobs with them."""
+
+import contextlib
+import hashlib
+import threading
+import time
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import arena
+from arena.botfiles.botfiles import BotFiles, content_hash
+from arena.referee.seats.host import Host
+from arena.runtime.python.guest import ONE_GUEST
+from arena.tournament.plan import Settings
+from arena.tournament.running.jobs import Bench, Job, failure
+
+_ABANDONED_SECONDS = 3600
+"""A run that was killed never says that it is over."""
+
+
+class Order(NamedTuple):
+    run: str
+    settings: Settings
+    job: Job[Any]
+    labels: dict[str, str]
+    """What the author of each of the job's bots called its main file."""
+    files: dict[str, dict[str, bytes]]
+    """By content hash. Empty unless the worker has asked for them."""
+
+
+class _Run:
+    def __init__(self) -> None:
+        self.files: dict[str, dict[str, bytes]] = {}
+        self.idle: list[Host] = []
+        self.busy: set[Host] = set()
+        self.last_order = time.monotonic()
+
+
+_runs: dict[str, _Run] = {}
+_lock = threading.Lock()
+
+
+@cache
+def version() -> str:
+    """The release, and a hash of the source, since two checkouts can differ under one number."""
+    root = Path(arena.__file__).parent
+    sources = (path for path in sorted(root.rglob("*.py")) if "_samples" not in path.relative_to(root).parts)
+    digest = hashlib.sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in sources))
+    return f"{arena.__version__} ({digest.hexdigest()[:8]})"
+
+
+def do(order: Order) -> tuple[str, Any]:
+    """A status as a local worker gives it, or else "lacking" with the hashes of the bots that must be sent."""
+    with _lock:
+        run = _runs.setdefault(order.run, _Run())
+        run.last_order = now = time.monotonic()
+        abandoned = [key for key, old in _runs.items() if not old.busy and now - old.last_order > _ABANDONED_SECONDS]
+    for key in abandoned:
+        release(key)
+    run.files.update({digest: files for digest, files in order.files.items() if content_hash(files) == digest})
+    entrants = order.job.entrants
+    if lacking := {entrant.digest for entrant in entrants} - run.files.keys():
+        return "lacking", lacking
+    bots = {one.name: BotFiles(run.files[one.digest], one.digest, order.labels[one.name]) for one in entrants}
+    try:
+        with _host(run, order) as host, ONE_GUEST if host.isolation == "none" else contextlib.nullcontext():
+            return "done", order.job.do(Bench(order.settings, bots, host))
+    except Exception as error:
+        return failure(error)
+
+
+def release(run_id: str) -> None:
+    """End a run's bots, and forget them."""
+    with _lock:
+        run = _runs.pop(run_id, _Run())
+        for host in run.busy:
+            host.abort()
+    for host in run.idle:
+        host.close()
+
+
+@contextlib.contextmanager
+def _host(run: _Run, order: Order) -> Iterator[Host]:
+    with _lock:
+        spare = run.idle.pop() if run.idle else None
+    host, sound = spare or Host(order.settings.isolation, order.settings.preload), False
+    with _lock:
+        run.busy.add(host)
+    try:
+        yield host
+        sound = True
+    finally:
+        with _lock:
+            run.busy.remove(host)
+            if keep := sound and order.run in _runs:
+                run.idle.append(host)
+        if not keep:
+            host.close()

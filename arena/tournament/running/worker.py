@@ -1,0 +1,60 @@
+"""The life of one local worker process."""
+
+import contextlib
+import gc
+import os
+import pickle
+import shutil
+import signal
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from arena.botfiles.botfiles import BotFiles
+from arena.referee.seats.host import Host
+from arena.tournament.plan import Settings
+from arena.tournament.running.jobs import Bench, Status, failure
+
+
+def work(
+    connection: Any,
+    settings: Settings,
+    bots: Mapping[str, BotFiles],
+    scratch: str,
+    core: int | None,
+    parent: int,
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    # Unwinding ends the bots' processes. Under `none` there are none, and a bot could catch the exception.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL if settings.isolation == "none" else lambda *_: sys.exit(1))
+    threading.Thread(target=_die_with, args=(parent, scratch), daemon=True).start()
+    if core is not None:
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(0, {core})  # bots inherit this, and a turn is far quicker within one core
+    if settings.isolation == "none":
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # standard output is for the results alone
+
+    gc.freeze()  # or every collection would walk all that the parent had
+
+    def answer(status: Status, value: object) -> None:
+        with contextlib.suppress(ConnectionError):
+            connection.send_bytes(pickle.dumps((status, value)))
+
+    try:
+        with Host(settings.isolation, settings.preload, scratch) as host:
+            bench = Bench(settings, bots, host)
+            while True:
+                answer("done", pickle.loads(connection.recv_bytes()).do(bench))
+    except EOFError:
+        pass
+    except Exception as error:
+        answer(*failure(error))
+
+
+def _die_with(parent: int, scratch: str) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(1)

@@ -1,0 +1,121 @@
+"""Files as they really arrive."""
+
+import csv
+import io
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from arena.config.config import read_config
+from arena.config.entrants import read_entrants
+from benchmarks.classroom import course_download, odd_uploads, zipped
+from tests.support.machine import needs_sandbox
+from tests.support.tables import bot_source
+
+BOT = bot_source().encode()
+HELPED = bot_source(top="import base, lib.tools").encode()
+
+
+def found(arena, data):
+    Path("all.zip").write_bytes(data)
+    entrants = read_entrants(read_config(arena.config(bots="all.zip")))
+    return list(entrants.bots), {one.name: one.reason for one in entrants.excluded}
+
+
+@needs_sandbox
+def test_every_upload_of_a_class_is_accounted_for(arena):
+    download, fates = course_download(27, odd_uploads(0))
+    Path("class.zip").write_bytes(download)
+    config = arena.config(bots="class.zip", against="bots/gofish/random.py", rounds=2)
+    assert (
+        "27 entrants: 15 ranked (3 with faults), and 12 excluded." in arena("grade", config, "--out", "grades").stdout
+    )
+
+    data = Path("grades/grades.csv").read_bytes()
+    assert data == arena("leaderboard", config, "--format", "csv").stdout_bytes
+    assert data.startswith(b"\xef\xbb\xbf")
+    rows = {row["name"]: row for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
+    assert rows.pop("random")["reference"] == "yes"
+    rows["=sum"] = rows.pop("'=sum")
+    assert rows.keys() == fates.keys()
+    for name, row in rows.items():
+        assert fates[name] in (row["excluded"] or ("ranked" if row["faults"] == "0" else "faults")), name
+        feedback = " ".join(Path("grades", name, "feedback.txt").read_text("utf-8-sig").split())
+        assert row["excluded"] in feedback
+    assert not Path("grades/random").exists()
+    assert not list(Path.cwd().parent.rglob("climber.py"))
+
+
+@pytest.mark.parametrize(
+    ("files", "bots", "excluded"),
+    [
+        ({"mine.py": BOT}, ["all"], []),
+        ({"wrap/bot.py": HELPED, "wrap/base.py": BOT, "wrap/lib/tools.py": BOT, "wrap/test_bot.py": BOT}, ["all"], []),
+        ({"mine.py": BOT, "helper.py": b"", "data/table.csv": b""}, ["all"], []),
+        ({"ann/bot.py": BOT, "report.pdf": b""}, ["all"], []),
+        ({"ann.py": BOT, "bob.py": BOT, "README.md": b""}, ["ann", "bob"], []),
+        ({"mine.py": BOT, "train.py": b"import arena.api, mine"}, ["all"], []),
+        ({"ann.py": BOT, "bob.py": b"import arena\n(", "cy/hw.ipynb": b""}, ["ann", "bob"], ["cy"]),
+        ({"ann.py.txt": BOT, "bob/hw.zip": zipped({"bot.py": BOT}), "bob/test_bot.py": b""}, ["ann", "bob"], []),
+        ({"ann.py": BOT, "bot.py": BOT}, ["ann", "bot"], []),
+        ({"ann/bot.py": BOT, "bob/bot.py": b"broken("}, ["ann", "bob"], []),
+        ({"ann/bot.py": BOT, "bob/.DS_Store": b"", "cy.pyc": b""}, ["ann"], ["bob", "cy.pyc"]),
+        ({"ann.zip": zipped({"a.py": BOT, "b.py": BOT}), "bob.zip": zipped({"bot.py": BOT})}, ["ann", "bob"], []),
+        ({"ann.py": BOT, "ann/bot.py": BOT, "bob.py": BOT}, ["bob"], ["ann"]),
+        ({"ann.py": BOT, "../bob.py": BOT}, [], ["all"]),
+    ],
+)
+def test_a_listed_zip_is_a_collection_unless_it_holds_one_bot(arena, files, bots, excluded):
+    names, reasons = found(arena, zipped(files))
+    assert (names, list(reasons)) == (bots, excluded)
+
+
+def test_a_zip_in_a_collection_is_always_one_bot(arena):
+    Path("bots/gofish/pair.zip").write_bytes(zipped({"a.py": BOT, "b.py": BOT}))
+    (excluded,) = arena.json("run", arena.config(isolation="none"))["excluded"]
+    assert excluded == {
+        "name": "pair",
+        "reason": "a.py and b.py each define a Player subclass; name the bot's file bot.py",
+    }
+
+
+def test_names_in_utf8_that_a_zip_does_not_declare_are_read_rightly(arena):
+    data = zipped({"ZoXXX.py": BOT, "bob.py": BOT}).replace(b"ZoXXX", "Zoe\u0308".encode())
+    assert found(arena, data) == (["Zoë", "bob"], {})
+
+
+def test_a_zip_with_a_huge_list_of_files_is_refused_before_the_list_is_read(arena, monkeypatch):
+    data = zipped({f"{number}/{'x' * 900}": b"" for number in range(18_000)})
+    monkeypatch.delattr(zipfile, "ZipInfo")
+    assert found(arena, data) == ([], {"all": "it has more than 50,000 files"})
+
+
+def test_the_bot_is_found_below_a_script_and_beside_a_test(arena):
+    files = {
+        "ann/main.py": b"import src.bot",
+        "ann/src/bot.py": BOT,
+        "bob/hw.zip": zipped({"x.py": BOT}),
+        "bob/test_x.py": b"",
+    }
+    Path("all.zip").write_bytes(zipped(files))
+    bots = read_entrants(read_config(arena.config(bots="all.zip"))).bots
+    assert [bot.files for bot in bots.values()] == [{"bot.py": BOT}] * 2
+
+
+def test_a_second_version_is_pointed_out_and_edited_grades_are_kept(arena):
+    for name in ("bot.py", "bot (1).py"):
+        arena.write(f"class/ann/{name}", bot_source())
+    command = ("grade", arena.config(bots="class", against="bots/gofish/random.py", isolation="none"), "--out", "fb")
+    assert "ann: bot.py was played, and not bot (1).py" in arena(*command).stderr
+    assert "These were not: bot (1).py" in Path("fb/ann/feedback.txt").read_text("utf-8")
+    arena(*command)
+    arena.write("fb/grades.csv", "my marks")
+    assert "has been changed since" in arena.error(*command)
+    assert Path("fb/grades.csv").read_text() == "my marks"
+
+
+def test_a_lone_zip_that_is_read_as_one_bot_is_pointed_out(arena):
+    Path("all.zip").write_bytes(zipped({"ann.py": BOT, "bob.pdf": b""}))
+    config = arena.config(bots="all.zip", against="bots/gofish/random.py", isolation="none")
+    assert "all.zip was read as one bot" in arena("run", config).stderr

@@ -1,0 +1,183 @@
+import os
+import platform
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from arena.errors import MachineError
+from arena.referee.seats.host import Host
+from arena.sandbox import process
+from arena.sandbox.kernel import confine, readable, seccomp
+from arena.sandbox.kernel.syscalls import ALLOWED
+from tests.support.installs import call, copy_of_project, install
+from tests.support.machine import needs_sandbox
+from tests.support.tables import ROOT, bot, bot_files, bot_source, kinds, play
+
+pytestmark = needs_sandbox
+
+ALLOW, REFUSE = 0x7FFF0000, 0x00050001
+WORKS = """
+    import concurrent.futures, ctypes, datetime, decimal, json, logging, lzma, multiprocessing, sqlite3, statistics
+    import uuid, zoneinfo, numpy
+    with concurrent.futures.ThreadPoolExecutor(4) as pool:
+        squares = list(pool.map(lambda n: int((numpy.eye(50) * n @ numpy.eye(50) * n)[0, 0]), range(4)))
+    print('hidden', file=open(os.devnull, 'w'))
+    uuid.uuid4(), datetime.datetime.now(), sqlite3.connect(':memory:').execute('select 1'), os.cpu_count()
+    print(squares, open('data/weights.txt').read(), os.listdir('data'), numpy.memmap('data/weights.txt', mode='r')[0])
+"""
+
+
+def test_a_bot_can_use_threads_numpy_and_its_own_files(hosts):
+    log = play(hosts("sandbox"), bot_files({"bot.py": bot_source(top=WORKS), "data/weights.txt": "A"}), bot())
+    assert (log.faults, log.output[0]) == ([], "[0, 1, 4, 9] A ['weights.txt'] 65\n")
+
+
+def test_preloaded_modules_are_there_before_the_bot_and_not_charged_to_it():
+    with Host("sandbox", ["numpy"]) as host:
+        log = play(host, bot(top="print('numpy' in sys.modules)\nimport numpy\nnumpy.ones(9)"), bot(), memory_mb=16)
+    assert (log.faults, log.output[0]) == ([], "True\n")
+
+
+def test_the_checkout_of_an_editable_install_is_hidden(hosts):
+    snoop = bot(f"open({str(ROOT / 'bots/gofish/memory.py')!r})")
+    assert kinds(play(hosts("sandbox"), snoop, bot(), rounds=1)) == [(0, 0, "error")]
+    assert kinds(play(hosts("process"), snoop, bot(), rounds=1)) == []
+
+
+def test_the_kernel_shows_no_capabilities_and_only_five_descriptors(hosts, monkeypatch):
+    close, seen = process.BotProcess.close, []
+
+    def look(self):
+        status = dict(line.split(":\t") for line in Path(f"/proc/{self._pid}/status").read_text().splitlines())
+        seen.append((int(status["CapPrm"], 16), status["NoNewPrivs"], status["Seccomp"]))
+        close(self)
+
+    monkeypatch.setattr(process.BotProcess, "close", look)
+    counter = bot(
+        top="import fcntl\nfor n in range(256):\n try: fcntl.fcntl(n, 1); print(n, end='')\n except OSError: 0"
+    )
+    assert play(hosts("sandbox"), counter, bot()).output[0] == "01234"
+    assert seen == [(confine._capabilities_kept(), "1", "2")] * 2
+
+
+def test_a_bot_killed_by_the_machine_is_not_charged_and_cannot_fake_that(hosts, monkeypatch):
+    assert kinds(play(hosts("sandbox"), bot("os.kill(os.getpid(), 9)"), bot(), rounds=1)) == [(0, 0, "error")]
+    look = process.BotProcess._look
+
+    def kill_from_outside(self, *arguments):
+        if self in self._neighbours:
+            os.kill(self._pid, 9)
+        return look(self, *arguments)
+
+    monkeypatch.setattr(process.BotProcess, "_look", kill_from_outside)
+    with pytest.raises(MachineError, match="killed from outside"):
+        play(hosts("sandbox"), bot("time.sleep(60)"), bot())
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the machine code is x86's")
+def test_a_call_under_the_32_bit_abi_is_refused(hosts):
+    # mov eax, 20; int 0x80; ret. There 20 is getpid; on x86-64 it is writev, which is allowed.
+    top = """
+        import ctypes, mmap
+        page = mmap.mmap(-1, 4096, mmap.MAP_PRIVATE, 7)
+        page.write(bytes.fromhex('b814000000cd80c3'))
+        print(ctypes.CFUNCTYPE(ctypes.c_int)(ctypes.addressof(ctypes.c_char.from_buffer(page)))())
+    """
+    free, confined = (play(hosts(one), bot(top=top), bot(), rounds=1) for one in ("process", "sandbox"))
+    if free.faults:
+        pytest.skip("this kernel has no 32-bit ABI")
+    assert (int(free.output[0]) > 0, confined.output[0]) == (True, "-1\n")
+
+
+def verdict(machine, number, *arguments, architecture=None):
+    """Run the filter as the kernel would, so that the other architecture's can be checked too."""
+    data = struct.pack(
+        "<IIQ6Q", number, architecture or seccomp.ARCHITECTURES[machine][0], 0, *(*arguments, *[0] * 6)[:6]
+    )
+    code, at, value = list(struct.iter_unpack("<HBBI", seccomp.program(machine))), 0, 0
+    while code[at][0] != 0x06:
+        operation, if_true, if_false, operand = code[at]
+        if operation == 0x15:
+            at += if_true if value == operand else if_false
+        else:
+            value = struct.unpack_from("<I", data, operand)[0] if operation == 0x20 else value & operand
+        at += 1
+    return code[at][3]
+
+
+@pytest.mark.parametrize("machine", seccomp.ARCHITECTURES)
+def test_the_filter_of_each_architecture(machine):
+    number = {name: numbers[seccomp.ARCHITECTURES[machine][1]] for name, numbers in ALLOWED.items()}
+    assert {verdict(machine, other) for other in {*range(600), 0x40000000} - {*number.values()}} == {REFUSE}
+    assert [verdict(machine, number["read"], architecture=other) for other in (None, 0x40000028)] == [ALLOW, REFUSE]
+    assert [verdict(machine, number["clone"], flags) for flags in (0x3D0F00, 0x1200011, 0x3D4F00)] == [
+        ALLOW,
+        *[REFUSE] * 2,
+    ]
+    assert [verdict(machine, number["prlimit64"], 0, 9, new) for new in (0, 8, 8 << 32)] == [ALLOW, REFUSE, REFUSE]
+    assert [verdict(machine, number["futex"], 0, op) for op in (129, 265, 1, 10)] == [ALLOW, ALLOW, REFUSE, REFUSE]
+    assert verdict(machine, number["clone3"]) == 0x00050026
+
+
+@pytest.mark.parametrize(("column", "header"), [(0, "x86_64-linux-gnu/asm/unistd_64.h"), (1, "asm-generic/unistd.h")])
+def test_the_numbers_of_calls_are_the_kernels(column, header):
+    if not Path("/usr/include", header).exists():
+        pytest.skip("the kernel's headers are not installed")
+    numbers = dict(re.findall(r"#define __NR(?:3264)?_(\w+)\s+(\d+)", Path("/usr/include", header).read_text()))
+    numbers.setdefault("newfstatat", numbers.get("fstatat"))
+    assert {name: str(both[column]) for name, both in ALLOWED.items()} == {n: str(numbers.get(n)) for n in ALLOWED}
+
+
+def test_doctor_finds_everything_stopped_and_can_find_otherwise(arena):
+    sandboxed = arena.json("doctor")
+    assert (sandboxed["isolation"], {check["blocked"] for check in sandboxed["checks"]}) == ("sandbox", {True})
+    stopped = {c["name"] for c in arena.json("doctor", "--isolation", "process", status=1)["checks"] if c["blocked"]}
+    by_the_machine_itself = {"trace a process", "open another process's memory"}  # where Yama is on
+    assert stopped - by_the_machine_itself == {
+        "read the referee's environment",
+        "go over its memory limit",
+        "go over its time limit",
+    }
+
+
+def test_without_landlock_the_default_warns_once_and_asking_for_the_sandbox_is_refused(arena, monkeypatch):
+    monkeypatch.setattr(confine.landlock, "version", lambda: 0)
+    assert arena("run", arena.config()).stderr.count("Warning: no sandbox here (Landlock") == 1
+    assert "small.yaml:5: isolation 'sandbox' cannot be had" in arena.error("run", arena.config(isolation="sandbox"))
+    assert "Landlock" in arena.json("doctor", status=1)["lacks"][0]
+
+
+def test_results_that_bots_could_read_are_refused(arena, monkeypatch):
+    monkeypatch.setattr(readable, "readable_paths", lambda: (os.path.realpath("out"),))
+    assert "every bot may read" in arena.error("run", arena.config())
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="all the other tests are being run as an ordinary user")
+def test_the_sandbox_works_for_an_ordinary_user_from_a_wheel():
+    nobody = {"user": 65534, "group": 65534, "extra_groups": []}
+    same_python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    usable = [
+        python
+        for python in (os.path.realpath(sys.executable), f"/usr/bin/python{same_python}")
+        if not subprocess.run(["sh", "-c", f"{python} -c ''"], cwd="/", check=False, **nobody).returncode
+    ]
+    if not usable:
+        pytest.skip("no Python here can be run by another user")
+    with tempfile.TemporaryDirectory() as name:
+        home = Path(name)
+        install(copy_of_project(home / "project"), home / "install")
+        shutil.chown(home, 65534)
+        environment = {"PYTHONPATH": str(next(home.glob("install/env/lib/*/site-packages"))), "HOME": name}
+
+        def arena(*arguments):
+            return call(usable[0], "-P", "-m", "arena", *arguments, cwd=home, env=environment, **nobody)
+
+        assert "Isolation: sandbox" in arena("doctor")
+        (home / "np.py").write_text(bot_source(top="import numpy\nprint('uid', os.getuid())"))
+        assert "uid 65534" in arena("match", "np.py", "np.py", "--game", "gofish", "--isolation", "sandbox")

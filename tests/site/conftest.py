@@ -1,3 +1,0 @@
-from tests.support.web import browser, visit
-
-__all__ = ["browser", "visit"]

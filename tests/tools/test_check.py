@@ -1,0 +1,106 @@
+from pathlib import Path
+
+import pytest
+
+from arena.games import BUILT_IN
+from tests.support.tables import bot_source
+
+
+def checked(arena, act, *flags, game="holdem", members="", status=1):
+    arena.write("mine.py", bot_source(act, members=f"game = {game!r}\n{members}"))
+    return arena.json("check", "mine.py", *flags, status=status)
+
+
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_a_new_bot_passes_the_check(arena, game):
+    arena("new", "first try", "--game", game)
+    assert "class FirstTry(Player):" in Path("first try.py").read_text()
+    report = arena.json("check", "first try.py")
+    assert (report["ok"], report["problems"]) == (True, [])
+    rare = {
+        "gofish": {"an empty stock", "a seat with no cards"},
+        "holdem": {"facing an all-in", "no raise open", "a short stack"},
+    }
+    assert {"more than two seats", *rare.get(game, ())} <= {*report["games"][0]["situations"]}
+
+
+@pytest.mark.parametrize("name", ["007", "player", "class.py", 'a"""b', "ünï"])
+def test_any_name_gives_a_bot_that_compiles(arena, name):
+    path = Path(arena.json("new", name, "--game", "Go Fish")["path"])
+    names = {}
+    exec(path.read_text("utf-8"), names)
+    assert [value.game for value in names.values() if isinstance(value, type) and hasattr(value, "act")] == [
+        "any",
+        "gofish",
+    ]
+
+
+def test_new_does_not_overwrite(arena):
+    arena.write("mine.py", "precious")
+    assert "already there" in arena.error("new", "mine", "--game", "gofish")
+    assert Path("mine.py").read_text() == "precious"
+    assert "did you mean 'holdem'?" in arena.error("new", "other", "--game", "holdm")
+
+
+def test_a_problem_shows_the_line_and_the_situation(arena):
+    arena.write("mine.py", bot_source("if self.seats > 2 and not obs.stock: 1 / 0", members="game = 'gofish'"))
+    text = " ".join(arena("check", "mine.py", status=1).stdout.split())
+    assert "mine.py, line 7: if self.seats > 2 and not obs.stock: 1 / 0 ZeroDivisionError" in text
+    assert "3 seats, an empty stock" in text
+    assert "Found 1 problem." in text
+    assert arena.json("check", "mine.py", "--seats", 2)["ok"]
+
+
+def test_an_endless_loop_is_shown_at_its_line(arena):
+    config = arena.config(game="holdem", limits={"move_seconds": 0.05})
+    (problem,) = checked(arena, "while True: pass", "--config", config)["problems"]
+    assert (problem["kind"], problem["source"]) == ("timeout", "while True: pass")
+
+
+def test_a_bot_that_is_too_slow_for_a_whole_match_is_told(arena):
+    config = arena.config(game="holdem", rounds=100_000, limits={"match_seconds": 1})
+    (problem,) = checked(arena, "sum(range(20_000))", "--config", config)["problems"]
+    assert "over match_seconds (1 s)" in problem["message"]
+
+
+def test_memory_is_measured(arena):
+    config = arena.config(game="holdem")
+    report = checked(arena, "pass", "--config", config, members="table = bytes(100 << 20)", status=0)
+    assert 100 <= report["games"][0]["used"]["memory_mb"] < 120
+
+
+def test_a_fault_in_observe_is_found(arena):
+    report = checked(arena, "pass", "--seats", 2, "-o", "ante=1", members="def observe(self, event): event.seat")
+    assert "'RoundStarted' object has no attribute 'seat'" in report["problems"][0]["message"]
+
+
+def test_a_bot_that_does_not_load_fails_the_check(arena):
+    arena.write("mine.py", "def f(:")
+    assert [(one["kind"], one["source"]) for one in arena.json("check", "mine.py", status=1)["problems"]] == [
+        ("load", "def f(:")
+    ]
+    assert "does not exist" in arena.error("check", "nothing.py")
+
+
+def test_submit_warns_of_problems_under_the_configs_terms_alone(arena):
+    arena.write("mine.py", bot_source("assert self.seats == 2", members="game = 'gofish'"))
+    assert arena("submit", "mine.py", arena.config()).stderr == ""
+    result = arena("submit", "mine.py", arena.config(seats=3), "--replace")
+    assert "mine has 1 problem" in result.stderr
+    assert "assert self.seats == 2" in result.stderr
+    assert Path("bots/gofish/mine.py").exists()
+
+
+@pytest.mark.parametrize("command", [["check"], ["submit"], ["stats"], ["match", "sly.py"]])
+def test_a_bot_cannot_have_a_file_run_by_declaring_it_as_its_game(arena, command):
+    arena.write("decoy.py", "open('ran', 'w')")
+    arena.write(
+        "sly.py", bot_source(top="import arena.runtime.python.runner as r\nr._declared_game = lambda cls: 'decoy.py'")
+    )
+    assert "unknown game 'decoy.py'" in arena.error(*command, "sly.py")
+    assert not Path("ran").exists()
+
+
+def test_a_bot_that_naps_cannot_draw_the_check_out(arena, monkeypatch):
+    monkeypatch.setattr("arena.tools.check._WAITING_SECONDS", 0.0)
+    assert checked(arena, "time.sleep(0.05)", status=0)["games"][0]["turns"] == 1
