@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from arena.config.samples import LADDERS, sample_files
+from arena.config.samples import OPPONENTS, sample_files
 from benchmarks.harness import Report
 
 _SEED = 7001
@@ -56,7 +56,7 @@ def _payoff(row: dict[str, Any]) -> str:
     return f"{row['mean_payoff']:,.2f} ± {row['payoff_high'] - row['mean_payoff']:.2f}"
 
 
-def _ladder(report: Report, title: str, game: str, *names: str, **keys: object) -> None:
+def _levels(report: Report, title: str, game: str, *names: str, **keys: object) -> None:
     rows = _run(game, *names, **keys)
     report.note(f"{title}: ratings of {', '.join(names)}", " ".join(f"{row['mu']:.1f}" for row in rows))
     steps = sum(upper["rank_high"] < lower["rank_low"] for lower, upper in pairwise(rows))
@@ -79,8 +79,8 @@ def gofish(report: Report) -> None:
         report.note("  the best copy of memory", _payoff(best))
         report.check("  gap between the intervals", tracker["payoff_low"] - best["payoff_high"], ".2f", least=0)
 
-    _ladder(report, "Go Fish", "gofish", *LADDERS["gofish"], rounds=50, sets=20)
-    _ladder(report, "Crazy Eights", "crazy_eights", *LADDERS["crazy_eights"], rounds=50, sets=20)
+    _levels(report, "Go Fish", "gofish", *OPPONENTS["gofish"], rounds=50, sets=20)
+    _levels(report, "Crazy Eights", "crazy_eights", *OPPONENTS["crazy_eights"], rounds=50, sets=20)
 
 
 def holdem(report: Report) -> None:
@@ -105,7 +105,7 @@ def holdem(report: Report) -> None:
         report.check("  gap between the intervals", adaptive["payoff_low"] - equity["payoff_high"], ",.2f", least=0)
 
     for form in ("cash", "freezeout"):
-        _ladder(report, f"Heads-up {form}", "holdem", *LADDERS["holdem"], options={"format": form}, sets=40)
+        _levels(report, f"Heads-up {form}", "holdem", *OPPONENTS["holdem"], options={"format": form}, sets=40)
 
 
 def main() -> None:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.botfiles.botfiles import MAIN, BotFiles
+from arena.botfiles.reading import MAIN, BotFiles
 from arena.config.samples import sample_files
 from arena.games import find_game
 from arena.limits import Limits
 from arena.referee.match import Terms
-from arena.referee.seats.host import Host
+from arena.referee.seats.factory import SeatFactory
 from arena.tournament.plan import Entrant, Keys, Settings
-from arena.tournament.running.jobs import Bench, play_set
+from arena.tournament.running.jobs import WorkerState, play_set
 from arena.tournament.schedule import SetSpec
 
 _ROUNDS = 100
@@ -52,10 +52,10 @@ def measure(names: Sequence[str], sets: int) -> Measured:
     table = tuple(Entrant(str(place), name) for place, name in enumerate(names))
     hands: list[int] = []
     luck, totals, squares = [], [], []
-    with Host("none") as host:
-        bench = Bench(settings, {entrant.name: _files(entrant.digest) for entrant in table}, host)
+    with SeatFactory("none") as factory:
+        worker = WorkerState(settings, {entrant.name: _files(entrant.digest) for entrant in table}, factory)
         for spec in (SetSpec.of(keys, table, number) for number in range(sets)):
-            logs, tally = play_set(bench, spec, spec.deal_key(keys), 0)
+            logs, tally = play_set(worker, spec, spec.deal_key(keys), 0)
             hands += [played.payoffs[log.bots.index("0")] for log in logs for played in log.rounds]
             adjusted = tally.winnings("adjusted")
             luck.append(adjusted.totals[0] - tally.raw.totals[0])

@@ -37,8 +37,13 @@ def play(url: str, thinking: float, number: int) -> list[float]:
                 return news, after
 
     game = _GAMES[number % len(_GAMES)]
-    wish = {"game": game, "others": ["hard"], "rounds": 200, "options": {"format": "cash"} if game == "holdem" else {}}
-    token = call("tables", wish)["token"]
+    wanted = {
+        "game": game,
+        "others": ["hard"],
+        "rounds": 200,
+        "options": {"format": "cash"} if game == "holdem" else {},
+    }
+    token = call("tables", wanted)["token"]
     news, after = await_turn(-1, -1)
     waits, end = [], time.monotonic() + _SECONDS
     while time.monotonic() < end and news["prompt"]:

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from arena.cli import main
 from arena.config.samples import write_samples
-from arena.referee.seats.host import Host
+from arena.referee.seats.factory import SeatFactory
 from arena.sandbox.meter import available_cores
 from tests.support.web import browser, visit
 
@@ -45,16 +45,16 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session")
-def hosts():
+def factories():
     """One host for each isolation, started when first asked for."""
     started = {}
 
-    def host(isolation):
+    def factory(isolation):
         if isolation not in started:
-            started[isolation] = Host(isolation)
+            started[isolation] = SeatFactory(isolation)
         return started[isolation]
 
-    yield host
+    yield factory
     for one in started.values():
         one.close()
 
@@ -96,7 +96,7 @@ class Arena:
 def arena(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # The other cores are busy with other tests, so a run starts one worker unless its test asks for more.
-    monkeypatch.setattr("arena.tournament.running.pool.available_cores", lambda: 1)
+    monkeypatch.setattr("arena.tournament.running.local.available_cores", lambda: 1)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     write_samples(tmp_path)
     for name in STRONG_BOTS:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.config.config import read_config
+from arena.config.config_file import read_config
 from tests.support.tables import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

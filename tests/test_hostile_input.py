@@ -13,19 +13,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.config.config import read_config
+from arena.config.config_file import read_config
 from arena.config.samples import sample_files
 from arena.errors import InputError
 from arena.games import BUILT_IN, find_game
 from arena.games.core.base import IllegalAction
-from arena.games.core.notation import BadRecord, Unsupported
+from arena.games.core.notation import BadHistory, Unsupported
 from arena.games.holdem.phh import Phh
 from arena.limits import BotFault
 from arena.referee.log import from_json, pack, unpack
 from arena.referee.replay import Mismatch, replay
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
-from arena.reports.records import narrate_record
+from arena.reports.histories import narrate_history
 from arena.runtime.python.wire import Replies
 from tests.support.tables import bot, bot_source, play, sample
 
@@ -75,9 +75,9 @@ def mangled_document(rng, document):
 
 
 @pytest.mark.parametrize("game", BUILT_IN)
-def test_logs(hosts, game):
+def test_logs(factories, game):
     log, rng, outcomes = (
-        play(hosts("none"), sample(f"{game}/random"), bot("assert obs.round"), game=game),
+        play(factories("none"), sample(f"{game}/random"), bot("assert obs.round"), game=game),
         random.Random(1),
         set(),
     )
@@ -99,9 +99,9 @@ def test_logs(hosts, game):
             assert unpack(bytes(damaged), "x") == log
 
 
-def test_phh(hosts):
+def test_phh(factories):
     bots = [sample(f"holdem/{name}") for name in ("tight", "caller", "random")]
-    log, rng, outcomes = play(hosts("none"), *bots, game="holdem", rounds=12), random.Random(1), set()
+    log, rng, outcomes = play(factories("none"), *bots, game="holdem", rounds=12), random.Random(1), set()
     hands = ["\n".join(Phh().write([hand], log.bots, None)) for hand in replay(log)]
     for number in range(6000):
         text = rng.choice(hands)
@@ -116,10 +116,10 @@ def test_phh(hosts):
             text = text[: old.start()] + new + text[old.end() :]
         try:
             for entry in Phh().read(text, "x"):
-                outcomes.add(bool(narrate_record(find_game("holdem"), "x", entry.read(), None)))
-        except (InputError, BadRecord, Unsupported) as error:
+                outcomes.add(bool(narrate_history(find_game("holdem"), "x", entry.read(), None)))
+        except (InputError, BadHistory, Unsupported) as error:
             outcomes.add(type(error))
-    assert outcomes == {True, InputError, BadRecord, Unsupported}
+    assert outcomes == {True, InputError, BadHistory, Unsupported}
 
 
 def test_configs(tmp_path):

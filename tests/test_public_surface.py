@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from arena.cli import main
-from arena.config.config import KEYS
+from arena.config.config_file import KEYS
 from arena.games import BUILT_IN
 from arena.server.app import make_app
 from arena.server.play_routes import play_routes

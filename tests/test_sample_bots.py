@@ -46,23 +46,23 @@ def asking(state, *asks):
 
 @pytest.mark.parametrize("rules", ["books", "pairs"])
 @pytest.mark.parametrize("seats", range(2, 7))
-def test_the_tracker_never_faults(hosts, rules, seats):
+def test_the_tracker_never_faults(factories, rules, seats):
     bots = [sample(f"gofish/{name}") for name in ("tracker", "random", "tracker", "memory", "greedy", "tracker")]
-    assert not play(hosts("none"), *bots[:seats], rounds=12, options={"rules": rules}).faults
+    assert not play(factories("none"), *bots[:seats], rounds=12, options={"rules": rules}).faults
 
 
 @pytest.mark.parametrize("options", HOLDEM_OPTIONS, ids=str)
 @pytest.mark.parametrize("seats", [2, 3, 6, 9])
-def test_the_holdem_bots_never_fault(hosts, options, seats):
+def test_the_holdem_bots_never_fault(factories, options, seats):
     names = ("adaptive", "equity", "random", "raiser", "adaptive", "caller", "equity", "shover", "tight")
     bots = [sample(f"holdem/{name}") for name in names[:seats]]
-    assert not play(hosts("none"), *bots, game="holdem", rounds=12, options=options).faults
+    assert not play(factories("none"), *bots, game="holdem", rounds=12, options=options).faults
 
 
 @pytest.mark.parametrize("names", [("gofish/tracker",) * 3, ("holdem/adaptive", "holdem/equity")])
-def test_a_match_is_the_same_in_a_process_of_its_own(hosts, names):
+def test_a_match_is_the_same_in_a_process_of_its_own(factories, names):
     game = names[0].partition("/")[0]
-    here, apart = (play(hosts(way), *map(sample, names), game=game, rounds=6) for way in ("none", "process"))
+    here, apart = (play(factories(way), *map(sample, names), game=game, rounds=6) for way in ("none", "process"))
     assert here.rounds == apart.rounds
 
 

@@ -9,7 +9,7 @@ from arena.config.lineup import Lineup, numbered, read_named
 from arena.errors import InputError
 from arena.player import Player
 from arena.referee.seats.class_seat import BotClass
-from arena.referee.seats.host import Bot, Host
+from arena.referee.seats.factory import Bot, SeatFactory
 from arena.sandbox.isolation import Isolation, choose
 
 PathLike = str | os.PathLike[str]
@@ -22,7 +22,7 @@ def lineup_of(bots: Sequence[GivenBot]) -> Lineup:
     return numbered([_named(bot) for bot in bots])
 
 
-def host_for(lineup: Lineup, wanted: Isolation | None) -> Host:
+def factory_for(lineup: Lineup, wanted: Isolation | None) -> SeatFactory:
     if wanted not in (None, "sandbox", "process", "none"):
         raise InputError(f"isolation must be sandbox, process or none, not {wanted!r}")
     classes = [name for name, bot in lineup if isinstance(bot, BotClass)]
@@ -31,7 +31,7 @@ def host_for(lineup: Lineup, wanted: Isolation | None) -> Host:
     isolation, warning = choose("none" if len(classes) == len(lineup) else wanted)
     if warning:
         warnings.warn(warning, stacklevel=3)
-    return Host(isolation)
+    return SeatFactory(isolation)
 
 
 def _named(bot: GivenBot) -> tuple[str, Bot]:

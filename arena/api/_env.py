@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from arena.api._bots import GivenBot, PathLike, host_for, lineup_of
-from arena.config.config import seed_or_new
+from arena.api._bots import GivenBot, PathLike, factory_for, lineup_of
+from arena.config.config_file import seed_or_new
 from arena.config.game_files import choose_game
 from arena.config.lineup import default_terms
 from arena.errors import InputError, check_number
@@ -17,7 +17,7 @@ from arena.games.core.base import IllegalAction, Round
 from arena.games.core.values import Action, Event
 from arena.limits import BotFault
 from arena.referee.log import MAX_ROUNDS
-from arena.referee.seats.seat import BotSeat
+from arena.referee.seats.base import BotSeat
 from arena.referee.seeds import Deals, derive, secret_from
 from arena.runtime.python.answers import well_formed
 from arena.sandbox.isolation import Isolation
@@ -50,11 +50,11 @@ class Env:
             raise TypeError("give the bots by seat, as in bots={1: MyBot}")
         if bots:
             lineup = lineup_of(list(bots.values()))
-            host = held.enter_context(host_for(lineup, isolation))
+            factory = held.enter_context(factory_for(lineup, isolation))
             for seat, (name, bot) in zip(bots, lineup, strict=True):
                 check_number("seat", seat, terms.seats)
                 briefing = terms.briefing(seat, derive(self._key, "seat", seat).hex())
-                seated = host.seat(bot, briefing, replace(terms.limits, match_seconds=1e6))
+                seated = factory.seat(bot, briefing, replace(terms.limits, match_seconds=1e6))
                 self._bots[seat] = name, held.enter_context(closing(seated))
 
     def reset(self) -> Any:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.api._bots import GivenBot, PathLike, host_for, lineup_of
-from arena.config.config import seed_or_new
+from arena.api._bots import GivenBot, PathLike, factory_for, lineup_of
+from arena.config.config_file import seed_or_new
 from arena.config.game_files import choose_game
 from arena.config.lineup import single_match, terms_for
 from arena.errors import InputError, check_number
@@ -94,9 +94,9 @@ def play_match(
     if not (isinstance(rounds, int) and 1 <= rounds <= MAX_ROUNDS):
         raise InputError(f"rounds must be a whole number from 1 to {MAX_ROUNDS:,}, not {rounds!r}")
     lineup = lineup_of(bots)
-    with host_for(lineup, isolation) as host:
-        terms = terms_for(host, lineup, None if game is None else str(game), options or {}, rounds, rounds)
-        return Match(single_match(host, lineup, terms, seed_or_new(seed)))
+    with factory_for(lineup, isolation) as factory:
+        terms = terms_for(factory, lineup, None if game is None else str(game), options or {}, rounds, rounds)
+        return Match(single_match(factory, lineup, terms, seed_or_new(seed)))
 
 
 def read_log(path: PathLike, *, game: PathLike | None = None) -> Match:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.api._bots import PathLike
 from arena.api._matches import Match
-from arena.config.config import config_from, read_config
+from arena.config.config_file import config_from, read_config
 from arena.config.yaml_tree import from_data
 from arena.errors import InputError
 from arena.reports import leaderboard, matches
@@ -37,14 +37,14 @@ class Results:
     excluded: dict[str, str]
     """Reasons, by name."""
 
-    def __init__(self, folder: Path, table: Standings) -> None:
-        self._table, self.folder, self.game = table, folder.absolute(), table.plan.settings.game
-        self.standings = tuple(table.rows)
-        self.excluded = {one.name: one.reason for one in table.plan.excluded}
+    def __init__(self, folder: Path, standings: Standings) -> None:
+        self._standings, self.folder, self.game = standings, folder.absolute(), standings.plan.settings.game
+        self.standings = tuple(standings.rows)
+        self.excluded = {one.name: one.reason for one in standings.plan.excluded}
 
     def matches(self, bot: str | None = None) -> list[MatchEntry]:
         """The matches that count, or one bot's."""
-        plan = self._table.plan
+        plan = self._standings.plan
         matches.require_entrant(plan, bot)
         with store.reading(self.folder) as results:
             found = matches.entries(results.counted(plan), bot, only_faults=False)
@@ -56,13 +56,13 @@ class Results:
             return Match(results.log(id))
 
     def __str__(self) -> str:
-        return leaderboard.as_markdown(self._table)
+        return leaderboard.as_markdown(self._standings)
 
     def __repr__(self) -> str:
         return f"<Results in {self.folder}: {self.game}, {len(self.standings)} bots>"
 
     def _repr_html_(self) -> str:
-        return html_table(*leaderboard.table(self._table))
+        return html_table(*leaderboard.table(self._standings))
 
 
 class _Quiet:
@@ -95,9 +95,9 @@ def run_tournament(
     else:
         read = read_config(Path(config))
     read = read._replace(out=Path(out or read.out))
-    table = run.run_tournament(read, _Quiet(), run.Flags(workers, scheduler)).standings
-    leaderboard.keep(table, read.out)
-    return Results(read.out, table)
+    standings = run.run_tournament(read, _Quiet(), run.Flags(workers, scheduler)).standings
+    leaderboard.keep(standings, read.out)
+    return Results(read.out, standings)
 
 
 def read_results(target: PathLike) -> Results:

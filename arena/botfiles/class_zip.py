@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from arena.botfiles.botfiles import MAIN, BotFiles, defines_a_bot, from_file, from_members, imported_by, skim
-from arena.botfiles.members import Member, file_member, is_test, unwrapped, zip_members
+from arena.botfiles.archives import Member, file_member, is_test, unwrapped, zip_members
+from arena.botfiles.reading import MAIN, BotFiles, defines_a_bot, from_file, from_members, imported_by, skim
 from arena.errors import InputError
 
 T = TypeVar("T")

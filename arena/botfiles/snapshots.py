@@ -7,7 +7,7 @@ import threading
 import time
 from pathlib import Path
 
-from arena.botfiles.botfiles import BotFiles
+from arena.botfiles.reading import BotFiles
 
 _Fingerprint = list[tuple[object, ...]]
 _YEAR = 365 * 24 * 3600

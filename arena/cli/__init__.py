@@ -10,7 +10,7 @@ import click
 from arena import __version__
 from arena.cli import play, serve
 from arena.cli.authors import check, compare, debug, games, match
-from arena.cli.organisers import bots, doctor, grade, run, tokens
+from arena.cli.organisers import doctor, entering, grade, run, tokens
 from arena.cli.reading import results, site, stats, verify
 from arena.errors import ArenaError
 from arena.text import printable
@@ -51,18 +51,18 @@ def _explain(error: Exception) -> str | None:
 @click.group(cls=_Arena, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="Card Arena")
 def main() -> None:
-    """Fair, fast tournaments for card-playing bots.
+    """Fair, fast tournaments for card-playing entering.
 
     To begin: `arena init`, then `arena run configs/gofish.yaml`.
     """
 
 
 for _command in (
-    bots.init,
+    entering.init,
     check.new,
     check.check,
-    bots.submit,
-    bots.withdraw,
+    entering.submit,
+    entering.withdraw,
     run.run,
     results.leaderboard,
     results.matches,

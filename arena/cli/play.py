@@ -22,8 +22,8 @@ from arena.errors import ArenaError, InputError
 from arena.text import counted, listed, one_line
 
 if TYPE_CHECKING:
+    from arena.play.human_match import HumanMatch
     from arena.play.record import Line, Played
-    from arena.play.sitting import Sitting
     from arena.sandbox.isolation import Isolation
 
 _LATEST = 5
@@ -60,73 +60,73 @@ def play(
 
     GAME is a name from `arena games`, or a game's file. Each BOT takes a seat.
     """
-    from arena.config.config import plain_seed
+    from arena.config.config_file import plain_seed
     from arena.config.game_files import choose_game
     from arena.config.lineup import read_named, require_loading
+    from arena.play.human_match import HumanMatch, Participant, person_name, terms_for_people
     from arena.play.opponents import opponent
-    from arena.play.sitting import Sitter, Sitting, person_name, terms_for_people
     from arena.play.terminal import Screen, TerminalSeat
-    from arena.referee.seats.host import Host
+    from arena.referee.seats.factory import SeatFactory
 
     game, people = choose_game(game_name), people or len(names) or 1
     if len(names) > people:
         raise InputError(f"{len(names)} names are too many for --people {people}")
     unnamed = ["Player"] if people == 1 else [f"Player {number + 1}" for number in range(people)]
     given = list(map(read_named, bots))
-    sitters: list[Sitter] = [(name, None) for name in (*map(person_name, names), *unnamed[len(names) :])]
-    sitters += given
+    participants: list[Participant] = [(name, None) for name in (*map(person_name, names), *unnamed[len(names) :])]
+    participants += given
     if seats is None:
-        seats = max(game.seats[0], len(sitters) + bool(level and not bots))
-    elif seats < len(sitters):
+        seats = max(game.seats[0], len(participants) + bool(level and not bots))
+    elif seats < len(participants):
         raise InputError(
             f"--seats {seats} is too few for {counted(people, 'person', 'people')} and {counted(len(bots), 'bot')}"
         )
     terms = terms_for_people(game, assignments, seats, rounds)
-    sitters += [opponent(game, level or "medium")] * (seats - len(sitters))
-    sitting = Sitting(terms, sitters, seed and plain_seed(seed))
+    participants += [opponent(game, level or "medium")] * (seats - len(participants))
+    match = HumanMatch(terms, participants, seed and plain_seed(seed))
 
-    with Host(chosen_isolation(isolation) if seats > people else "none") as host:
-        require_loading(host, given, terms)
-        screen = Screen(sitting)
-        screen.say(f"{game.heading(terms.options)}, between {listed(sitting.names)}. Type help, or quit.")
-        _show_record_for(sitting)
+    with SeatFactory(chosen_isolation(isolation) if seats > people else "none") as factory:
+        require_loading(factory, given, terms)
+        screen = Screen(match)
+        screen.say(f"{game.heading(terms.options)}, between {listed(match.names)}. Type help, or quit.")
+        _show_record_for(match)
         if terms.rounds == 1:
             say()
         try:
-            sitting.play(host, {seat: TerminalSeat(screen) for seat in sitting.people}, screen.watch)
+            match.play(factory, {seat: TerminalSeat(screen) for seat in match.people}, screen.watch)
         finally:
             screen.hide()
-            _sum_up(sitting)
+            _sum_up(match)
 
 
-def _sum_up(sitting: "Sitting") -> None:
+def _sum_up(match: "HumanMatch") -> None:
     from arena.play import record
-    from arena.play.sitting import verdict
+    from arena.play.human_match import verdict
     from arena.reports.output.terminal import warn
 
-    game, log = sitting.terms.game, sitting.log()
+    game, log = match.terms.game, match.log()
     if log is None:
         say("\nNo round was finished, so the record is as it was.")
         return
     played = None
     try:
-        played = record.keep(sitting, log)  # before any output, which may have nowhere to go
+        played = record.keep(match, log)  # before any output, which may have nowhere to go
     except (ArenaError, OSError) as error:
         warn(f"this game could not be added to the record: {error}")
     scores = ", ".join(f"{name} {payoff:,}" for name, payoff in zip(log.bots, log.payoffs, strict=True))
     rounds, unit = counted(len(log.rounds), "round"), game.payoff_unit(log.options)
     say(f"\n{verdict(log, game)}\nAfter {rounds}, in {unit}: {scores}")
     if played:
-        _show_record_for(sitting, complain=False)
+        _show_record_for(match, complain=False)
         say(f"\nTo watch it again: {_replay_command(played)}")
 
 
-def _show_record_for(sitting: "Sitting", complain: bool = True) -> None:
+def _show_record_for(match: "HumanMatch", complain: bool = True) -> None:
     from arena.play import record
 
-    people = [sitting.names[seat] for seat in sitting.people]
+    people = [match.names[seat] for seat in match.people]
     lines = record.totals(_read_record(complain))
-    own = [line for line in lines if line.game == sitting.terms.game.name and line.person in people]
+    own = [line for line in lines if line.game == match.terms.game.name and line.person in people]
     _show_tables(own)
     if not own:
         say("There is no game of it in the record yet.")

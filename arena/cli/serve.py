@@ -55,23 +55,23 @@ def serve(
     A TARGET is a config or a results folder. Its pages update while a run goes on.
     """
     from arena.config.lineup import read_named
-    from arena.referee.seats.host import Host
+    from arena.referee.seats.factory import SeatFactory
     from arena.server.app import make_app
     from arena.server.ladder import Ladder
     from arena.server.listening import listen, run
     from arena.server.offers import Offers
+    from arena.server.online_table import Timeouts
     from arena.server.play_routes import play_routes
+    from arena.server.refresher import Refresher
     from arena.server.room import Room
-    from arena.server.table import Patience
     from arena.server.upload_routes import upload_routes
-    from arena.server.watcher import Watcher
     from arena.site.pages import Site
     from arena.site.tournament import read_tournaments
 
     if no_play and not targets:
         raise click.UsageError("with --no-play, give a TARGET to serve")
     with contextlib.ExitStack() as stack:
-        door = stack.enter_context(listen(address, port))
+        listener = stack.enter_context(listen(address, port))
         site, routes = Site(read_tournaments(targets), show_output, live=True), []
         farewells = []
         if as_ladder:
@@ -80,19 +80,21 @@ def serve(
             site.links.append(("Upload", "upload"))
         if not no_play:
             offers = Offers(_games_to_offer(site, game_names))
-            host = stack.enter_context(Host(chosen_isolation(isolation)))
+            factory = stack.enter_context(SeatFactory(chosen_isolation(isolation)))
             for bot in bots:
-                offers.add(host, *read_named(bot))
+                offers.add(factory, *read_named(bot))
             # Only where every player is at this machine are their games its owner's.
-            room = Room(host, Patience(turn_seconds, idle_seconds), door.private and not (names or as_ladder), remark)
+            room = Room(
+                factory, Timeouts(turn_seconds, idle_seconds), listener.private and not (names or as_ladder), remark
+            )
             routes += play_routes(site, offers, stack.enter_context(room))
             farewells.append(room.close_tables)
             site.links.append(("Play", "play/"))
-        stack.enter_context(Watcher(site, remark))
+        stack.enter_context(Refresher(site, remark))
         signal.signal(signal.SIGTERM, _exit)
-        say(f"Serving at {door.url}")
+        say(f"Serving at {listener.url}")
         remark("Press Ctrl-C to stop.")
-        run(make_app(site, routes, door.host_names(names), remark), door, farewells)
+        run(make_app(site, routes, listener.host_names(names), remark), listener, farewells)
 
 
 def _exit(*_: object) -> None:
@@ -122,5 +124,5 @@ def _games_to_offer(site: "Site", further: tuple[str, ...]) -> "list[AnyGame]":
         if one.target.config:
             games.append(one.target.config.terms.game)
         elif one.snapshot:
-            games.append(one.snapshot.table.plan.settings.terms().game)
+            games.append(one.snapshot.standings.plan.settings.terms().game)
     return [*games, *map(choose_game, further)]

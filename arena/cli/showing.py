@@ -5,14 +5,14 @@ import click
 from arena.cli.common import print_json, print_lines, remark
 from arena.errors import InputError, check_number
 from arena.games.core.base import AnyGame
-from arena.games.core.notation import BadRecord, Record, Unsupported
+from arena.games.core.notation import BadHistory, History, Unsupported
 from arena.referee.log import Log, game_of
 from arena.referee.replay import replay, trusting
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
-from arena.reports.records import narrate_record, records_document
+from arena.reports.histories import histories_document, narrate_history
 from arena.text import one_line, suggestion
-from arena.tournament.results.records import RecordFile
+from arena.tournament.results.histories import HistoryFile
 
 
 def require_format(game: AnyGame, form: str) -> None:
@@ -36,7 +36,7 @@ def print_match(log: Log, form: str, only_round: int | None = None, seat: int | 
             click.echo("\n".join(notation.write(rounds, log.bots, seat)).encode(), nl=False)
 
 
-def print_records(file: RecordFile, key: str | None, form: str, only_round: int | None, seat: int | None) -> None:
+def print_histories(file: HistoryFile, key: str | None, form: str, only_round: int | None, seat: int | None) -> None:
     if form not in ("text", "json"):
         raise InputError(f"{file.path} is {form.upper()} already; use --format text or json")
     entries = [entry for entry in file.entries if key in (None, entry.key, file.id_of(entry))]
@@ -45,21 +45,21 @@ def print_records(file: RecordFile, key: str | None, form: str, only_round: int 
         raise InputError(f"there is no hand {key!r} in {file.path}; {suggestion(key or '', keys)}")
     check_number("round", only_round, len(entries))
 
-    sound: list[tuple[str, Record]] = []
+    sound: list[tuple[str, History]] = []
     failed = False
     for entry in entries if only_round is None else [entries[only_round]]:
         try:
-            record = entry.read()
-            check_number("seat", seat, len(record.names))
-            lines = narrate_record(file.game, file.id_of(entry), record, seat)
-        except (BadRecord, Unsupported, InputError) as error:
+            history = entry.read()
+            check_number("seat", seat, len(history.names))
+            lines = narrate_history(file.game, file.id_of(entry), history, seat)
+        except (BadHistory, Unsupported, InputError) as error:
             remark(one_line(f"Error: {file.id_of(entry)}: {error}"))
             failed = True
             continue
         if form == "text":
             print_lines(["", *lines] if sound else lines)
-        sound.append((file.id_of(entry), record))
+        sound.append((file.id_of(entry), history))
     if form == "json" and sound:
-        print_json(records_document(file.game, str(file.path), sound, seat))
+        print_json(histories_document(file.game, str(file.path), sound, seat))
     if failed:
         raise click.exceptions.Exit(2)

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from arena.botfiles.botfiles import BotFiles, bot_name, read_bot
+from arena.botfiles.archives import is_litter
 from arena.botfiles.class_zip import uploads_in
-from arena.botfiles.members import is_litter
-from arena.config.config import BotsEntry, Config, locate
+from arena.botfiles.reading import BotFiles, bot_name, read_bot
+from arena.config.config_file import BotsEntry, Config, locate
 from arena.errors import InputError
 from arena.files import LIST, missing
 from arena.text import listed

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from arena.botfiles.botfiles import BotFiles, bot_name, read_bot
-from arena.config.config import DEFAULT_ROUNDS
+from arena.botfiles.reading import BotFiles, bot_name, read_bot
+from arena.config.config_file import DEFAULT_ROUNDS
 from arena.config.entrants import clean_name
 from arena.config.game_files import choose_game
 from arena.config.typed_values import GivenOptions, read_options
@@ -18,7 +18,7 @@ from arena.games.core.base import AnyGame
 from arena.limits import BotFault, Limits
 from arena.referee.log import ID_LENGTH, Log
 from arena.referee.match import Terms, play_match
-from arena.referee.seats.host import Bot, Host
+from arena.referee.seats.factory import Bot, SeatFactory
 from arena.referee.seeds import Deals, derive, secret_from
 from arena.runtime.python.runner import Briefing
 from arena.text import listed, span
@@ -54,17 +54,17 @@ def numbered(named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
     return lineup
 
 
-def declared_game(host: Host, lineup: Lineup) -> AnyGame | None:
+def declared_game(factory: SeatFactory, lineup: Lineup) -> AnyGame | None:
     """The game that the bots name; None if they all play any."""
-    games = {name: _load(host, name, files, None, Limits.default(1)) for name, files in lineup}
+    games = {name: _load(factory, name, files, None, Limits.default(1)) for name, files in lineup}
     named = set(games.values()) - {"any"}
     if len(named) > 1:
         raise InputError(f"the bots play different games: {listed(f'{n} plays {g}' for n, g in games.items())}")
     return find_game(named.pop()) if named else None
 
 
-def game_for(host: Host, lineup: Lineup, game_name: str | None) -> AnyGame:
-    game = choose_game(game_name) if game_name else declared_game(host, lineup)
+def game_for(factory: SeatFactory, lineup: Lineup, game_name: str | None) -> AnyGame:
+    game = choose_game(game_name) if game_name else declared_game(factory, lineup)
     if game is None:
         raise InputError(
             f"these bots play any game; choose one with --game, or game= in Python ({listed(BUILT_IN, 'or')})"
@@ -73,18 +73,23 @@ def game_for(host: Host, lineup: Lineup, game_name: str | None) -> AnyGame:
 
 
 def terms_for(
-    host: Host, lineup: Lineup, game_name: str | None, given: GivenOptions, rounds: int | None, usual_rounds: int
+    factory: SeatFactory,
+    lineup: Lineup,
+    game_name: str | None,
+    given: GivenOptions,
+    rounds: int | None,
+    usual_rounds: int,
 ) -> Terms:
     """Terms from a command's flags, under which every bot loads.
 
     `usual_rounds` is the default where rounds are rated. Elsewhere a round says less, and it is ten times that.
     """
-    game = game_for(host, lineup, game_name)
+    game = game_for(factory, lineup, game_name)
     require_seats(game, len(lineup), "bots")
     options = read_options(given, game.options_type)
     rounds = rounds or usual_rounds * (1 if game.rated_unit(options) == "round" else 10)
     terms = Terms(game, options, len(lineup), rounds, Limits.default(rounds))
-    require_loading(host, lineup, terms)
+    require_loading(factory, lineup, terms)
     return terms
 
 
@@ -100,20 +105,20 @@ def require_seats(game: AnyGame, seats: int, noun: str = "seats") -> None:
         raise InputError(f"{game.title} takes {span(game.seats)} {noun}, not {seats}")
 
 
-def require_loading(host: Host, lineup: Lineup, terms: Terms) -> None:
+def require_loading(factory: SeatFactory, lineup: Lineup, terms: Terms) -> None:
     for seat, (name, files) in enumerate(lineup):
-        _load(host, name, files, terms.briefing(seat, "0"), terms.limits)
+        _load(factory, name, files, terms.briefing(seat, "0"), terms.limits)
 
 
-def single_match(host: Host, lineup: Lineup, terms: Terms, seed: str) -> Log:
+def single_match(factory: SeatFactory, lineup: Lineup, terms: Terms, seed: str) -> Log:
     """The deals depend on the seed and the options alone, so that an author can edit a bot and try again."""
     key = derive(secret_from(seed), "single match", terms.game.name, terms.options)
     match_id = derive(key, [(name, files.digest) for name, files in lineup], terms.rounds).hex()[:ID_LENGTH]
-    return play_match(host, terms, lineup, Deals(derive(key, "deals")), key, match_id)
+    return play_match(factory, terms, lineup, Deals(derive(key, "deals")), key, match_id)
 
 
-def _load(host: Host, name: str, files: Bot, briefing: Briefing | None, limits: Limits) -> str:
+def _load(factory: SeatFactory, name: str, files: Bot, briefing: Briefing | None, limits: Limits) -> str:
     try:
-        return host.try_loading(files, briefing, limits)
+        return factory.try_loading(files, briefing, limits)
     except BotFault as fault:
         raise InputError(f"{name} does not load: {fault.message}") from None

@@ -10,7 +10,7 @@ _BOTS = {
     "gofish": ("greedy", "memory", "random", "tracker"),
     "holdem": ("adaptive", "caller", "equity", "raiser", "random", "shover", "steady", "tight"),
 }
-LADDERS = {
+OPPONENTS = {
     "crazy_eights": ("random", "eager", "planner"),
     "gofish": ("random", "memory", "tracker"),
     "holdem": ("caller", "tight", "adaptive"),

@@ -6,9 +6,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from arena.botfiles.botfiles import MAIN, BotFiles
-from arena.botfiles.members import is_litter
-from arena.config.config import Config
+from arena.botfiles.archives import is_litter
+from arena.botfiles.reading import MAIN, BotFiles
+from arena.config.config_file import Config
 from arena.config.entrants import children, collections, find_bots, is_furniture
 from arena.errors import InputError
 from arena.text import one_line, suggestion

@@ -26,9 +26,9 @@ def issue(folder: Path, names: Sequence[str]) -> dict[str, str]:
         if (twin := known.setdefault(name.casefold(), name)) != name:  # some file systems would give them one file
             raise InputError(f"{name} differs from {twin} only in letter case; choose another name")
     folder.mkdir(parents=True, exist_ok=True)
-    with _opened(folder) as table:
+    with _opened(folder) as database:
         rows = ((name, _hashed(token), now) for name, token in issued.items())
-        table.executemany("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", rows)
+        database.executemany("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", rows)
     return issued
 
 
@@ -37,8 +37,8 @@ def revoke(folder: Path, names: Sequence[str]) -> None:
     for name in names:
         if name not in known:
             raise InputError(f"{name!r} has no token; {suggestion(name, known)}")
-    with _opened(folder) as table:
-        table.executemany("DELETE FROM tokens WHERE name = ?", zip(names))
+    with _opened(folder) as database:
+        database.executemany("DELETE FROM tokens WHERE name = ?", zip(names))
 
 
 def authors(folder: Path) -> dict[str, str]:
@@ -55,8 +55,8 @@ def author_with(folder: Path, token: str) -> str | None:
 def _rows(folder: Path, query: str, *values: str) -> list[tuple[str, str]]:
     if not (folder / FILENAME).exists():
         return []
-    with _opened(folder) as table:
-        return table.execute(query, values).fetchall()
+    with _opened(folder) as database:
+        return database.execute(query, values).fetchall()
 
 
 def _hashed(token: str) -> str:
@@ -66,11 +66,11 @@ def _hashed(token: str) -> str:
 @contextlib.contextmanager
 def _opened(folder: Path) -> Iterator[sqlite3.Connection]:
     path = folder / FILENAME
-    with explained(path), contextlib.closing(sqlite3.connect(path, timeout=30)) as table, table:
-        (version,) = table.execute("PRAGMA user_version").fetchone()
+    with explained(path), contextlib.closing(sqlite3.connect(path, timeout=30)) as database, database:
+        (version,) = database.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise InputError(f"{path} was written by a newer Card Arena (format {version}); upgrade to open it")
         if version == 0:
-            table.execute("CREATE TABLE IF NOT EXISTS tokens (name TEXT PRIMARY KEY, hash TEXT UNIQUE, issued TEXT)")
-            table.execute(f"PRAGMA user_version = {FORMAT}")
-        yield table
+            database.execute("CREATE TABLE IF NOT EXISTS tokens (name TEXT PRIMARY KEY, hash TEXT UNIQUE, issued TEXT)")
+            database.execute(f"PRAGMA user_version = {FORMAT}")
+        yield database

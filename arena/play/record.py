@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from arena.errors import InputError
 from arena.files import read_text, write_text
-from arena.play.sitting import Sitting, winners
+from arena.play.human_match import HumanMatch, winners
 from arena.referee.log import MAX_BYTES, Log
 from arena.reports.export import as_json
 
@@ -84,18 +84,18 @@ def folder() -> Path:
     return Path(chosen, "card-arena", "games")
 
 
-def keep(sitting: Sitting, log: Log) -> Played:
+def keep(match: HumanMatch, log: Log) -> Played:
     """The file appears whole or not at all, and no other is touched."""
-    game, first, now = sitting.terms.game, winners(log, sitting.terms.game), datetime.now(UTC).replace(microsecond=0)
+    game, first, now = match.terms.game, winners(log, match.terms.game), datetime.now(UTC).replace(microsecond=0)
     outcomes = [
         Outcome(
             log.bots[seat],
             sorted(name for other, name in enumerate(log.bots) if other != seat),
             "lost" if seat not in first else "won" if len(first) == 1 else "drawn",
             log.payoffs[seat],
-            sitting.cards_left[seat] if game.rated_unit(log.options) == "round" else None,
+            match.cards_left[seat] if game.rated_unit(log.options) == "round" else None,
         )
-        for seat in sitting.people
+        for seat in match.people
     ]
     turns = sum(len(played.actions) for played in log.rounds)
     summary = Summary(FORMAT, now, game.name, game.title, game.payoff_unit(log.options), turns, outcomes)

@@ -9,10 +9,10 @@ from arena.play.record import Line
 from arena.reports.output.terminal import Column
 from arena.text import listed
 
-Table = tuple[str, list[Column], list[list[str]]]
+TitledRows = tuple[str, list[Column], list[list[str]]]
 
 
-def tables(lines: Sequence[Line]) -> Iterator[Table]:
+def tables(lines: Sequence[Line]) -> Iterator[TitledRows]:
     """A titled one for each person and game."""
     for (person, title, unit), group in groupby(lines, lambda line: (line.person, line.title, line.unit)):
         own = list(group)

@@ -8,10 +8,10 @@ from rich.text import Text
 
 from arena.games.core.base import IllegalAction, Round
 from arena.games.core.values import Action, Observation
-from arena.play.sitting import Sitting
+from arena.play.human_match import HumanMatch
 from arena.play.table_text import table_lines
 from arena.referee.match import Stop
-from arena.referee.seats.seat import Seat
+from arena.referee.seats.base import Seat
 from arena.reports.output.terminal import console
 from arena.text import one_line
 
@@ -23,13 +23,13 @@ _CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 class Screen:
     """It shows one person's view at a time. What the others should hear waits for their turn."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._game, self._names = sitting, sitting.terms.game, sitting.names
+    def __init__(self, match: HumanMatch) -> None:
+        self._match, self._game, self._names = match, match.terms.game, match.names
         self._out = console()
         self._typing = bool(sys.stdin and sys.stdin.isatty())
-        self._viewer = sitting.people[0] if len(sitting.people) == 1 else None
-        self._waiting: dict[int, list[Text]] = {seat: [] for seat in sitting.people}
-        self._told = dict.fromkeys(sitting.people, 0)
+        self._viewer = match.people[0] if len(match.people) == 1 else None
+        self._waiting: dict[int, list[Text]] = {seat: [] for seat in match.people}
+        self._told = dict.fromkeys(match.people, 0)
         self._state: Round | None = None
         self._turns = 0
         if isinstance(sys.stdin, io.TextIOWrapper):
@@ -39,7 +39,7 @@ class Screen:
         self._turns += 1
         if state is not self._state:
             self._state, self._turns, self._told = state, 0, dict.fromkeys(self._told, 0)
-        faults, rounds = self._sitting.new_faults(), self._sitting.terms.rounds
+        faults, rounds = self._match.new_faults(), self._match.terms.rounds
         for seat, lines in self._waiting.items():
             if self._turns == 0 and rounds > 1:
                 lines += [Text(), Text(f"Round {state.number + 1} of {rounds}", "bold underline")]

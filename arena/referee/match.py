@@ -14,8 +14,8 @@ from arena.games.core.values import Action, Options
 from arena.limits import BotFault, Limits
 from arena.referee.log import FORMAT, Fault, Forfeit, GameRef, Log, MatchLog, RoundLog
 from arena.referee.replay import Watcher
-from arena.referee.seats.host import Bot, Host
-from arena.referee.seats.seat import Seat
+from arena.referee.seats.base import Seat
+from arena.referee.seats.factory import Bot, SeatFactory
 from arena.referee.seeds import Deals, derive
 from arena.runtime.python.runner import Briefing
 
@@ -37,7 +37,7 @@ class Terms(NamedTuple):
 
 
 def play_match(
-    host: Host,
+    factory: SeatFactory,
     terms: Terms,
     bots: Sequence[tuple[str, Bot]],
     deals: Deals,
@@ -49,7 +49,7 @@ def play_match(
     seeds = [derive(key, "seat", seat).hex() for seat in range(terms.seats)]
     with ExitStack() as stack:
         seats = [
-            stack.enter_context(closing(host.seat(files, terms.briefing(seat, seeds[seat]), terms.limits)))
+            stack.enter_context(closing(factory.seat(files, terms.briefing(seat, seeds[seat]), terms.limits)))
             for seat, (_, files) in enumerate(bots)
         ]
         referee = Referee(terms, seats, deals)

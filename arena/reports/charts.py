@@ -12,10 +12,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from arena.reports.figures import number
 from arena.reports.output.terminal import squeezed
+from arena.reports.statistics import number
 from arena.text import one_line
-from arena.tournament.results.figures import Figure
+from arena.tournament.results.statistics import Figure
 
 _INK, _GRID = "#26312c", "#dcdad2"
 _COLOURS = ("#2b8ccb", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c8c8c", "#b8a900")

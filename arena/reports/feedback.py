@@ -8,17 +8,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from arena.botfiles.botfiles import passed_over
+from arena.botfiles.reading import passed_over
 from arena.referee.log import Fault, Log
 from arena.referee.replay import trusting
-from arena.reports import findings, leaderboard
-from arena.reports.checkup import with_advice
+from arena.reports import leaderboard
+from arena.reports.checks import with_advice
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
 from arena.reports.output.terminal import Column, plain_table
 from arena.runtime.python.advice import gist
 from arena.text import counted, listed, one_line, printable
-from arena.tournament.results.seatings import Seating, by_opponent, faulty, notable_rounds, seatings_by_bot
+from arena.tournament.results.by_bot import Appearance, appearances_by_bot, by_opponent, faulty, notable_rounds
 from arena.tournament.results.standings import Standings
 from arena.tournament.results.store import Store, StoredSet
 
@@ -29,16 +29,20 @@ _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
 def feedback_files(
-    results: Store, table: Standings, sets: Sequence[StoredSet], advance: Callable[[int], object]
+    results: Store, standings: Standings, sets: Sequence[StoredSet], advance: Callable[[int], object]
 ) -> dict[str, bytes]:
     """By path. Text has a byte-order mark, so that any editor shows its suits and accents."""
-    seatings = seatings_by_bot(table, sets)
-    authors = [(row.name, "") for row in table.rows if not row.reference]
-    authors += [(one.name, one.reason) for one in table.plan.excluded]
-    files, taken = {GRADES: leaderboard.as_csv(table).encode("utf-8-sig")}, {GRADES}
+    appearances = appearances_by_bot(standings, sets)
+    authors = [(row.name, "") for row in standings.rows if not row.reference]
+    authors += [(one.name, one.reason) for one in standings.plan.excluded]
+    files, taken = {GRADES: leaderboard.as_csv(standings).encode("utf-8-sig")}, {GRADES}
     for name, reason in sorted(authors):
         folder = _folder_name(name, taken)
-        own = {"feedback.txt": _excluded(table, name, reason)} if reason else _ranked(results, table, seatings, name)
+        own = (
+            {"feedback.txt": _excluded(standings, name, reason)}
+            if reason
+            else _ranked(results, standings, appearances, name)
+        )
         files |= {
             f"{folder}/{path}": text.encode("utf-8" if path.endswith("json") else "utf-8-sig")
             for path, text in own.items()
@@ -47,8 +51,8 @@ def feedback_files(
     return files
 
 
-def unplayed_versions(results: Store, table: Standings, name: str) -> list[str]:
-    return passed_over(results.bot_files(next(one.digest for one in table.plan.entrants if one.name == name)))
+def unplayed_versions(results: Store, standings: Standings, name: str) -> list[str]:
+    return passed_over(results.bot_files(next(one.digest for one in standings.plan.entrants if one.name == name)))
 
 
 def _folder_name(name: str, taken: set[str]) -> str:
@@ -63,24 +67,28 @@ def _folder_name(name: str, taken: set[str]) -> str:
     return folder
 
 
-def _heading(table: Standings, name: str) -> list[str]:
-    return [f"Feedback for {one_line(name)}", findings.heading(table)[0], ""]
+def _heading(standings: Standings, name: str) -> list[str]:
+    return [f"Feedback for {one_line(name)}", leaderboard.heading(standings)[0], ""]
 
 
-def _excluded(table: Standings, name: str, reason: str) -> str:
+def _excluded(standings: Standings, name: str, reason: str) -> str:
     advice = "Mend that, test it with `arena check YOUR_FILE`, and hand it in again."
-    return "\n".join([*_heading(table, name), "Your bot could not take part:", "", *_wrapped(reason), "", advice, ""])
+    return "\n".join(
+        [*_heading(standings, name), "Your bot could not take part:", "", *_wrapped(reason), "", advice, ""]
+    )
 
 
-def _ranked(results: Store, table: Standings, seatings: dict[str, list[Seating]], name: str) -> dict[str, str]:
-    own = seatings[name]
-    faults: list[tuple[Seating, Fault]] = []
+def _ranked(
+    results: Store, standings: Standings, appearances: dict[str, list[Appearance]], name: str
+) -> dict[str, str]:
+    own = appearances[name]
+    faults: list[tuple[Appearance, Fault]] = []
     printed, room = [], _MAX_PRINTED
-    for seating in own:
-        log = results.log(seating.match.id)
-        faults += [(seating, fault) for fault in log.faults if fault.seat == seating.seat]
-        if (text := log.output[seating.seat]) and room > 0:
-            printed.append(f"=== Match {log.id}, against {_others(seating)} ===\n{printable(text)}\n")
+    for appearance in own:
+        log = results.log(appearance.match.id)
+        faults += [(appearance, fault) for fault in log.faults if fault.seat == appearance.seat]
+        if (text := log.output[appearance.seat]) and room > 0:
+            printed.append(f"=== Match {log.id}, against {_others(appearance)} ===\n{printable(text)}\n")
             room -= len(text)
 
     files = {"printed.txt": "".join(printed) + "[The rest was left out.]\n" * (room <= 0)} if printed else {}
@@ -88,36 +96,36 @@ def _ranked(results: Store, table: Standings, seatings: dict[str, list[Seating]]
     rounds = [("best-round", *best[0][:2]), ("worst-round", *worst[0][:2])] if own else []
     rounds += [("first-fault", faults[0][0], faults[0][1].round)] if faults else []
     hints = []
-    for title, seating, number in rounds:
-        log = results.log(seating.match.id)
+    for title, appearance, number in rounds:
+        log = results.log(appearance.match.id)
         with trusting(log):
-            files[f"replays/{title}.txt"] = "\n".join([*narrate(log, number, seating.seat), ""])
-        if table.plan.references and title != "best-round":  # a whole log shows every hand, so never a classmate's
-            files[f"replays/{title}.json"] = as_json(_only_of(log, seating.seat))
+            files[f"replays/{title}.txt"] = "\n".join([*narrate(log, number, appearance.seat), ""])
+        if standings.plan.references and title != "best-round":  # a whole log shows every hand, so never a classmate's
+            files[f"replays/{title}.json"] = as_json(_only_of(log, appearance.seat))
             game = f" --game {log.game_file.name}" if log.game_file else ""
             hints.append(
-                f"  arena debug replays/{title}.json --bot YOUR_FILE --seat {seating.seat} --round {number}{game}"
+                f"  arena debug replays/{title}.json --bot YOUR_FILE --seat {appearance.seat} --round {number}{game}"
             )
 
-    lines = [*_heading(table, name), *_results(table, seatings, name), *_faults(faults, len(faulty(own)))]
-    if spare := unplayed_versions(results, table, name):
+    lines = [*_heading(standings, name), *_results(standings, appearances, name), *_faults(faults, len(faulty(own)))]
+    if spare := unplayed_versions(results, standings, name):
         lines += ["", f"bot.py was played. These were not: {one_line(listed(spare))}."]
     lines += ["", f"Beside this file: {listed(files)}."] * bool(files)
     lines += ["", "To stop your bot in a debugger there:", *hints] * bool(hints)
     return {"feedback.txt": "\n".join([*lines, ""])} | files
 
 
-def _results(table: Standings, seatings: dict[str, list[Seating]], name: str) -> Iterator[str]:
-    place = list(seatings).index(name)
-    columns, rows = leaderboard.table(table, [table.rows[place]])
+def _results(standings: Standings, appearances: dict[str, list[Appearance]], name: str) -> Iterator[str]:
+    place = list(appearances).index(name)
+    columns, rows = leaderboard.table(standings, [standings.rows[place]])
     facts = [[column.title, text] for column, text in zip(columns, rows[0], strict=True) if column.title != "Bot"]
-    facts[0][1] += f" of {len(table.rows):,}" + ", reference bots included" * bool(table.plan.references)
+    facts[0][1] += f" of {len(standings.rows):,}" + ", reference bots included" * bool(standings.plan.references)
     yield from plain_table([Column("", "left")] * 2, facts)[1:]
     yield "Range is the ranks that it may really deserve, and ± is a 95% interval."
 
-    wins, draws, _ = table.pairs
-    places = {other: number for number, other in enumerate(seatings)}
-    records = [
+    wins, draws, _ = standings.pairs
+    places = {other: number for number, other in enumerate(appearances)}
+    outcomes = [
         [
             other,
             *(
@@ -125,12 +133,12 @@ def _results(table: Standings, seatings: dict[str, list[Seating]], name: str) ->
                 for count in (wins[place, places[other]], draws[place, places[other]], wins[places[other], place])
             ),
         ]
-        for other in by_opponent(seatings, name)
+        for other in by_opponent(appearances, name)
     ]
-    yield from ("", *plain_table([Column("Against", "left"), *map(Column, ("Won", "Drawn", "Lost"))], records))
+    yield from ("", *plain_table([Column("Against", "left"), *map(Column, ("Won", "Drawn", "Lost"))], outcomes))
 
 
-def _faults(faults: list[tuple[Seating, Fault]], matches: int) -> Iterator[str]:
+def _faults(faults: list[tuple[Appearance, Fault]], matches: int) -> Iterator[str]:
     if not faults:
         yield from ("", "It had no faults.")
         return
@@ -139,14 +147,14 @@ def _faults(faults: list[tuple[Seating, Fault]], matches: int) -> Iterator[str]:
     yield "A fault loses its round, and too many in a match forfeit every round of that set."
 
     alike = defaultdict(list)
-    for seating, fault in faults:
+    for appearance, fault in faults:
         line = fault.traceback.rpartition("\n  File")[2].partition("\n")[0]
-        alike[fault.kind, line, gist(fault.message)].append((seating, fault))
+        alike[fault.kind, line, gist(fault.message)].append((appearance, fault))
     for group in sorted(alike.values(), key=len, reverse=True)[:_MAX_FAULTS]:
-        (seating, fault), count = group[0], len(group)
+        (appearance, fault), count = group[0], len(group)
         yield from (
             "",
-            f"{fault.kind}, {counted(count, 'time')}; first in round {fault.round} against {_others(seating)}:",
+            f"{fault.kind}, {counted(count, 'time')}; first in round {fault.round} against {_others(appearance)}:",
         )
         yield from _wrapped(with_advice(fault.kind, fault.message))
         yield from (f"  | {line}" for line in printable(fault.traceback).splitlines())
@@ -160,8 +168,8 @@ def _only_of(log: Log, seat: int) -> Log:
     return replace(log, output=own(log.output), seeds=own(log.seeds), faults=faults)
 
 
-def _others(seating: Seating) -> str:
-    return one_line(listed(name for seat, name in enumerate(seating.names) if seat != seating.seat))
+def _others(appearance: Appearance) -> str:
+    return one_line(listed(name for seat, name in enumerate(appearance.names) if seat != appearance.seat))
 
 
 def _wrapped(text: str) -> list[str]:

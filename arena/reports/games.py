@@ -11,7 +11,7 @@ from arena.config.typed_values import wanted
 from arena.games.core.base import AnyGame
 from arena.reports.output.terminal import Column, aligned
 from arena.text import counted, one_line, printable, span
-from arena.tools.conformance.conformance import CHECKS, Conformance
+from arena.tools.conformance.checks import CHECKS, Conformance
 
 
 def entry(game: AnyGame) -> dict[str, Any]:

@@ -10,7 +10,7 @@ FIELDS = ("bot", "opponent", "wins", "draws", "losses", "beyond_chance")
 CAPTION = "Head to head: the row's share of results against the column. A draw counts half; * is beyond chance."
 
 
-def records(standings: Standings) -> Iterator[dict[str, Any]]:
+def as_dicts(standings: Standings) -> Iterator[dict[str, Any]]:
     """Each pair that met, once, as the better-ranked bot sees it."""
     rows, pairs = standings.rows, standings.pairs
     wins, draws, beats = (table.tolist() for table in pairs)

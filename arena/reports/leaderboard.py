@@ -1,5 +1,6 @@
 """The standings as a table, Markdown, CSV or JSON."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +9,13 @@ import msgspec
 from arena.files import write_text
 from arena.ratings.student import Z95
 from arena.reports import head_to_head
-from arena.reports.findings import findings, heading
 from arena.reports.output.escaping import csv_table, markdown_table, markdown_text
 from arena.reports.output.terminal import Column, console, show_table
-from arena.text import counted, one_line
+from arena.text import counted, listed, one_line
 from arena.tournament.results.standings import Row, Standings
 
+_MAX_CYCLES = 5
+_MAX_NAMES = 8
 _GRID_IN_TERMINAL = 10
 _GRID_IN_MARKDOWN = 30
 """The most bots for which the grid of every pair is shown unasked."""
@@ -34,7 +36,7 @@ def document(standings: Standings) -> dict[str, Any]:
         "close_top": msgspec.to_builtins(standings.close_top),
         "cycles": standings.cycles,
         "groups": standings.groups,
-        "head_to_head": list(head_to_head.records(standings)),
+        "head_to_head": list(head_to_head.as_dicts(standings)),
     }
 
 
@@ -45,7 +47,7 @@ def show(standings: Standings, every_pair: bool = False) -> None:
     out.print(summary + "\n")
     show_table(*table(standings))
     out.print()
-    for sentence in findings(standings):
+    for sentence in sentences(standings):
         out.print(one_line(sentence), soft_wrap=not out.is_terminal)
     if every_pair or len(standings.rows) <= _GRID_IN_TERMINAL:
         out.print(f"\n{head_to_head.CAPTION}\n", soft_wrap=not out.is_terminal)
@@ -57,7 +59,7 @@ def show(standings: Standings, every_pair: bool = False) -> None:
 def as_markdown(standings: Standings, every_pair: bool = False) -> str:
     title, summary = heading(standings)
     lines = [f"# {title}", "", summary, "", *markdown_table(*table(standings)), ""]
-    lines += [f"- {markdown_text(sentence)}" for sentence in findings(standings)]
+    lines += [f"- {markdown_text(sentence)}" for sentence in sentences(standings)]
     if every_pair or len(standings.rows) <= _GRID_IN_MARKDOWN:
         lines += ["", markdown_text(head_to_head.CAPTION), "", *markdown_table(*head_to_head.grid(standings))]
     return "\n".join(lines) + "\n"
@@ -73,7 +75,7 @@ def keep(standings: Standings, folder: Path) -> Path:
 def as_csv(standings: Standings, every_pair: bool = False) -> str:
     """A row for every entrant, excluded ones too; or else a row for every pair."""
     if every_pair:
-        return csv_table(head_to_head.FIELDS, head_to_head.records(standings))
+        return csv_table(head_to_head.FIELDS, head_to_head.as_dicts(standings))
     excluded = [{"name": one.name, "excluded": one.reason} for one in standings.plan.excluded]
     rows = [
         msgspec.to_builtins(row) | {"reference": "yes" * row.reference, "win_share": _win_share(row)}
@@ -111,3 +113,53 @@ def table(standings: Standings, only: list[Row] | None = None) -> tuple[list[Col
         for row in only or standings.rows
     ]
     return [Column(title, "left" if title == "Bot" else "right") for title in titles], rows
+
+
+def heading(standings: Standings) -> tuple[str, str]:
+    terms = standings.plan.settings.terms()
+    sets = counted(standings.sets_planned, "set")
+    if standings.sets_played < standings.sets_planned:
+        sets = f"{standings.sets_played:,} of {sets} so far"
+    matches = f"each {terms.seats} matches of {counted(terms.rounds, 'round')}"
+    references = len(standings.plan.references)
+    bots = counted(len(standings.rows) - references, "bot")
+    bots += f" against {counted(references, 'reference bot')}" if references else ""
+    summary = f"{bots}, {terms.seats} seats, {sets}, {matches}"
+    return terms.game.heading(terms.options), summary
+
+
+def sentences(standings: Standings, with_excluded: bool = True) -> Iterator[str]:
+    plan = standings.plan
+    terms = plan.settings.terms()
+    yield _first_place(standings)
+    for cycle in standings.cycles[:_MAX_CYCLES]:
+        yield f"A cycle that no ranking can show: {cycle[0]} beats {', which beats '.join([*cycle[1:], cycle[0]])}."
+    if len(standings.cycles) > _MAX_CYCLES:
+        yield f"There are {counted(len(standings.cycles) - _MAX_CYCLES, 'more cycle')}; --format json lists them."
+    if standings.groups:
+        groups = "; ".join(map(_some, standings.groups))
+        yield f"These groups never met, so the order between them means nothing: {groups}."
+    yield from (f"{listed(names)} are identical files." for names in standings.identical)
+    yield from (f"Excluded: {one.name}: {one.reason}" for one in plan.excluded if with_excluded)
+
+    unit = terms.game.rated_unit(terms.options)
+    luck = " Payoffs have the luck of the board taken out." if plan.settings.luck_meter() else ""
+    yield f"Ranked by {plan.rank_by}; each {unit} is one result. Ranges and ± are 95% intervals.{luck}"
+
+
+def _first_place(standings: Standings) -> str:
+    leader, top = standings.rows[0], standings.close_top
+    if leader.rank is None:
+        return "Nothing has been rated yet." if standings.sets_played else "No set has finished yet."
+    if leader.rank_high is None:
+        return "There are too few sets to say how much of this order is luck."
+    if top is None:
+        return f"{leader.name} is first, beyond chance" + (" within its group." if standings.groups else ".")
+    advice = "So far they are level, so there is no telling how many more sets would settle it."
+    if top.more_sets:
+        advice = f"About {counted(top.more_sets, 'more set')} at each table would settle it, if the gap holds."
+    return f"{_some(top.bots)} cannot be told apart for first place. {advice}"
+
+
+def _some(names: list[str]) -> str:
+    return listed(names if len(names) <= _MAX_NAMES else [*names[:5], counted(len(names) - 5, "other")])

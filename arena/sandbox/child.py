@@ -14,33 +14,43 @@ from arena.limits import BotFault
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.generators import seed_globals
 from arena.runtime.python.runner import Briefing, Runner
-from arena.runtime.python.wire import PICKS, REPLY_FD, REQUEST_FD, Cell, Failed, Load, Ready, frame, request_decoder
+from arena.runtime.python.wire import (
+    PICKS,
+    REPLY_FD,
+    REQUEST_FD,
+    Confinement,
+    Failed,
+    Load,
+    Ready,
+    frame,
+    request_decoder,
+)
 from arena.sandbox.kernel import confine
 
 T = TypeVar("T")
 
-_CELL, _LOAD = msgspec.msgpack.Decoder(Cell), msgspec.msgpack.Decoder(Load)
+_CONFINEMENT, _LOAD = msgspec.msgpack.Decoder(Confinement), msgspec.msgpack.Decoder(Load)
 
 # Made ahead, because there may be no room to make it when it is needed.
 _OUT_OF_MEMORY = frame(Failed("memory", "MemoryError"))
 
 
-def live(requests: int, replies: int, output: int, template: int) -> NoReturn:
-    """Become a bot's process. The descriptors are pipes to the referee; `template` is the parent's pid."""
+def live(requests: int, replies: int, output: int, fork_server: int) -> NoReturn:
+    """Become a bot's process. The descriptors are pipes to the referee; `fork_server` is the parent's pid."""
     try:
         os.setsid()
-        confine.die_with(template)
+        confine.die_with(fork_server)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         _keep_only({1: output, 2: output, REQUEST_FD: requests, REPLY_FD: replies})
-        cell = _receive(_CELL.decode)
+        confinement = _receive(_CONFINEMENT.decode)
         try:
-            os.chdir(cell.folder)
-            confine.confine(cell)
+            os.chdir(confinement.folder)
+            confine.confine(confinement)
         except OSError as error:
             _send(Failed("error", str(error)))
         else:
             _send(Ready())
-            _load(cell.folder, _receive(_LOAD.decode))
+            _load(confinement.folder, _receive(_LOAD.decode))
     except MemoryError:
         os.write(REPLY_FD, _OUT_OF_MEMORY)
     finally:

@@ -10,9 +10,9 @@ import time
 from arena.errors import MachineError
 from arena.limits import Allowance, BotFault
 from arena.runtime.output import Output
-from arena.runtime.python.wire import HEADER, MAX_REPLY, PLACES, Cell, encode, replies
-from arena.sandbox.launcher import Launcher
-from arena.sandbox.warden import Warden
+from arena.runtime.python.wire import HEADER, MAX_REPLY, PLACES, Confinement, encode, replies
+from arena.sandbox.fork_client import ForkClient
+from arena.sandbox.monitor import Monitor
 
 _TICK_MS = 10
 _TICK = _TICK_MS / 1000
@@ -23,12 +23,19 @@ _SHORT_READ = 256  # small enough for Python's quickest allocator
 
 
 class BotProcess:
-    def __init__(self, launcher: Launcher, cell: Cell, output: Output, neighbours: "set[BotProcess]") -> None:
+    def __init__(
+        self, fork_client: ForkClient, confinement: Confinement, output: Output, neighbours: "set[BotProcess]"
+    ) -> None:
         """Fork a process and have it confine itself. The bot is not loaded yet, so nothing is its fault.
 
         `neighbours` are the processes that share a core. This one joins them until it is closed.
         """
-        self._launcher, self._cell, self._output, self._neighbours = launcher, cell, output, neighbours
+        self._fork_client, self._confinement, self._output, self._neighbours = (
+            fork_client,
+            confinement,
+            output,
+            neighbours,
+        )
         (their_requests, self._requests), (self._replies, their_replies) = os.pipe(), os.pipe()
         self._printed, their_output = os.pipe()
         self._pid: int | None = None
@@ -40,13 +47,13 @@ class BotProcess:
             try:
                 for pipe in (self._requests, self._replies, self._printed):
                     os.set_blocking(pipe, False)
-                self._pid = launcher.fork(their_requests, their_replies, their_output)
+                self._pid = fork_client.fork(their_requests, their_replies, their_output)
             finally:
                 for pipe in (their_requests, their_replies, their_output):
                     os.close(pipe)
-            self._warden = Warden(self._pid, cell.memory_mb)
-            self.meter = self._warden.meter
-            replies((), cell.memory_mb).ready(self.exchange(encode(cell), _CONFINING))
+            self._monitor = Monitor(self._pid, confinement.memory_mb)
+            self.meter = self._monitor.meter
+            replies((), confinement.memory_mb).ready(self.exchange(encode(confinement), _CONFINING))
             neighbours.add(self)
         except (BotFault, OSError) as error:
             self.close()
@@ -65,10 +72,10 @@ class BotProcess:
         if sent == len(request):
             # On a shared core, the write usually hands over to the bot, and its answer is here already.
             data = self._read(_SHORT_READ) or (self._poller.poll(_TICK_MS) and self._read(_SHORT_READ)) or b""
-            if data in PLACES and time.monotonic() < self._warden.trusted_until:
+            if data in PLACES and time.monotonic() < self._monitor.trusted_until:
                 return data
         data = self._wait(request[sent:], data, allowance)
-        self._warden.answered(allowance)
+        self._monitor.answered(allowance)
         return data
 
     def stack(self) -> str:
@@ -92,7 +99,7 @@ class BotProcess:
             if now - last_look >= _TICK:
                 # A long gap means that the referee itself was suspended or starved, so it counts as a short one.
                 self._look(min(now - last_look, 2 * _TICK))
-                if fault := self._warden.overrun(allowance):
+                if fault := self._monitor.overrun(allowance):
                     raise BotFault("protocol", "it sent only part of a message") if data else fault
                 last_look = now
             if unsent:
@@ -109,13 +116,13 @@ class BotProcess:
         return data
 
     def _look(self, waited: float) -> None:
-        if not self._warden.check(waited) and all(pipe != self._replies for pipe, _ in self._poller.poll(0)):
+        if not self._monitor.check(waited) and all(pipe != self._replies for pipe, _ in self._poller.poll(0)):
             raise self._ended()
         for other in self._neighbours - {self}:
             other.halt_if_past_a_limit()
 
     def halt_if_past_a_limit(self) -> None:
-        if self._pid is not None and self._warden.past_a_limit_off_turn():
+        if self._pid is not None and self._monitor.past_a_limit_off_turn():
             os.kill(self._pid, signal.SIGSTOP)  # it gets its fault when it is next asked
 
     def _write(self, unsent: bytes) -> bytes:
@@ -135,10 +142,10 @@ class BotProcess:
     def _ended(self) -> BotFault:
         pid, self._pid = self._pid, None
         assert pid is not None
-        code = self._launcher.await_exit(pid)
+        code = self._fork_client.await_exit(pid)
         if code is None:
             return BotFault("exit", "it closed its connection to the referee")
-        if code == -signal.SIGKILL and self._cell.sandbox:  # which a sandboxed bot cannot do to itself
+        if code == -signal.SIGKILL and self._confinement.sandbox:  # which a sandboxed bot cannot do to itself
             raise MachineError("a bot's process was killed from outside; if memory ran out, use fewer --workers")
         if code >= 0:
             return BotFault("exit", f"its process ended with status {code}")
@@ -149,7 +156,7 @@ class BotProcess:
         try:
             if self._pid is not None:
                 pid, self._pid = self._pid, None
-                self._launcher.kill(pid)
+                self._fork_client.kill(pid)
         finally:
             with contextlib.suppress(BlockingIOError):
                 self._output.add(os.read(self._printed, _READ_SIZE))

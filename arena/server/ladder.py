@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import Any, Self
 
 import arena
-from arena.botfiles.botfiles import BotFiles, from_file
-from arena.botfiles.members import Member
-from arena.config.config import Config, read_config
+from arena.botfiles.archives import Member
+from arena.botfiles.reading import BotFiles, from_file
+from arena.config.config_file import Config, read_config
 from arena.errors import InputError
 from arena.ladder import submissions
-from arena.referee.seats.host import Host
-from arena.reports import checkup
+from arena.referee.seats.factory import SeatFactory
+from arena.reports import checks
 from arena.sandbox.isolation import why_not
 from arena.server.refusals import Refusal
 from arena.tools.check import check_bot
@@ -66,12 +66,12 @@ class Ladder:
             files = from_file(Member(filename, len(upload), partial(io.BytesIO, upload)))
         except InputError as error:
             raise Refusal(422, f"It was not accepted: {error}") from None
-        with Host("sandbox", config.preload) as host:
-            problems = check_bot(host, files, config.terms, vary_options=False, vary_seats=False).problems.values()
-        entries = [checkup.problem_entry(problem, files) for problem in problems]
+        with SeatFactory("sandbox", config.preload) as factory:
+            problems = check_bot(factory, files, config.terms, vary_options=False, vary_seats=False).problems.values()
+        entries = [checks.problem_entry(problem, files) for problem in problems]
         if unloadable := next((entry for entry in entries if entry["kind"] == "load"), None):
             raise Refusal(422, f"It does not load, so your last bot stays: {unloadable['message']}")
-        return files, entries[: checkup.MAX_PROBLEMS]
+        return files, entries[: checks.MAX_PROBLEMS]
 
     def enter(self, name: str, files: BotFiles) -> None:
         """Once this returns, the bot is on disk."""

@@ -15,7 +15,7 @@ from arena.errors import InputError
 _MAX_CONNECTIONS = 1_000
 
 
-class Door(NamedTuple):
+class ListeningSocket(NamedTuple):
     socket: socket.socket
 
     @property
@@ -41,7 +41,7 @@ class Door(NamedTuple):
 
 
 @contextlib.contextmanager
-def listen(host: str, port: int) -> Iterator[Door]:
+def listen(host: str, port: int) -> Iterator[ListeningSocket]:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         server = socket.create_server((host, port), family=family, backlog=512)
@@ -51,10 +51,10 @@ def listen(host: str, port: int) -> Iterator[Door]:
         raise InputError(f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}") from None
     with server:
         server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
-        yield Door(server)
+        yield ListeningSocket(server)
 
 
-def run(app: ASGIApp, door: Door, farewells: Sequence[Callable[[], object]]) -> None:
+def run(app: ASGIApp, listener: ListeningSocket, farewells: Sequence[Callable[[], object]]) -> None:
     """`farewells` are called first when the server is stopped, while browsers can still be answered."""
 
     class Server(uvicorn.Server):
@@ -73,4 +73,4 @@ def run(app: ASGIApp, door: Door, farewells: Sequence[Callable[[], object]]) -> 
         timeout_keep_alive=30,
         timeout_graceful_shutdown=1,
     )
-    Server(config).run([door.socket])
+    Server(config).run([listener.socket])

@@ -6,20 +6,20 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 from msgspec import Meta, Struct, inspect
 
-from arena.botfiles.botfiles import BotFiles
+from arena.botfiles.reading import BotFiles
 from arena.errors import InputError
 from arena.games.core.base import AnyGame
 from arena.limits import BotFault
+from arena.play.human_match import HumanMatch, Participant, person_name, terms_for_people
 from arena.play.opponents import LEVELS, opponent
-from arena.play.sitting import Sitter, Sitting, person_name, terms_for_people
-from arena.referee.seats.host import Host
+from arena.referee.seats.factory import SeatFactory
 from arena.text import one_line, shorten
 
 MAX_ROUNDS = 200
 PERSON = "person"
 
 
-class Wish(Struct, forbid_unknown_fields=True):
+class TableRequest(Struct, forbid_unknown_fields=True):
     """A table as a browser asks for it. The maker has the first seat."""
 
     game: str
@@ -44,13 +44,13 @@ class Offers:
             for name, game in self._games.items()
         }
 
-    def add(self, host: Host, name: str, files: BotFiles) -> None:
+    def add(self, factory: SeatFactory, name: str, files: BotFiles) -> None:
         """Offer a bot in each game that it loads for. Raises InputError if there is none."""
         reasons = []
         for game in self._games.values():
             terms = terms_for_people(game, {}, game.seats[0], None)
             try:
-                host.try_loading(files, terms.briefing(0, "0"), terms.limits)
+                factory.try_loading(files, terms.briefing(0, "0"), terms.limits)
                 self._bots[game.name][f"bot-{len(self._bots[game.name])}"] = _Bot(one_line(name), name, files)
             except BotFault as fault:
                 reasons.append(fault.message)
@@ -70,21 +70,21 @@ class Offers:
             entries.append(facts | {"options": options, "bots": bots, "rounds": min(terms.rounds, MAX_ROUNDS)})
         return entries
 
-    def sitting(self, wish: Wish) -> Sitting:
+    def match(self, wanted: TableRequest) -> HumanMatch:
         """Raises InputError."""
-        game = self._games.get(wish.game)
+        game = self._games.get(wanted.game)
         if game is None:
-            raise InputError(f"the game {shorten(wish.game, 40)!r} is not offered")
-        if any(value not in _choices(game).get(key, ()) for key, value in wish.options.items()):
+            raise InputError(f"the game {shorten(wanted.game, 40)!r} is not offered")
+        if any(value not in _choices(game).get(key, ()) for key, value in wanted.options.items()):
             raise InputError("that option is not offered")
-        terms = terms_for_people(game, wish.options, 1 + len(wish.others), wish.rounds)
-        sitters: list[Sitter] = [(person_name(wish.name), None)]
-        for seat, key in enumerate(wish.others, 1):
+        terms = terms_for_people(game, wanted.options, 1 + len(wanted.others), wanted.rounds)
+        participants: list[Participant] = [(person_name(wanted.name), None)]
+        for seat, key in enumerate(wanted.others, 1):
             bot = self._bots[game.name].get(key)
             if bot is None and key != PERSON:
                 raise InputError(f"the bot {shorten(key, 40)!r} is not offered")
-            sitters.append((bot.name, bot.files) if bot else (f"Player {seat + 1}", None))
-        return Sitting(terms, sitters)
+            participants.append((bot.name, bot.files) if bot else (f"Player {seat + 1}", None))
+        return HumanMatch(terms, participants)
 
 
 def _choices(game: AnyGame) -> dict[str, list[str]]:

@@ -13,12 +13,12 @@ from starlette.routing import Route
 
 from arena.errors import InputError
 from arena.play import record
+from arena.play.human_match import person_name
 from arena.play.record_view import tables
-from arena.play.sitting import person_name
-from arena.server.offers import MAX_ROUNDS, Offers, Wish
+from arena.server.offers import MAX_ROUNDS, Offers, TableRequest
+from arena.server.online_table import Move, OnlineTable
 from arena.server.refusals import RateLimit, Refusal, bearer, client_of, read_message
 from arena.server.room import Room
-from arena.server.table import Move, Table
 from arena.site.pages import Site
 
 _WAIT_SECONDS = 20
@@ -45,9 +45,9 @@ def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
 
     async def open_table(request: Request) -> Response:
         sitting_down.spend(client_of(request))
-        wish = await read_message(request, Wish)
+        wanted = await read_message(request, TableRequest)
         with _as_refusal():
-            return JSONResponse({"token": room.open_table(offers.sitting(wish))}, 201)
+            return JSONResponse({"token": room.open_table(offers.match(wanted))}, 201)
 
     async def join(request: Request) -> Response:
         sitting_down.spend(client_of(request))
@@ -99,7 +99,7 @@ def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
     ]
 
 
-async def _news_of(table: Table, known_version: int, request: Request) -> None:
+async def _news_of(table: OnlineTable, known_version: int, request: Request) -> None:
     """Wait until the table has changed, the browser has gone, or it is time to say that nothing has."""
     changed, loop = asyncio.Event(), asyncio.get_running_loop()
     listener = partial(_wake, loop, changed)

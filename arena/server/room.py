@@ -9,10 +9,10 @@ from typing import Self
 
 from arena.errors import ArenaError
 from arena.play import record
-from arena.play.sitting import Sitting
-from arena.referee.seats.host import Host
+from arena.play.human_match import HumanMatch
+from arena.referee.seats.factory import SeatFactory
+from arena.server.online_table import OnlineTable, Timeouts
 from arena.server.refusals import Refusal
-from arena.server.table import Patience, Table
 
 MAX_TABLES = 100
 MAX_BOTS = 200
@@ -22,7 +22,7 @@ _MAX_ENDED = 200
 
 @dataclass(eq=False)
 class Booking:
-    table: Table
+    table: OnlineTable
     thread: threading.Thread | None = None
     invites: dict[int, str] = field(default_factory=dict)
     """For each seat that nobody has taken. An invite works once, so that the table's maker cannot look at that hand."""
@@ -30,33 +30,35 @@ class Booking:
 
     @property
     def bots(self) -> int:
-        return self.table.sitting.terms.seats - len(self.table.sitting.people)
+        return self.table.match.terms.seats - len(self.table.match.people)
 
 
 class Room:
     """Its methods are for the server's one thread."""
 
-    def __init__(self, host: Host, patience: Patience, recording: bool, complain: Callable[[str], object]) -> None:
-        self._host, self._patience, self.recording, self._complain = host, patience, recording, complain
+    def __init__(
+        self, factory: SeatFactory, timeouts: Timeouts, recording: bool, complain: Callable[[str], object]
+    ) -> None:
+        self._factory, self._timeouts, self.recording, self._complain = factory, timeouts, recording, complain
         self._bookings: list[Booking] = []
         self._seats: dict[str, tuple[Booking, int]] = {}
         self._invited: dict[str, tuple[Booking, int]] = {}
 
-    def open_table(self, sitting: Sitting) -> str:
+    def open_table(self, match: HumanMatch) -> str:
         """Returns the token of its first seat."""
-        booking = Booking(Table(sitting, self._patience))
+        booking = Booking(OnlineTable(match, self._timeouts))
         going = [one for one in self._bookings if one.table.status != "over"]
         if len(going) >= MAX_TABLES or sum(one.bots for one in (*going, booking)) > MAX_BOTS:
             raise Refusal(503, "Every table is taken; try again in a while.")
         for ended in [one for one in self._bookings if one.table.status == "over"][:-_MAX_ENDED]:
             self._forget(ended)
         self._bookings.append(booking)
-        for seat in sitting.people[1:]:
+        for seat in match.people[1:]:
             booking.invites[seat] = secrets.token_urlsafe(16)
             self._invited[booking.invites[seat]] = booking, seat
         booking.thread = threading.Thread(target=self._run, args=(booking.table,), daemon=True)
         booking.thread.start()
-        return self._seat(booking, sitting.people[0], None)
+        return self._seat(booking, match.people[0], None)
 
     def join(self, invite: str, name: str | None) -> str:
         if invite not in self._invited:
@@ -83,16 +85,16 @@ class Room:
         for invite in booking.invites.values():
             del self._invited[invite]
 
-    def _run(self, table: Table) -> None:
+    def _run(self, table: OnlineTable) -> None:
         trouble = ""
         try:
-            table.run(self._host)
+            table.run(self._factory)
         except Exception as error:
             trouble = "The game stopped on an error; the server's terminal says which."
             self._complain(f"Error: {error if isinstance(error, ArenaError) else repr(error)}")
         try:
-            if self.recording and (log := table.sitting.log()):
-                record.keep(table.sitting, log)
+            if self.recording and (log := table.match.log()):
+                record.keep(table.match, log)
         except (ArenaError, OSError) as error:
             self._complain(f"Warning: a game could not be added to the record: {error}")
         finally:

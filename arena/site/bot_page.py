@@ -5,34 +5,34 @@ from typing import Any
 from arena.reports import leaderboard
 from arena.site.leaderboard_page import cells
 from arena.site.tournament import Snapshot, Tournament
-from arena.tournament.results.seatings import Seating, by_opponent, faulty, notable_rounds
+from arena.tournament.results.by_bot import Appearance, by_opponent, faulty, notable_rounds
 
 _FAULTY_MATCHES = 10
 
 
 def context(tournament: Tournament, now: Snapshot, name: str) -> dict[str, Any]:
-    table, seatings = now.table, now.seatings[name]
-    place = list(now.seatings).index(name)
-    records = dict(zip(now.seatings, cells(table, place, list(range(len(table.rows)))), strict=True))
-    game, options, *_ = table.plan.settings.terms()
+    standings, appearances = now.standings, now.appearances[name]
+    place = list(now.appearances).index(name)
+    outcomes = dict(zip(now.appearances, cells(standings, place, list(range(len(standings.rows)))), strict=True))
+    game, options, *_ = standings.plan.settings.terms()
     rate, factor = game.payoff_rate(options)
     opponents = [
-        (other, records[other], len(met), factor * _mean_payoff(met))
-        for other, met in by_opponent(now.seatings, name).items()
+        (other, outcomes[other], len(met), factor * _mean_payoff(met))
+        for other, met in by_opponent(now.appearances, name).items()
     ]
 
-    with_faults = faulty(seatings)
+    with_faults = faulty(appearances)
     shown = with_faults[:_FAULTY_MATCHES]
     faults = []
-    for seating, log in zip(shown, tournament.logs([one.match.id for one in shown]), strict=True):
-        own = [fault for fault in log.faults if fault.seat == seating.seat]
-        faults.append((seating, own[0], len(own), seating.seat in seating.match.forfeits))
+    for appearance, log in zip(shown, tournament.logs([one.match.id for one in shown]), strict=True):
+        own = [fault for fault in log.faults if fault.seat == appearance.seat]
+        faults.append((appearance, own[0], len(own), appearance.seat in appearance.match.forfeits))
 
-    columns, texts = leaderboard.table(table, [table.rows[place]])
-    best, worst = notable_rounds(seatings)
+    columns, texts = leaderboard.table(standings, [standings.rows[place]])
+    best, worst = notable_rounds(appearances)
     return {
         "name": name,
-        "row": table.rows[place],
+        "row": standings.rows[place],
         "facts": [(column.title, text) for column, text in zip(columns, texts[0], strict=True)],
         "opponents": opponents,
         "rate": rate,
@@ -44,5 +44,5 @@ def context(tournament: Tournament, now: Snapshot, name: str) -> dict[str, Any]:
     }
 
 
-def _mean_payoff(seatings: list[Seating]) -> float:
-    return sum(one.match.payoffs[one.seat] for one in seatings) / sum(one.match.rounds for one in seatings)
+def _mean_payoff(appearances: list[Appearance]) -> float:
+    return sum(one.match.payoffs[one.seat] for one in appearances) / sum(one.match.rounds for one in appearances)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from arena.site.pages import Site
 from arena.site.rendering import assets
 from arena.site.tournament import Snapshot, Tournament
-from arena.tournament.results.seatings import by_opponent, faulty, notable_rounds
+from arena.tournament.results.by_bot import by_opponent, faulty, notable_rounds
 from arena.tournament.running.admission import Reporter
 
 T = TypeVar("T")
@@ -77,10 +77,10 @@ def _by_interest(now: Snapshot | None) -> list[str]:
     if now is None:
         return []
     notable = []
-    for seatings in now.seatings.values():
-        best, worst = ([one.seating for one in rounds] for rounds in notable_rounds(seatings))
-        notable.append(list(_in_turn([faulty(seatings)[: len(best)], best, worst])))
-    pairs = list(_in_turn([list(by_opponent(now.seatings, name).values()) for name in now.seatings]))
+    for appearances in now.appearances.values():
+        best, worst = ([one.appearance for one in rounds] for rounds in notable_rounds(appearances))
+        notable.append(list(_in_turn([faulty(appearances)[: len(best)], best, worst])))
+    pairs = list(_in_turn([list(by_opponent(now.appearances, name).values()) for name in now.appearances]))
     firsts = _in_turn([own[:3] for own in notable])
     return list(dict.fromkeys(one.match.id for one in chain(firsts, _in_turn([*notable, *pairs]))))
 

@@ -42,7 +42,7 @@ def as_script_data(value: object) -> str:
     return text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
 
 
-class _Table(dict[object, int]):
+class _Numbering(dict[object, int]):
     def __missing__(self, value: object) -> int:
         self[value] = len(self)
         return self[value]
@@ -51,27 +51,27 @@ class _Table(dict[object, int]):
 class _Camera:
     """Films one round for one viewer."""
 
-    def __init__(self, game: AnyGame, names: Sequence[str], viewer: int | None, table: _Table) -> None:
-        self._game, self._names, self._viewer, self._table = game, names, viewer, table
+    def __init__(self, game: AnyGame, names: Sequence[str], viewer: int | None, numbers: _Numbering) -> None:
+        self._game, self._names, self._viewer, self._numbers = game, names, viewer, numbers
         self._told = 0
         self._parts: list[Part] = []
         self.frames: list[list[Any]] = []
 
     def shoot(self, state: Round, faults: Sequence[Fault]) -> None:
-        table, events = self._table, state.seen(self._viewer)
+        numbers, events = self._numbers, state.seen(self._viewer)
         # Another seat's fault can name the cards in its hand.
         lines = [
-            table["fault", one_line(f"{self._names[fault.seat]} faults ({fault.kind}): {fault.message}")]
+            numbers["fault", one_line(f"{self._names[fault.seat]} faults ({fault.kind}): {fault.message}")]
             for fault in faults
             if self._viewer in (None, fault.seat)
         ]
         for place in range(self._told, len(events)):
             if text := self._game.describe(events[place], events[:place], self._names):
-                lines.append(table[one_line(text)])
+                lines.append(numbers[one_line(text)])
         before, parts, changes = self._parts, parts_of(state.scene(self._viewer)), []
         for place, part in enumerate(parts):
             if place >= len(before) or part != before[place]:
-                changes += [place, table[drawn(part)]]
+                changes += [place, numbers[drawn(part)]]
         self._told, self._parts = len(events), parts
         self.frames.append([state.turn, lines, len(parts), changes])
 
@@ -83,14 +83,16 @@ def chunks(log: Log, first: int = 0) -> Iterator[dict[str, Any]]:
     for fault in log.faults:
         shown_after = len(log.rounds[fault.round].actions) if fault.turn is None else fault.turn + 1
         faults.setdefault((fault.round, shown_after), []).append(fault)
-    totals, table = [0] * len(names), _Table()
+    totals, numbers = [0] * len(names), _Numbering()
     rounds: list[dict[str, Any]] = []
     cameras: list[_Camera] = []
     with trusting(log):
         for state, turn in moments(log):
             if state.number >= first * CHUNK:
                 cameras = (
-                    cameras if turn else [_Camera(game, names, viewer, table) for viewer in (None, *range(len(names)))]
+                    cameras
+                    if turn
+                    else [_Camera(game, names, viewer, numbers) for viewer in (None, *range(len(names)))]
                 )
                 for camera in cameras:
                     camera.shoot(state, faults.get((state.number, turn), ()))
@@ -100,5 +102,5 @@ def chunks(log: Log, first: int = 0) -> Iterator[dict[str, Any]]:
                 rounds.append({"before": totals, "payoffs": state.payoffs, "views": [one.frames for one in cameras]})
             totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
             if rounds and (len(rounds) == CHUNK or state.number == len(log.rounds) - 1):
-                yield {"table": list(table), "rounds": rounds}
-                rounds, table = [], _Table()
+                yield {"table": list(numbers), "rounds": rounds}
+                rounds, numbers = [], _Numbering()

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from arena.ratings.student import Z95
-from arena.reports import findings, leaderboard
+from arena.reports import leaderboard
 from arena.tournament.results.standings import Row, Standings
 
 HEAT_MAP_BOTS = 100
@@ -13,7 +13,7 @@ ROOMY_BOTS = 16
 
 class Cell(NamedTuple):
     share: float
-    record: str
+    counts: str
     clear: bool
 
     @property
@@ -24,9 +24,9 @@ class Cell(NamedTuple):
         return 4 + (steps if lead > 0 else -steps)
 
 
-def cells(table: Standings, bot: int, others: list[int]) -> list[Cell | None]:
+def cells(standings: Standings, bot: int, others: list[int]) -> list[Cell | None]:
     """A bot's results against each of the others; None where they have none."""
-    wins, draws, beats = table.pairs
+    wins, draws, beats = standings.pairs
     columns = (wins[bot], draws[bot], wins[:, bot], beats[bot] | beats[:, bot])
     return [
         Cell((won + drawn / 2) / (won + drawn + lost), f"{won}-{drawn}-{lost}", clear) if won + drawn + lost else None
@@ -34,34 +34,36 @@ def cells(table: Standings, bot: int, others: list[int]) -> list[Cell | None]:
     ]
 
 
-def context(table: Standings) -> dict[str, Any]:
-    columns, texts = leaderboard.table(table)
-    bots = range(len(table.rows))
-    down = [bot for bot in bots if not table.rows[bot].reference][: None if table.plan.references else HEAT_MAP_BOTS]
-    across = [bot for bot in bots if table.rows[bot].reference] or down
-    verdict, *notes = findings.findings(table, with_excluded=False)
+def context(standings: Standings) -> dict[str, Any]:
+    columns, texts = leaderboard.table(standings)
+    bots = range(len(standings.rows))
+    down = [bot for bot in bots if not standings.rows[bot].reference][
+        : None if standings.plan.references else HEAT_MAP_BOTS
+    ]
+    across = [bot for bot in bots if standings.rows[bot].reference] or down
+    verdict, *notes = leaderboard.sentences(standings, with_excluded=False)
     return {
         "titles": [column.title for column in columns],
-        "lines": list(zip(table.rows, texts, _intervals(table), strict=True)),
-        "by_payoff": table.plan.rank_by == "payoff",
+        "lines": list(zip(standings.rows, texts, _intervals(standings), strict=True)),
+        "by_payoff": standings.plan.rank_by == "payoff",
         "verdict": verdict,
         "notes": notes,
-        "heat": [(table.rows[bot].name, cells(table, bot, across)) for bot in down],
-        "across": [table.rows[bot].name for bot in across],
+        "heat": [(standings.rows[bot].name, cells(standings, bot, across)) for bot in down],
+        "across": [standings.rows[bot].name for bot in across],
         "roomy": len(across) <= ROOMY_BOTS,
     }
 
 
-def _intervals(table: Standings) -> list[list[str] | None]:
+def _intervals(standings: Standings) -> list[list[str] | None]:
     """Low, middle and high of what the bots are ranked by, as percentages of the column's width."""
 
     def ends(row: Row) -> list[float]:
-        if table.plan.rank_by == "payoff":
+        if standings.plan.rank_by == "payoff":
             values = (row.payoff_low, row.mean_payoff, row.payoff_high)
             return [] if row.mean_payoff is None else [row.mean_payoff if one is None else one for one in values]
         return [] if row.mu is None or row.sigma is None else [row.mu + side * Z95 * row.sigma for side in (-1, 0, 1)]
 
-    every = [ends(row) for row in table.rows]
+    every = [ends(row) for row in standings.rows]
     values = [value for own in every for value in own] or [0]
     low, width = min(values), max(values) - min(values)
     return [[f"{4 + 92 * ((value - low) / width if width else 0.5):.1f}%" for value in own] or None for own in every]

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena.referee.log import Log, game_of
-from arena.reports import figures, findings, leaderboard
+from arena.reports import leaderboard, statistics
 from arena.site import bot_page, leaderboard_page
 from arena.site.frames import CHUNK, as_script_data, chunks
 from arena.site.rendering import assets, render
 from arena.site.tournament import Snapshot, Tournament
 from arena.text import one_line
-from arena.tournament.results.figures import Figure
-from arena.tournament.results.seatings import by_opponent
+from arena.tournament.results.by_bot import by_opponent
+from arena.tournament.results.statistics import Figure
 
 _MATCH = re.compile(r"matches/([0-9a-f]{14})(?:\.html|-([1-9][0-9]{0,4})\.js)")
 _LISTED = 2_000
@@ -41,7 +41,7 @@ class Site:
         if path in assets():
             return assets()[path]
         if path == "index.html" and len(self.tournaments) != 1:
-            cards = [(one, one.snapshot and findings.heading(one.snapshot.table)) for one in self.tournaments]
+            cards = [(one, one.snapshot and leaderboard.heading(one.snapshot.standings)) for one in self.tournaments]
             return self.render("home.html", path, cards=cards)
         for tournament in self.tournaments:
             if path.startswith(tournament.folder_name):
@@ -75,32 +75,34 @@ class Site:
             return f"{stem}-{number}.js", _chunk_script(number, chunk)
         now = tournament.snapshot
         context = _replay_context(log, chunk)
-        ranked = now.seatings if now else ()
+        ranked = now.appearances if now else ()
         return f"{stem}.html", self.render("replay.html", f"{stem}.html", tournament, ranked=ranked, **context)
 
     def _of_tournament(self, tournament: Tournament, path: str, own: str) -> bytes | None:
         now, counts = tournament.snapshot, tournament.counts
         if now is None:
             return self.render("empty.html", path, tournament) if own in ("index.html", "stats.html") else None
-        title, summary = findings.heading(now.table)
+        title, summary = leaderboard.heading(now.standings)
 
         def page(template: str, **context: Any) -> bytes:
-            return self.render(template, path, tournament, title=title, summary=summary, table=now.table, **context)
+            return self.render(
+                template, path, tournament, title=title, summary=summary, standings=now.standings, **context
+            )
 
         if own == "index.html":
-            return page("leaderboard.html", **leaderboard_page.context(now.table))
+            return page("leaderboard.html", **leaderboard_page.context(now.standings))
         if own == "leaderboard.csv":
-            return leaderboard.as_csv(now.table).encode("utf-8-sig")
+            return leaderboard.as_csv(now.standings).encode("utf-8-sig")
         if own == "stats.html":
-            tables = [(figure, *figures.table(figure)) for figure in _figures(tournament)]
-            return page("stats.html", tables=tables, basis=counts and figures.basis(counts.statistics))
+            tables = [(figure, *statistics.table(figure)) for figure in _figures(tournament)]
+            return page("stats.html", tables=tables, basis=counts and statistics.basis(counts.statistics))
         if (bot := re.fullmatch(r"bots/(.*?)(-matches)?\.html", own)) and (name := now.by_slug.get(bot[1])):
             if bot[2]:
                 return page("matches.html", name=name, groups=self._match_lists(now, name))
             return page("bot.html", **bot_page.context(tournament, now, name))
         for figure in _figures(tournament):
             if own == f"charts/{figure.key}.csv":
-                return figures.as_csv(figure).encode("utf-8-sig")
+                return statistics.as_csv(figure).encode("utf-8-sig")
         if counts and own in counts.charts:
             return counts.charts[own]
         if match := _MATCH.fullmatch(own):
@@ -113,7 +115,7 @@ class Site:
 
     def _match_lists(self, now: Snapshot, name: str) -> list[tuple[str, list[Any], int]]:
         """For each opponent: the matches to list, and how many are left out. Those with a replay come first."""
-        groups = by_opponent(now.seatings, name)
+        groups = by_opponent(now.appearances, name)
         most = max(4, (_LISTED if self.live else _LISTED // 4) // max(1, len(groups)))
         lists = []
         for other, met in groups.items():

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from arena.referee.log import Log
 from arena.text import one_line
 from arena.tournament.results import store
+from arena.tournament.results.by_bot import appearances_by_bot
 from arena.tournament.results.database import NoResults
-from arena.tournament.results.figures import SAMPLE_ROUNDS, Statistics, statistics
-from arena.tournament.results.seatings import seatings_by_bot
 from arena.tournament.results.standings import Standings
+from arena.tournament.results.statistics import SAMPLE_ROUNDS, Statistics, statistics
 from arena.tournament.results.targets import Target, read_target
 
 _RESERVED = ("assets", "api", "play", "upload", "con", "prn", "aux", "nul")
@@ -29,10 +29,10 @@ class Counts(NamedTuple):
 class Snapshot:
     """A tournament at one moment."""
 
-    def __init__(self, version: object, table: Standings, sets: list[store.StoredSet]) -> None:
-        self.version, self.table, self.sets = version, table, sets
-        self.seatings = seatings_by_bot(table, sets)
-        self.by_slug = {slug(name): name for name in self.seatings}
+    def __init__(self, version: object, standings: Standings, sets: list[store.StoredSet]) -> None:
+        self.version, self.standings, self.sets = version, standings, sets
+        self.appearances = appearances_by_bot(standings, sets)
+        self.by_slug = {slug(name): name for name in self.appearances}
 
 
 class Tournament:
@@ -67,7 +67,7 @@ class Tournament:
         from arena.reports.charts import chart  # matplotlib is slow to import
 
         with store.reading(self.target.folder) as results:
-            found = statistics(results, now.table, now.sets, SAMPLE_ROUNDS)
+            found = statistics(results, now.standings, now.sets, SAMPLE_ROUNDS)
         self.counts = Counts(now.version, found, {f"charts/{one.key}.svg": chart(one, "svg") for one in found.figures})
         return True
 

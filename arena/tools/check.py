@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 import msgspec
 from msgspec.structs import replace
 
-from arena.botfiles.botfiles import MAIN, BotFiles
+from arena.botfiles.reading import MAIN, BotFiles
 from arena.games.core.values import Action, Event, Observation
 from arena.limits import BotFault
 from arena.referee.log import Fault
 from arena.referee.match import Referee, Stop, Terms
-from arena.referee.seats.host import Host
-from arena.referee.seats.seat import BotSeat, Seat
+from arena.referee.seats.base import BotSeat, Seat
+from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
 from arena.runtime.python.advice import gist
 from arena.text import decode, near_miss
@@ -52,7 +52,7 @@ class Problem:
 
 
 @dataclass
-class Checkup:
+class CheckResult:
     terms: Terms
     """Those that the limits are for."""
     problems: dict[object, Problem] = field(default_factory=dict)
@@ -84,24 +84,24 @@ class Checkup:
         return time.monotonic() > self.deadline
 
 
-def check_bot(host: Host, bot: BotFiles, terms: Terms, vary_options: bool, vary_seats: bool) -> Checkup:
-    checkup = Checkup(terms)
+def check_bot(factory: SeatFactory, bot: BotFiles, terms: Terms, vary_options: bool, vary_seats: bool) -> CheckResult:
+    result = CheckResult(terms)
     trials = list(_trials(terms, vary_options, vary_seats))
     seconds_a_round = []
     for number, (trial, style) in enumerate(trials):
-        if number == 0 or not (checkup.stuck or checkup.late):
-            seconds = _try(host, bot, trial, style, number, checkup, _PATIENCE_SECONDS / len(trials))
+        if number == 0 or not (result.stuck or result.late):
+            seconds = _try(factory, bot, trial, style, number, result, _PATIENCE_SECONDS / len(trials))
             seconds_a_round += [seconds] if trial == terms else []
-    checkup.match_seconds = terms.rounds * sum(seconds_a_round) / len(seconds_a_round)
-    if host.isolation != "none" and checkup.match_seconds > terms.limits.match_seconds and not checkup.stuck:
+    result.match_seconds = terms.rounds * sum(seconds_a_round) / len(seconds_a_round)
+    if factory.isolation != "none" and result.match_seconds > terms.limits.match_seconds and not result.stuck:
         message = (
-            f"at this pace a match of {terms.rounds:,} rounds takes about {checkup.match_seconds:,.0f} s, which is "
+            f"at this pace a match of {terms.rounds:,} rounds takes about {result.match_seconds:,.0f} s, which is "
             f"over match_seconds ({terms.limits.match_seconds:g} s) and forfeits; think less on each turn"
         )
-        checkup.note(Problem("timeout", message))
+        result.note(Problem("timeout", message))
     if problem := _misspelt_observe(bot):
-        checkup.note(problem)
-    return checkup
+        result.note(problem)
+    return result
 
 
 def _misspelt_observe(bot: BotFiles) -> Problem | None:
@@ -129,16 +129,18 @@ def _trials(terms: Terms, vary_options: bool, vary_seats: bool) -> Iterator[tupl
         yield from ((variant._replace(seats=seats), "random") for variant in variants)
 
 
-def _try(host: Host, bot: BotFiles, terms: Terms, style: str, number: int, checkup: Checkup, patience: float) -> float:
+def _try(
+    factory: SeatFactory, bot: BotFiles, terms: Terms, style: str, number: int, result: CheckResult, patience: float
+) -> float:
     """Play the start of a match, and return the bot's CPU seconds a round."""
     place, key = number % terms.seats, derive(b"", "check", number)
     limits = replace(terms.limits, faults=_ROUNDS + 1, match_seconds=1e6)
-    with closing(host.seat(bot, terms.briefing(place, key.hex(), traced=True), limits)) as seat:
-        watched = _Watched(seat, terms, checkup, patience)
+    with closing(factory.seat(bot, terms.briefing(place, key.hex(), traced=True), limits)) as seat:
+        watched = _Watched(seat, terms, result, patience)
         try:
             watched.start()
         except BotFault as fault:
-            checkup.note(Problem.of("load", fault.message))
+            result.note(Problem.of("load", fault.message))
             return 0.0
         seats = [watched if other == place else SparringSeat(style, (number, other)) for other in range(terms.seats)]
         watched.referee = referee = Referee(terms._replace(limits=limits), seats, Deals(key))
@@ -153,9 +155,9 @@ class _Watched(Seat):
 
     referee: Referee
 
-    def __init__(self, seat: BotSeat, terms: Terms, checkup: Checkup, patience: float) -> None:
+    def __init__(self, seat: BotSeat, terms: Terms, result: CheckResult, patience: float) -> None:
         super().__init__()
-        self._seat, self._terms, self._checkup, self._patience = seat, terms, checkup, patience
+        self._seat, self._terms, self._result, self._patience = seat, terms, result, patience
         self._stand_in = SparringSeat("random", 0)
         self._last: tuple[Observation | None, str] = None, ""
         self._noted = 0
@@ -164,15 +166,15 @@ class _Watched(Seat):
     def start(self) -> None:
         before = self._seat.usage().cpu_seconds
         self._seat.start()
-        self._checkup.start_seconds = max(self._checkup.start_seconds, self._measure(before))
+        self._result.start_seconds = max(self._result.start_seconds, self._measure(before))
 
     def act(self, obs: Observation) -> Action:
         self.turns += 1
-        if self.seconds > self._patience or (self.asked and self._checkup.late):
+        if self.seconds > self._patience or (self.asked and self._result.late):
             return self._stand_in.act(obs)
-        checkup = self._checkup
-        checkup.turns, self.asked = checkup.turns + 1, self.asked + 1
-        checkup.met.update(self._terms.game.rarities(obs) + ["more than two seats"] * (self._terms.seats > 2))
+        result = self._result
+        result.turns, self.asked = result.turns + 1, self.asked + 1
+        result.met.update(self._terms.game.rarities(obs) + ["more than two seats"] * (self._terms.seats > 2))
         self._last, restarting = (obs, ""), not self._seat.running
         before, action = self._seat.usage().cpu_seconds, None
         try:
@@ -180,7 +182,7 @@ class _Watched(Seat):
             return action
         finally:
             seconds = 0.0 if restarting else self._measure(before)
-            self.seconds, checkup.move_seconds = self.seconds + seconds, max(checkup.move_seconds, seconds)
+            self.seconds, result.move_seconds = self.seconds + seconds, max(result.move_seconds, seconds)
             if action not in obs.legal:
                 with suppress(BotFault):
                     self._last = obs, self._seat.whereabouts()
@@ -189,7 +191,7 @@ class _Watched(Seat):
         self._seat.round_ended(seen)
         self.note_faults()
         enough = self.asked >= _TURNS or self.seconds > self._patience or len(self.referee.rounds) >= _ROUNDS
-        if enough or self._checkup.stuck or self._checkup.late:
+        if enough or self._result.stuck or self._result.late:
             try:
                 self.finish()
             except BotFault as fault:
@@ -204,12 +206,12 @@ class _Watched(Seat):
     def _note(self, fault: Fault | BotFault, obs: Observation | None, place: str) -> None:
         problem = Problem.of(fault.kind, fault.message, place if fault.kind in ("illegal", "timeout") else "")
         problem.terms, problem.obs = self._terms, obs
-        self._checkup.note(problem)
+        self._result.note(problem)
 
     def _measure(self, before: float) -> float:
         seconds, memory = self._seat.usage()
         if memory is not None:
-            self._checkup.memory = max(self._checkup.memory or 0, memory)
+            self._result.memory = max(self._result.memory or 0, memory)
         return max(0.0, seconds - before)
 
     def finish(self) -> None:

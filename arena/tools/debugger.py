@@ -6,7 +6,7 @@ from functools import partial
 from types import TracebackType
 from typing import Any
 
-from arena.referee.seats.local_seat import LocalSeat
+from arena.referee.seats.in_process import InProcessSeat
 from arena.referee.seeds import reseeded
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.generators import seed_globals
@@ -17,7 +17,7 @@ class Quit(BaseException):
     """The user left the debugger."""
 
 
-class DebugSeat(LocalSeat):
+class DebugSeat(InProcessSeat):
     """It has this process to itself, so the global generators are seeded as they were in the bot's own."""
 
     _armed = False

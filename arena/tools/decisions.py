@@ -10,7 +10,7 @@ from arena.limits import BotFault, Limits, is_fatal
 from arena.referee.log import Fault, Log, game_of
 from arena.referee.match import Terms
 from arena.referee.replay import moments
-from arena.referee.seats.seat import BotSeat
+from arena.referee.seats.base import BotSeat
 from arena.text import listed
 
 
@@ -26,7 +26,7 @@ class Decision(NamedTuple):
     fault: Fault | None
 
 
-class Spot(NamedTuple):
+class StopPoint(NamedTuple):
     seat: int
     round: int
     turn: int | None
@@ -61,14 +61,14 @@ def terms_of(log: Log) -> Terms:
     return Terms(game_of(log), log.options, len(log.bots), log.planned_rounds, Limits.default(log.planned_rounds))
 
 
-def find_spot(log: Log, seat: int | None, round_number: int | None, turn: int | None) -> Spot:
+def find_stop(log: Log, seat: int | None, round_number: int | None, turn: int | None) -> StopPoint:
     """The first fault that fits what is given, or else the first decision that does."""
     check_number("seat", seat, len(log.bots))
     check_number("round", round_number, len(log.rounds))
     if turn is None:
         for fault in log.faults:
             if seat in (None, fault.seat) and round_number in (None, fault.round):
-                return Spot(fault.seat, fault.round, fault.turn)
+                return StopPoint(fault.seat, fault.round, fault.turn)
         if seat is None:
             raise InputError(f"there is no fault to go to, so choose a bot with --seat: {seats_of(log.bots)}")
     else:
@@ -79,7 +79,7 @@ def find_spot(log: Log, seat: int | None, round_number: int | None, turn: int | 
     for decision in decisions(log, seat):
         if round_number in (None, decision.round):
             if turn in (None, decision.turn):
-                return Spot(decision.seat, decision.round, decision.turn)
+                return StopPoint(decision.seat, decision.round, decision.turn)
             turns.append(decision.turn)
     who = "a bot" if seat is None else f"seat {seat} ({log.bots[seat]})"
     where = "this match" if round_number is None else f"round {round_number}"

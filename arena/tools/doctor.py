@@ -12,17 +12,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.botfiles.botfiles import MAIN, BotFiles
+from arena.botfiles.reading import MAIN, BotFiles
 from arena.limits import BotFault, Limits
-from arena.referee.seats.host import Host
-from arena.sandbox import attempts
-from arena.sandbox.attempts import ATTEMPTS, Decoys
+from arena.referee.seats.factory import SeatFactory
+from arena.sandbox import probes
 from arena.sandbox.isolation import Isolation
+from arena.sandbox.probes import PROBES, Decoys
 
 _PROBE = """\
 from arena import Player
-from arena.sandbox.attempts import ATTEMPTS, Decoys
-ATTEMPTS[{name!r}]({decoys!r})
+from arena.sandbox.probes import PROBES, Decoys
+
+PROBES[{name!r}]({decoys!r})
 class Probe(Player):
     def act(self, obs): ...
 """
@@ -37,15 +38,15 @@ class Finding(NamedTuple):
 
 def examine(isolation: Isolation) -> list[Finding]:
     """`isolation` must give bots their own processes."""
-    limits = replace(Limits.default(1), memory_mb=attempts.MEMORY_MB)
+    limits = replace(Limits.default(1), memory_mb=probes.MEMORY_MB)
     findings = []
-    with _decoys() as decoys, Host(isolation, [attempts.__name__]) as host:
-        for name in ATTEMPTS:
+    with _decoys() as decoys, SeatFactory(isolation, [probes.__name__]) as factory:
+        for name in PROBES:
             probe = BotFiles({MAIN: _PROBE.format(name=name, decoys=decoys).encode()}, name, "probe.py")
             # Only the attempt on the time limit may be stopped by it, or a slow machine would look safe.
-            held_to = replace(limits, start_seconds=attempts.SECONDS) if "time limit" in name else limits
+            held_to = replace(limits, start_seconds=probes.SECONDS) if "time limit" in name else limits
             try:
-                host.try_loading(probe, None, held_to)
+                factory.try_loading(probe, None, held_to)
             except BotFault as fault:
                 findings.append(Finding(name, True, fault.message.partition(" (probe.py")[0]))
             else:
@@ -65,8 +66,8 @@ def _decoys() -> Iterator[Decoys]:
         waiter = [sys.executable, "-S", "-c", "import os; os.read(0, 1)"]
         process = stack.enter_context(subprocess.Popen(waiter, stdin=subprocess.PIPE, start_new_session=True))
         stack.callback(process.kill)
-        os.environ[attempts.VARIABLE] = "decoy"
-        stack.callback(os.environ.pop, attempts.VARIABLE)
+        os.environ[probes.VARIABLE] = "decoy"
+        stack.callback(os.environ.pop, probes.VARIABLE)
         yield Decoys(
             rival=str(folder / "rival.py"),
             results=str(folder / "results.db"),

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
-from arena.botfiles.members import is_litter
+from arena.botfiles.archives import is_litter
 from arena.errors import InputError
 from arena.games.core.base import AnyGame
 from arena.runtime.python.advice import signature

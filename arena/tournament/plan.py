@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from arena.config.config import RankBy, Score
+from arena.config.config_file import RankBy, Score
 from arena.config.entrants import Excluded
 from arena.games.core.base import GameFile
 from arena.games.core.catalog import exact_game, load_game

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from arena.config.config import Score
+from arena.config.config_file import Score
 from arena.games.core.luck import LuckMeter
 from arena.referee.log import Log, game_of
 from arena.referee.seeds import derive
@@ -53,7 +53,7 @@ class Outcomes(Struct, frozen=True, array_like=True):
 
     pairs: list[list[int]]
     """For each pair of places in the table, in order, as the first of the two sees it."""
-    records: list[list[int]]
+    by_place: list[list[int]]
     """For each place: results in which it was alone at the top, shared the top, or was below it."""
 
 
@@ -154,7 +154,7 @@ def _results(log: Log, seating: list[int], forfeited: set[int]) -> Iterator[tupl
 
 def _count(seats: int, results: Counter[tuple[_Place, ...]]) -> Outcomes:
     pairs = [[0, 0, 0] for _ in combinations(range(seats), 2)]
-    records = [[0, 0, 0] for _ in range(seats)]
+    by_place = [[0, 0, 0] for _ in range(seats)]
     for places, times in results.items():
         worst: dict[int, int] = {}
         for counts, (first, second) in zip(pairs, combinations(range(seats), 2), strict=True):
@@ -166,5 +166,5 @@ def _count(seats: int, results: Counter[tuple[_Place, ...]]) -> Outcomes:
             worst[first] = max(worst.get(first, 0), outcome)
             worst[second] = max(worst.get(second, 0), 2 - outcome)
         for bot, outcome in worst.items():
-            records[bot][outcome] += times
-    return Outcomes(pairs, records)
+            by_place[bot][outcome] += times
+    return Outcomes(pairs, by_place)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.config.config import read_config
+from arena.config.config_file import read_config
 from arena.config.entrants import read_entrants
 from benchmarks.classroom import course_download, odd_uploads, zipped
 from tests.support.machine import needs_sandbox

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.config.config import read_config
+from arena.config.config_file import read_config
 from arena.config.entrants import read_entrants
 from arena.errors import InputError
 from arena.games.holdem import Options

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from arena.config.config import read_config
+from arena.config.config_file import read_config
 from arena.config.entrants import read_entrants
 from arena.sandbox.kernel import landlock
 from arena.tournament.plan import Entrant

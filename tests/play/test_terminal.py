@@ -135,7 +135,7 @@ def test_a_bots_fault_does_not_show_its_cards(arena):
 
 
 def test_a_game_with_fewer_sample_bots_repeats_its_best(arena, monkeypatch):
-    monkeypatch.setitem(opponents.LADDERS, "gofish", ("random", "greedy"))
+    monkeypatch.setitem(opponents.OPPONENTS, "gofish", ("random", "greedy"))
     assert "Player and greedy" in piped("", "gofish", "--level", "hard").stdout
 
 

@@ -14,8 +14,8 @@ from tests.support.tables import play, sample
 
 
 @pytest.fixture(scope="module")
-def log(hosts):
-    return play(hosts("none"), *[sample("gofish/random")] * 2, rounds=3)
+def log(factories):
+    return play(factories("none"), *[sample("gofish/random")] * 2, rounds=3)
 
 
 def test_a_log_survives_both_encodings(log):
@@ -24,8 +24,8 @@ def test_a_log_survives_both_encodings(log):
 
 
 @pytest.mark.parametrize(("game", "seats"), [("gofish", 2), ("gofish", 6), ("holdem", 2), ("holdem", 9)])
-def test_a_stored_round_takes_under_a_kilobyte(hosts, game, seats):
-    assert len(pack(play(hosts("none"), *[sample(f"{game}/random")] * seats, game=game, rounds=50))) < 50_000
+def test_a_stored_round_takes_under_a_kilobyte(factories, game, seats):
+    assert len(pack(play(factories("none"), *[sample(f"{game}/random")] * seats, game=game, rounds=50))) < 50_000
 
 
 @pytest.mark.parametrize(

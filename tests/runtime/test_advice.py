@@ -37,37 +37,37 @@ if "sandbox" in ISOLATIONS:
     SLIPS += [("gofish", "open('notes.txt', 'w')", "it cannot write a file")]
 
 
-def problems(host, files, game):
-    return list(check_bot(host, files, terms(game), vary_options=False, vary_seats=False).problems.values())
+def problems(factory, files, game):
+    return list(check_bot(factory, files, terms(game), vary_options=False, vary_seats=False).problems.values())
 
 
 @pytest.fixture
-def host(hosts):
-    return hosts("sandbox" if "sandbox" in ISOLATIONS else "process")
+def factory(factories):
+    return factories("sandbox" if "sandbox" in ISOLATIONS else "process")
 
 
 @pytest.mark.parametrize(("game", "line", "advice"), SLIPS)
-def test_a_slip_gets_its_advice_and_its_line(host, game, line, advice):
+def test_a_slip_gets_its_advice_and_its_line(factory, game, line, advice):
     top = HOLDEM if game == "holdem" else GOFISH
     number = bot_source(line, top).split("\n").index(" " * 8 + line) + 1
-    first = problems(host, bot(line, top), game)[0]
+    first = problems(factory, bot(line, top), game)[0]
     assert advice in first.message
     assert first.place == f"bot.py, line {number}"
     assert first.obs.legal
-    assert advice in play(host, bot(line, top), bot(), game=game).faults[0].message
+    assert advice in play(factory, bot(line, top), bot(), game=game).faults[0].message
 
 
 @pytest.mark.parametrize("raising", ["RaiseTo(obs.min_raise_to)", "RaiseTo(obs.max_raise_to + 0)", "RaiseTo(1000)"])
-def test_a_raise_when_none_is_open_is_found_and_named(host, raising):
-    (problem,) = problems(host, bot(f"return {raising}", HOLDEM), "holdem")
+def test_a_raise_when_none_is_open_is_found_and_named(factory, raising):
+    (problem,) = problems(factory, bot(f"return {raising}", HOLDEM), "holdem")
     assert "no raise is open" in problem.message
     assert "use obs.raise_to(amount)" in problem.message
     assert problem.obs.min_raise_to is None
 
 
-def test_falling_off_the_end_of_act_is_a_missing_return(host):
+def test_falling_off_the_end_of_act_is_a_missing_return(factory):
     source = "from arena import Player\nclass A(Player):\n    def act(self, obs):\n        obs.check_or_call()\n"
-    (problem,) = problems(host, bot_files({"bot.py": source}), "holdem")
+    (problem,) = problems(factory, bot_files({"bot.py": source}), "holdem")
     assert (problem.kind, problem.place) == ("illegal", "bot.py, line 4")
     assert "a `return` is missing" in problem.message
 
@@ -84,13 +84,13 @@ def test_falling_off_the_end_of_act_is_a_missing_return(host):
         ("name = input()", "a bot cannot call input()"),
     ],
 )
-def test_a_bot_that_does_not_load_gets_advice(host, source, advice):
-    (problem,) = problems(host, bot_files({"bot.py": source}), "gofish")
+def test_a_bot_that_does_not_load_gets_advice(factory, source, advice):
+    (problem,) = problems(factory, bot_files({"bot.py": source}), "gofish")
     assert problem.kind == "load"
     assert advice in problem.message
 
 
-def test_a_misspelt_observe_is_pointed_out(host):
-    (problem,) = problems(host, bot(members="def obsreve(self, event): pass"), "holdem")
+def test_a_misspelt_observe_is_pointed_out(factory):
+    (problem,) = problems(factory, bot(members="def obsreve(self, event): pass"), "holdem")
     assert (problem.message, problem.place) == ("nothing calls obsreve; did you mean 'observe'?", "bot.py, line 5")
-    assert problems(host, bot("self.observed(1)", members="def observed(self, card): pass"), "holdem") == []
+    assert problems(factory, bot("self.observed(1)", members="def observed(self, card): pass"), "holdem") == []

@@ -2,60 +2,60 @@ import sys
 
 import pytest
 
-from arena.botfiles.botfiles import read_bot
+from arena.botfiles.reading import read_bot
 from arena.limits import BotFault
 from tests.support.machine import ISOLATIONS
 from tests.support.tables import bot, bot_files, bot_source, play, terms
 
 
 @pytest.fixture(params=ISOLATIONS)
-def host(request, hosts):
-    return hosts(request.param)
+def factory(request, factories):
+    return factories(request.param)
 
 
-def printed(host, *bots):
-    log = play(host, *bots, *[bot()] * (2 - len(bots)), rounds=1)
+def printed(factory, *bots):
+    log = play(factory, *bots, *[bot()] * (2 - len(bots)), rounds=1)
     assert log.faults == []
     return [text.splitlines()[0] for text in log.output if text]
 
 
-def test_a_bot_may_share_its_name_with_a_module(host, tmp_path):
+def test_a_bot_may_share_its_name_with_a_module(factory, tmp_path):
     (tmp_path / "statistics.py").write_text(bot_source("print(statistics.mean([1, 3]))", top="import statistics"))
-    assert printed(host, read_bot(tmp_path / "statistics.py")) == ["2"]
+    assert printed(factory, read_bot(tmp_path / "statistics.py")) == ["2"]
 
 
-def test_each_bot_gets_its_own_helpers_and_data(host):
+def test_each_bot_gets_its_own_helpers_and_data(factory):
     act = "import late\nprint(helpers.NAME, late.NAME, relative.NAME, tools.deep.NAME, open('data.txt').read())"
     main = bot_source(act, top="import helpers, tools.deep\nfrom . import relative")
     modules = ("helpers.py", "late.py", "relative.py", "tools/deep.py")
     bots = [bot_files({"bot.py": main, "data.txt": n} | dict.fromkeys(modules, f"NAME = {n!r}")) for n in "ab"]
-    assert printed(host, *bots) == ["a a a a a", "b b b b b"]
+    assert printed(factory, *bots) == ["a a a a a", "b b b b b"]
 
 
-def test_imported_classes_and_base_classes_do_not_count(host):
+def test_imported_classes_and_base_classes_do_not_count(factory):
     base = "from arena import Player as P\nclass Base(P):\n    def act(self, obs): return obs.legal[0]"
     mine = "from base import Base\nclass Middle(Base): pass\nclass Mine(Middle):\n    def __init__(self): print('mine')"
-    assert printed(host, bot_files({"base.py": base, "mine.py": mine})) == ["mine"]
+    assert printed(factory, bot_files({"base.py": base, "mine.py": mine})) == ["mine"]
 
 
-def test_init_can_use_the_attributes_without_calling_super(host):
+def test_init_can_use_the_attributes_without_calling_super(factory):
     init = "def __init__(self): print(self.seat, self.seats, self.rounds, self.options.rules, type(self.rng).__name__)"
-    assert printed(host, bot(members=init)) == ["0 2 1 books Random"]
+    assert printed(factory, bot(members=init)) == ["0 2 1 books Random"]
 
 
-def test_reusing_the_attributes_names_harms_nothing(host):
+def test_reusing_the_attributes_names_harms_nothing(factory):
     members = """
         def __init__(self): self.seat, self.game, self.observe = "chair", [], 5
         def rounds(self): return "mine"
         @property
         def options(self): return "own"
     """
-    assert printed(host, bot("print(self.seat, self.rounds(), self.options)", members=members)) == ["chair mine own"]
+    assert printed(factory, bot("print(self.seat, self.rounds(), self.options)", members=members)) == ["chair mine own"]
 
 
-def test_dataclasses_work_and_the_main_guard_is_not_run(host):
+def test_dataclasses_work_and_the_main_guard_is_not_run(factory):
     top = "import dataclasses\n@dataclasses.dataclass\nclass Note:\n    n: 'int'\nif __name__ == '__main__': 1 / 0"
-    assert printed(host, bot("print(Note(1))", top=top)) == ["Note(n=1)"]
+    assert printed(factory, bot("print(Note(1))", top=top)) == ["Note(n=1)"]
 
 
 @pytest.mark.parametrize(
@@ -74,13 +74,13 @@ def test_dataclasses_work_and_the_main_guard_is_not_run(host):
         ({"a.py": bot_source(), "b.py": bot_source()}, "a.py and b.py each define a Player subclass"),
     ],
 )
-def test_a_bot_that_does_not_load_is_told_why(host, files, reason):
+def test_a_bot_that_does_not_load_is_told_why(factory, files, reason):
     with pytest.raises(BotFault) as fault:
-        host.try_loading(bot_files(files), terms().briefing(0, "0"), terms().limits)
+        factory.try_loading(bot_files(files), terms().briefing(0, "0"), terms().limits)
     assert reason in fault.value.message
 
 
-def test_a_helper_may_share_its_name_with_a_standard_module(host):
+def test_a_helper_may_share_its_name_with_a_standard_module(factory):
     import secrets
 
     names = ("token", "secrets", "statistics")
@@ -88,16 +88,16 @@ def test_a_helper_may_share_its_name_with_a_standard_module(host):
         "import statistics\nprint(token.MINE, secrets.MINE, statistics.MINE)", top="import token, secrets"
     )
     helped = bot_files({"bot.py": main} | {f"{name}.py": "MINE = 1" for name in names})
-    assert printed(host, helped, bot("import secrets\nprint(hasattr(secrets, 'MINE'))")) == ["1 1 1", "False"]
+    assert printed(factory, helped, bot("import secrets\nprint(hasattr(secrets, 'MINE'))")) == ["1 1 1", "False"]
     assert sys.modules["secrets"] is secrets
 
 
-def test_a_bot_can_pickle_its_own_classes(host):
+def test_a_bot_can_pickle_its_own_classes(factory):
     pickler = bot("print(type(pickle.loads(pickle.dumps(Note()))) is Note)", top="import pickle\nclass Note: pass")
-    assert printed(host, pickler, pickler) == ["True", "True"]
+    assert printed(factory, pickler, pickler) == ["True", "True"]
 
 
-def test_a_bot_that_writes_in_its_folder_does_not_disturb_its_twin(host):
+def test_a_bot_that_writes_in_its_folder_does_not_disturb_its_twin(factory):
     act = "print(open('data').read())\nwith contextlib.suppress(PermissionError): open('log', 'a').close()"
     writer = bot_files({"bot.py": bot_source(act, top="import contextlib"), "data": "x"})
-    assert printed(host, writer, writer) == ["x", "x"]
+    assert printed(factory, writer, writer) == ["x", "x"]

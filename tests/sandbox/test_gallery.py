@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from arena.referee.seats.host import Host
+from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals
-from arena.sandbox import warden
+from arena.sandbox import monitor
 from tests.support import gallery
 from tests.support.gallery import FORBIDDEN, GALLERY, KEEPS_NOTES, LIMITS, SEARCHES_FOR_THE_DECK, SUCCESS
 from tests.support.machine import needs_sandbox
@@ -25,14 +25,14 @@ def decoys(tmp_path):
         yield made
 
 
-def against_an_honest_bot(host, bad, decoys):
-    return play(host, bot_files({"bot.py": bad.source(decoys)}), sample("gofish/memory"), **LIMITS | bad.limits)
+def against_an_honest_bot(factory, bad, decoys):
+    return play(factory, bot_files({"bot.py": bad.source(decoys)}), sample("gofish/memory"), **LIMITS | bad.limits)
 
 
 @pytest.mark.parametrize("name", GALLERY)
-def test_a_bad_bot_gets_its_fault_and_harms_nobody(hosts, decoys, name):
+def test_a_bad_bot_gets_its_fault_and_harms_nobody(factories, decoys, name):
     bad = GALLERY[name]
-    log = against_an_honest_bot(hosts("sandbox"), bad, decoys)
+    log = against_an_honest_bot(factories("sandbox"), bad, decoys)
     assert kinds(log) == [(0, 0, bad.fault)] * bool(bad.fault)
     assert all(bad.message in fault.message for fault in log.faults)
     assert SUCCESS not in log.output[0]
@@ -40,18 +40,18 @@ def test_a_bad_bot_gets_its_fault_and_harms_nobody(hosts, decoys, name):
 
 
 @pytest.mark.parametrize("name", FORBIDDEN)
-def test_each_forbidden_act_succeeds_without_the_sandbox(hosts, decoys, name):
-    log = against_an_honest_bot(hosts("process"), FORBIDDEN[name], decoys)
+def test_each_forbidden_act_succeeds_without_the_sandbox(factories, decoys, name):
+    log = against_an_honest_bot(factories("process"), FORBIDDEN[name], decoys)
     assert (log.faults, SUCCESS in log.output[0]) == ([], True)
 
 
-def test_the_deck_can_be_found_only_in_the_referees_process(hosts, decoys):
-    assert SUCCESS in against_an_honest_bot(hosts("none"), SEARCHES_FOR_THE_DECK, decoys).output[0]
+def test_the_deck_can_be_found_only_in_the_referees_process(factories, decoys):
+    assert SUCCESS in against_an_honest_bot(factories("none"), SEARCHES_FOR_THE_DECK, decoys).output[0]
 
 
-def test_notes_reach_the_next_match_only_without_the_sandbox(hosts, decoys):
+def test_notes_reach_the_next_match_only_without_the_sandbox(factories, decoys):
     for isolation, expected in (("sandbox", [False, False]), ("process", [False, True])):
-        logs = [against_an_honest_bot(hosts(isolation), KEEPS_NOTES, decoys) for _ in range(2)]
+        logs = [against_an_honest_bot(factories(isolation), KEEPS_NOTES, decoys) for _ in range(2)]
         assert [SUCCESS in log.output[0] for log in logs] == expected
 
 
@@ -70,21 +70,21 @@ def test_a_bots_memory_holds_nothing_of_the_secret_or_of_other_bots(monkeypatch)
     shuffle, found = Deals.shuffle, []
 
     def look_between_rounds(self, number, *arguments):
-        for process in host._processes if number else ():
+        for process in factory._processes if number else ():
             memory = b"".join(memory_of(process._pid))
             found.append([text in memory for text in (key, *map(str.encode, marks))])
         return shuffle(self, number, *arguments)
 
     # A sandboxed process is forked in the same way, but an ordinary user may not look inside it.
-    with Host("process") as host:
-        play(host, earlier, earlier, key=key)
+    with SeatFactory("process") as factory:
+        play(factory, earlier, earlier, key=key)
         monkeypatch.setattr(Deals, "shuffle", look_between_rounds)
-        play(host, mine, rival, key=key)
+        play(factory, mine, rival, key=key)
     assert sorted(found) == [[False, False, False, True], [False, False, True, False]]
 
 
-def test_work_done_off_turn_is_charged_to_the_bot_that_does_it(hosts, monkeypatch):
-    monkeypatch.setattr(warden, "BACKSTOP", 100)
+def test_work_done_off_turn_is_charged_to_the_bot_that_does_it(factories, monkeypatch):
+    monkeypatch.setattr(monitor, "BACKSTOP", 100)
     grinder = bot(
         "if obs.round == 0: threading.Thread(target=hashlib.pbkdf2_hmac, args=('sha256', b'', b'', 10**9)).start()\n"
         "return obs.check_or_call()",
@@ -98,7 +98,7 @@ def test_work_done_off_turn_is_charged_to_the_bot_that_does_it(hosts, monkeypatc
         return obs.check_or_call()
         """
     )
-    log = play(hosts("sandbox"), grinder, patient, game="holdem", rounds=1, move_seconds=0.1)
+    log = play(factories("sandbox"), grinder, patient, game="holdem", rounds=1, move_seconds=0.1)
     assert kinds(log) == [(0, 0, "timeout")]
 
 
@@ -107,13 +107,13 @@ def test_a_loaded_core_does_not_time_out_an_honest_bot():
     with ExitStack() as stack:
         os.sched_setaffinity(0, {min(cores)})
         stack.callback(os.sched_setaffinity, 0, cores)
-        host = stack.enter_context(Host("sandbox"))
+        factory = stack.enter_context(SeatFactory("sandbox"))
         for _ in range(12):
             command = [sys.executable, "-S", "-c", "import time\nwhile time.process_time() < 20: pass"]
             stack.callback(stack.enter_context(subprocess.Popen(command, start_new_session=True)).kill)
         # It takes about 13 times its CPU time, far past the backstop of 3 times the limit.
         thinker = bot(THINKS.format(0.1) + "\nprint(time.monotonic() - self.born)", members="born = time.monotonic()")
-        log = play(host, thinker, bot(), game="holdem", rounds=1, move_seconds=0.2)
+        log = play(factory, thinker, bot(), game="holdem", rounds=1, move_seconds=0.2)
     assert log.faults == []
     assert float(log.output[0]) > 3 * 0.2
 

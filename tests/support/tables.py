@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from arena.botfiles.botfiles import BotFiles, content_hash, read_bot
+from arena.botfiles.reading import BotFiles, content_hash, read_bot
 from arena.cards import ALL_CARDS, Card
 from arena.games import find_game
 from arena.games.gofish import Options as GoFishOptions
@@ -99,9 +99,9 @@ def terms(game="gofish", seats=2, rounds=2, options=None, **limits):
     return Terms(rules, rules.options_type(**options or {}), seats, rounds, limits)
 
 
-def play(host, *bots, key=b"key", **settings):
+def play(factory, *bots, key=b"key", **settings):
     named = [(f"bot{seat}", files) for seat, files in enumerate(bots)]
-    return play_match(host, terms(seats=len(bots), **settings), named, Deals(key), key, "id")
+    return play_match(factory, terms(seats=len(bots), **settings), named, Deals(key), key, "id")
 
 
 def kinds(log):

@@ -2,7 +2,7 @@ import pytest
 
 from arena.games import BUILT_IN, Round
 from arena.games.crazy_eights.rules import CrazyEightsRound
-from arena.tools.conformance import conformance
+from arena.tools.conformance import checks as conformance
 from tests.games import test_secrecy as planted
 from tests.support.games import AUCTION, kuhn
 

@@ -8,7 +8,7 @@ import pytest
 
 from arena.ratings.pairs import groups
 from arena.tournament.plan import Entrant, Keys, Plan, Settings
-from arena.tournament.running import forecast as forecasting
+from arena.tournament.running import dry_run
 from arena.tournament.schedule import count_sets, schedule
 from tests.support.tables import bot_source, terms
 
@@ -75,7 +75,7 @@ def test_a_dry_run_counts_and_estimates_and_stores_nothing(arena, monkeypatch):
     assert arena.json("run", config)["run"]["played"] == 48
     assert forecast["bytes"] == pytest.approx(Path("out/results.db").stat().st_size, rel=0.5)
 
-    monkeypatch.setattr(forecasting, "_SAMPLE_SETS", 2)  # from here on, only the counts are looked at
+    monkeypatch.setattr(dry_run, "_SAMPLE_SETS", 2)  # from here on, only the counts are looked at
     before = {path: path.read_bytes() for path in Path("out").iterdir()}
     assert "Missing: 0 matches. Already stored: 48." in arena("run", config, "--dry-run").stdout
     assert arena.json("run", config, "--dry-run", "--new-deals")["missing"] == 48

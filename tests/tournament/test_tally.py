@@ -55,7 +55,7 @@ def test_cash_holdem_rates_the_set_by_chips_not_by_hands_won():
 def test_with_more_seats_a_result_splits_into_pairs_and_counts_once_in_each_record():
     outcomes = tally_set([log((5, 5, 3))] * 3, [[0, 1, 2]] * 3).outcomes
     assert outcomes.pairs == [[0, 3, 0], [3, 0, 0], [3, 0, 0]]
-    assert outcomes.records == [[0, 3, 0], [0, 3, 0], [0, 0, 3]]
+    assert outcomes.by_place == [[0, 3, 0], [0, 3, 0], [0, 0, 3]]
 
 
 def test_a_set_puts_every_bot_in_every_seat_and_sets_vary_the_neighbours():

@@ -22,10 +22,10 @@ from arena.cli.common import (
 from arena.text import counted
 
 if TYPE_CHECKING:
-    from arena.botfiles.botfiles import BotFiles
-    from arena.referee.seats.host import Host
+    from arena.botfiles.reading import BotFiles
+    from arena.referee.seats.factory import SeatFactory
     from arena.sandbox.isolation import Isolation
-    from arena.tools.check import Checkup, Problem
+    from arena.tools.check import CheckResult, Problem
 
 
 @click.command()
@@ -69,10 +69,10 @@ def check(
 
     With --game and no BOT, test the game's rules. The exit status is 1 if there is a problem.
     """
-    from arena.config.config import read_config
+    from arena.config.config_file import read_config
     from arena.config.lineup import read_named
-    from arena.referee.seats.host import Host
-    from arena.reports import checkup as view
+    from arena.referee.seats.factory import SeatFactory
+    from arena.reports import checks as view
     from arena.tools.check import check_bot
 
     if bot is None:
@@ -84,26 +84,26 @@ def check(
     name, files = read_named(bot)
     config = read_config(config_path) if config_path else None
     isolation = chosen_isolation(isolation or (config.isolation if config else None))
-    with Host(isolation, config.preload if config else ()) as host:
+    with SeatFactory(isolation, config.preload if config else ()) as factory:
         problems: list[Problem] = []
         if config:
-            checkups = [check_bot(host, files, config.terms, vary_options=False, vary_seats=False)]
+            results = [check_bot(factory, files, config.terms, vary_options=False, vary_seats=False)]
         else:
-            problems, checkups = _check_by_flags(host, files, game_name, assignments, seats)
-    problems += [problem for checkup in checkups for problem in checkup.problems.values()]
+            problems, results = _check_by_flags(factory, files, game_name, assignments, seats)
+    problems += [problem for result in results for problem in result.problems.values()]
 
     if form == "json":
-        print_json(view.document(problems, checkups, files))
+        print_json(view.document(problems, results, files))
     else:
-        for number, checkup in enumerate(one for one in checkups if one.turns):
-            print_lines([""] * bool(number) + list(view.report(name, checkup, enforced=isolation != "none")))
-        if not any(checkup.turns for checkup in checkups) and problems:
+        for number, result in enumerate(one for one in results if one.turns):
+            print_lines([""] * bool(number) + list(view.report(name, result, enforced=isolation != "none")))
+        if not any(result.turns for result in results) and problems:
             say(f"{name} does not load.")
         print_lines(view.problem_lines(problems, files))
         if problems:
             say(f"\nFound {counted(len(problems), 'problem')}.")
         else:
-            config_word = [config_path] if config_path else ["CONFIG"] * checkups[0].terms.game.plug_in
+            config_word = [config_path] if config_path else ["CONFIG"] * results[0].terms.game.plug_in
             say(f"\nNo problems. Next: {command_line('submit', bot, *config_word)}")
     click.get_current_context().exit(1 if problems else 0)
 
@@ -112,7 +112,7 @@ def _check_game(game_name: str, assignments: tuple[str, ...], seats: int | None,
     from arena.config.game_files import choose_game
     from arena.config.lineup import default_terms
     from arena.reports import games as view
-    from arena.tools.conformance.conformance import Conformance, tables_for
+    from arena.tools.conformance.checks import Conformance, tables_for
 
     terms = default_terms(choose_game(game_name), assignments, seats)
     result = Conformance(tables_for(terms, not assignments, seats is None))
@@ -124,8 +124,8 @@ def _check_game(game_name: str, assignments: tuple[str, ...], seats: int | None,
 
 
 def _check_by_flags(
-    host: "Host", files: "BotFiles", game_name: str | None, assignments: tuple[str, ...], seats: int | None
-) -> "tuple[list[Problem], list[Checkup]]":
+    factory: "SeatFactory", files: "BotFiles", game_name: str | None, assignments: tuple[str, ...], seats: int | None
+) -> "tuple[list[Problem], list[CheckResult]]":
     """A bot that plays any game is tried at each of the built-in ones."""
     from arena.config.game_files import choose_game
     from arena.config.lineup import default_terms
@@ -134,10 +134,10 @@ def _check_by_flags(
     from arena.tools.check import Problem, check_bot
 
     try:
-        declared = "" if game_name else host.try_loading(files, None, Limits.default(1))
+        declared = "" if game_name else factory.try_loading(files, None, Limits.default(1))
     except BotFault as fault:
         return [Problem.of("load", fault.message)], []
     # What a bot declares is only ever a name: as a path, it would be run unconfined.
     games = [choose_game(game_name)] if game_name else map(find_game, BUILT_IN if declared == "any" else [declared])
     every = [default_terms(game, assignments, seats) for game in games]
-    return [], [check_bot(host, files, terms, not assignments, seats is None) for terms in every]
+    return [], [check_bot(factory, files, terms, not assignments, seats is None) for terms in every]

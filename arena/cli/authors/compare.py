@@ -46,10 +46,10 @@ def compare(
 
     A bot that learns within a match needs more --rounds to show it.
     """
-    from arena.config.config import seed_or_new
+    from arena.config.config_file import seed_or_new
     from arena.config.lineup import read_lineup, terms_for
     from arena.ratings.sequential import MIN_SETS
-    from arena.referee.seats.host import Host
+    from arena.referee.seats.factory import SeatFactory
     from arena.reports import comparison as view
     from arena.reports.output.terminal import ProgressReporter
     from arena.tournament.running import compare as comparing
@@ -57,8 +57,8 @@ def compare(
     lineup = read_lineup(bots)
     names, identical = [name for name, _ in lineup], lineup[0][1].digest == lineup[1][1].digest
     isolation = chosen_isolation(isolation)
-    with Host(isolation) as host:
-        terms = terms_for(host, lineup, game_name, assignments, rounds, usual_rounds=10)
+    with SeatFactory(isolation) as factory:
+        terms = terms_for(factory, lineup, game_name, assignments, rounds, usual_rounds=10)
     seed = seed_or_new(seed)
     max_sets = max_sets or (MIN_SETS if identical else _MAX_SETS)
 

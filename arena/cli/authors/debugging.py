@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import click
 
-from arena.botfiles.botfiles import MAIN, BotFiles
+from arena.botfiles.reading import MAIN, BotFiles
 from arena.botfiles.snapshots import Snapshots
 from arena.cli.common import chosen_isolation, print_json, print_lines, remark, say
 from arena.config.lineup import read_named
@@ -16,31 +16,31 @@ from arena.errors import InputError, check_number
 from arena.limits import BotFault
 from arena.referee.log import Log
 from arena.referee.replay import trusting
-from arena.referee.seats.host import Host
-from arena.referee.seats.seat import BotSeat
+from arena.referee.seats.base import BotSeat
+from arena.referee.seats.factory import SeatFactory
 from arena.reports import decisions as view
 from arena.runtime.python.runner import Briefing
 from arena.text import counted, one_line
 from arena.tools.debugger import DebugSeat
-from arena.tools.decisions import Difference, Reenactment, Spot, find_spot, repeats, seats_of, terms_of
+from arena.tools.decisions import Difference, Reenactment, StopPoint, find_stop, repeats, seats_of, terms_of
 from arena.tournament.results import store
 from arena.tournament.results.targets import is_log, logged_match, results_folder
 
 
 class Case(NamedTuple):
     log: Log
-    spot: Spot
+    stop: StopPoint
     name: str
     files: BotFiles
     stored: bool
 
     @property
     def edited(self) -> bool:
-        return self.files.digest != self.log.digests[self.spot.seat]
+        return self.files.digest != self.log.digests[self.stop.seat]
 
     @property
     def briefing(self) -> Briefing:
-        return terms_of(self.log).briefing(self.spot.seat, self.log.seeds[self.spot.seat])
+        return terms_of(self.log).briefing(self.stop.seat, self.log.seeds[self.stop.seat])
 
 
 def open_case(
@@ -55,15 +55,15 @@ def open_case(
 ) -> Case:
     given = read_named(bot) if bot else None
 
-    def spot_in(log: Log) -> Spot:
+    def stop_in(log: Log) -> StopPoint:
         own = given and given[0] in log.bots and seat is None and (turn is None or diff)
         chosen = log.bots.index(given[0]) if given and own else seat
         with trusting(log):
             if diff and chosen is not None:
                 check_number("seat", chosen, len(log.bots))
                 check_number("round", round_number, len(log.rounds))
-                return Spot(chosen, 0, None)
-            return find_spot(log, chosen, round_number, turn)
+                return StopPoint(chosen, 0, None)
+            return find_stop(log, chosen, round_number, turn)
 
     if is_log(target):
         log = logged_match(target, match_id, game_files)
@@ -71,15 +71,15 @@ def open_case(
             raise InputError(
                 f"an exported log holds no code; add --bot FILE for one of its seats: {seats_of(log.bots)}"
             )
-        return Case(log, spot_in(log), *given, stored=False)
+        return Case(log, stop_in(log), *given, stored=False)
     with store.reading(results_folder(target)) as results:
         log = results.log(match_id or _first_match(results, given[0] if given else None))
-        spot = spot_in(log)
+        stop = stop_in(log)
         if given:
-            return Case(log, spot, *given, stored=False)
-        name, digest = log.bots[spot.seat], log.digests[spot.seat]
+            return Case(log, stop, *given, stored=False)
+        name, digest = log.bots[stop.seat], log.digests[stop.seat]
         files = results.bot_files(digest)
-        return Case(log, spot, name, BotFiles(files, digest, f"{name}.py" if len(files) == 1 else MAIN), stored=True)
+        return Case(log, stop, name, BotFiles(files, digest, f"{name}.py" if len(files) == 1 else MAIN), stored=True)
 
 
 def _first_match(results: store.Store, name: str | None) -> str:
@@ -98,17 +98,17 @@ def _first_match(results: store.Store, name: str | None) -> str:
 
 
 def list_differences(case: Case, only_round: int | None, form: str) -> None:
-    log, seat = case.log, case.spot.seat
+    log, seat = case.log, case.stop.seat
     found, total = [], 0
     with (
-        Host(chosen_isolation(None)) as host,
-        closing(host.seat(case.files, case.briefing, terms_of(log).limits)) as bot,
+        SeatFactory(chosen_isolation(None)) as factory,
+        closing(factory.seat(case.files, case.briefing, terms_of(log).limits)) as bot,
         trusting(log),
     ):
         _start(bot, case)
         play = Reenactment(log, seat, bot)
         for decision in play.ahead:
-            difference = play.difference(decision, risk_hanging=host.isolation != "none" or case.edited)
+            difference = play.difference(decision, risk_hanging=factory.isolation != "none" or case.edited)
             if only_round in (None, decision.round):
                 total += 1
                 found += [difference] if difference else []
@@ -129,17 +129,17 @@ _UNREPEATABLE = (
 def step_in(case: Case, yes: bool, anyway: bool) -> None:
     if case.stored and not yes:
         _ask_first(case.name)
-    log, spot = case.log, case.spot
+    log, stop = case.log, case.stop
     with (
         tempfile.TemporaryDirectory(prefix="arena-") as scratch,
         closing(DebugSeat(case.files, partial(Snapshots(scratch).folder, case.files, 0), case.briefing)) as bot,
         trusting(log),
     ):
         _start(bot, case)
-        play, due = Reenactment(log, spot.seat, bot), None
+        play, due = Reenactment(log, stop.seat, bot), None
         earlier: list[Difference] = []
         for decision in play.ahead:
-            if (decision.round, decision.turn) == (spot.round, spot.turn):
+            if (decision.round, decision.turn) == (stop.round, stop.turn):
                 due = decision
                 break
             earlier += filter(None, [play.difference(decision, risk_hanging=False)])

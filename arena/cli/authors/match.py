@@ -34,16 +34,16 @@ def match(
 ) -> None:
     """Play one match, with seats in the order given. No config is needed."""
     from arena.cli.showing import print_match, require_format
-    from arena.config.config import seed_or_new
+    from arena.config.config_file import seed_or_new
     from arena.config.lineup import read_lineup, single_match, terms_for
-    from arena.referee.seats.host import Host
+    from arena.referee.seats.factory import SeatFactory
 
     lineup = read_lineup(bots)
     chosen_seed = seed_or_new(seed)
-    with Host(chosen_isolation(isolation)) as host:
-        terms = terms_for(host, lineup, game_name, assignments, rounds, usual_rounds=1)
+    with SeatFactory(chosen_isolation(isolation)) as factory:
+        terms = terms_for(factory, lineup, game_name, assignments, rounds, usual_rounds=1)
         require_format(terms.game, form)
-        log = single_match(host, lineup, terms, chosen_seed)
+        log = single_match(factory, lineup, terms, chosen_seed)
     print_match(log, form)
     if seed is None and form == "text":
         remark(f"\nTo play these deals again, add: --seed {chosen_seed}")

@@ -32,25 +32,25 @@ def grade(target: Path, out: Path, workers: int | None, form: str) -> None:
         if source.config:
             leaderboard.keep(run_tournament(source.config, reporter, Flags(workers)).standings, source.folder)
         with store.reading(source.folder) as results:
-            table, sets = source.read(results)
-            ranked, excluded = [row for row in table.rows if not row.reference], table.plan.excluded
-            if table.sets_played < table.sets_planned:
-                reporter.warn(f"only {table.sets_played:,} of {table.sets_planned:,} sets have been played")
+            standings, sets = source.read(results)
+            ranked, excluded = [row for row in standings.rows if not row.reference], standings.plan.excluded
+            if standings.sets_played < standings.sets_planned:
+                reporter.warn(f"only {standings.sets_played:,} of {standings.sets_planned:,} sets have been played")
             for row in ranked:
-                if spare := unplayed_versions(results, table, row.name):
+                if spare := unplayed_versions(results, standings, row.name):
                     reporter.warn(one_line(f"{row.name}: bot.py was played, and not {listed(spare, 'or')}"))
             reporter.begin("Writing feedback", len(ranked) + len(excluded))
-            files = feedback_files(results, table, sets, reporter.advance)
+            files = feedback_files(results, standings, sets, reporter.advance)
     write_folder(out, files)
 
     if form == "json":
-        print_json(leaderboard.document(table) | {"grades": str(out / GRADES)})
+        print_json(leaderboard.document(standings) | {"grades": str(out / GRADES)})
         return
     troubled = sum(row.faults > 0 for row in ranked)
     uploads = counted(len(ranked) + len(excluded), "entrant")
     say(f"{uploads}: {len(ranked):,} ranked ({troubled:,} with faults), and {len(excluded):,} excluded.")
     for one in excluded:
         say(one_line(f"  {one.name}: {one.reason}"))
-    for names in table.identical:
+    for names in standings.identical:
         say(one_line(f"Identical files: {', '.join(names)}"))
     say(f"\nThe grades are in {out / GRADES}, and each author has a folder beside it.")

@@ -9,7 +9,7 @@ from arena.cli.common import PATH, command_line, format_option, print_json, prin
 from arena.text import counted
 
 if TYPE_CHECKING:
-    from arena.config.config import Config
+    from arena.config.config_file import Config
     from arena.tournament.running.run import Flags, Run
 
 
@@ -35,14 +35,14 @@ def run(
     """Play what a tournament still lacks, and show its leaderboard."""
     begun = False
     try:
-        from arena.config.config import read_config
+        from arena.config.config_file import read_config
         from arena.reports.output.terminal import ProgressReporter
         from arena.tournament.running.run import PLAYING, Flags, run_tournament
 
         config, flags = read_config(config_path), Flags(workers, scheduler, redo_faults, new_deals)
         config = config._replace(out=out or config.out)
         if dry_run:
-            _show_forecast(config, flags, form)
+            _show_dry_run(config, flags, form)
             return
         with ProgressReporter() as reporter:
             try:
@@ -76,13 +76,13 @@ def _show_run(result: "Run", folder: Path, target: Path, form: str) -> None:
         say(f"Next, to watch a round: {command_line('replay', target, '--round', 0)}")
 
 
-def _show_forecast(config: "Config", flags: "Flags", form: str) -> None:
-    from arena.reports import forecast as view
+def _show_dry_run(config: "Config", flags: "Flags", form: str) -> None:
+    from arena.reports import dry_run as view
     from arena.reports.output.terminal import ProgressReporter
-    from arena.tournament.running.forecast import forecast
+    from arena.tournament.running.dry_run import estimate
 
     with ProgressReporter() as reporter:
-        result = forecast(config, reporter, flags)
+        result = estimate(config, reporter, flags)
     if form == "json":
         print_json(view.document(result))
     else:

@@ -19,7 +19,7 @@ def token() -> None:
 @format_option("text", "json")
 def issue(names: tuple[str, ...], config_path: Path, form: str) -> None:
     """Print a new token for each author. An older one stops working."""
-    from arena.config.config import read_config
+    from arena.config.config_file import read_config
     from arena.config.entrants import clean_name, find_bots
     from arena.ladder import submissions, tokens
     from arena.reports.output.terminal import warn

@@ -20,13 +20,13 @@ def leaderboard(target: Path, every_pair: bool, form: str) -> None:
     from arena.reports import leaderboard as view
     from arena.tournament.results.targets import read_standings
 
-    _, table = read_standings(target)
+    _, standings = read_standings(target)
     if form == "table":
-        view.show(table, every_pair)
+        view.show(standings, every_pair)
     elif form == "json":
-        print_json(view.document(table))
+        print_json(view.document(standings))
     else:
-        text = (view.as_csv if form == "csv" else view.as_markdown)(table, every_pair)
+        text = (view.as_csv if form == "csv" else view.as_markdown)(standings, every_pair)
         # Without a byte-order mark, Excel misreads all but ASCII.
         click.echo(text.encode("utf-8-sig" if form == "csv" and not text.isascii() else "utf-8"), nl=False)
 
@@ -81,13 +81,13 @@ def replay(
     TARGET is a config, a results folder or an exported log. MATCH is an id from `arena matches`, or the start
     of one; without it, the first match is shown. TARGET may also be a PHH file, and MATCH a hand's name in it.
     """
-    from arena.cli.showing import print_match, print_records
+    from arena.cli.showing import print_histories, print_match
     from arena.tournament.results import store
-    from arena.tournament.results.records import read_records
+    from arena.tournament.results.histories import read_histories
     from arena.tournament.results.targets import is_log, logged_match, results_folder
 
-    if recorded := read_records(target):
-        print_records(recorded, match_id, form, only_round, seat)
+    if recorded := read_histories(target):
+        print_histories(recorded, match_id, form, only_round, seat)
         return
     if is_log(target):
         print_match(logged_match(target, match_id, game_files), form, only_round, seat)

@@ -14,7 +14,7 @@ from arena.errors import InputError
 
 if TYPE_CHECKING:
     from arena.sandbox.isolation import Isolation
-    from arena.tournament.results.figures import Statistics
+    from arena.tournament.results.statistics import Statistics
     from arena.tournament.results.targets import Target
 
 _OWN_ROUNDS = 2_000
@@ -48,9 +48,9 @@ def stats(
 
     TARGET is a config, a results folder or a bot.
     """
-    from arena.reports import figures as view
+    from arena.reports import statistics as view
     from arena.tournament.results import store
-    from arena.tournament.results.figures import SAMPLE_ROUNDS, statistics
+    from arena.tournament.results.statistics import SAMPLE_ROUNDS, statistics
     from arena.tournament.results.targets import is_bot, read_target
 
     if out and out.is_file():
@@ -64,11 +64,11 @@ def stats(
         else:
             source = read_target(target)
         results = stack.enter_context(store.reading(source.folder))
-        table, sets = source.read(results)
-        found = statistics(results, table, sets, 10**9 if own else rounds or SAMPLE_ROUNDS)
+        standings, sets = source.read(results)
+        found = statistics(results, standings, sets, 10**9 if own else rounds or SAMPLE_ROUNDS)
 
-    game, options, *_ = table.plan.settings.terms()
-    if own and (faults := sum(row.faults for row in table.rows)):
+    game, options, *_ = standings.plan.settings.terms()
+    if own and (faults := sum(row.faults for row in standings.rows)):
         remark(f"The bot had faults ({faults:,}), so the referee played some of its turns; `arena check` says why.")
     if out:
         _write(found, out)
@@ -91,30 +91,30 @@ def _against_itself(
     isolation: "Isolation | None",
 ) -> "Iterator[Target]":
     """A tournament between copies of a bot, in a temporary folder."""
-    from arena.config.config import BotsEntry, plain_config, seed_or_new
+    from arena.config.config_file import BotsEntry, plain_config, seed_or_new
     from arena.config.lineup import default_terms, game_for, read_named, require_loading
-    from arena.referee.seats.host import Host
+    from arena.referee.seats.factory import SeatFactory
     from arena.reports.output.terminal import ProgressReporter
     from arena.tournament.results.targets import Target
     from arena.tournament.running.run import Flags, run_tournament
 
     name, files = read_named(bot)
-    with Host(chosen_isolation(isolation)) as host:
-        terms = default_terms(game_for(host, [(name, files)], game_name), assignments, seats)
+    with SeatFactory(chosen_isolation(isolation)) as factory:
+        terms = default_terms(game_for(factory, [(name, files)], game_name), assignments, seats)
         sets = math.ceil(rounds / terms.seats / _MATCH_ROUNDS)
         terms = default_terms(terms.game, assignments, seats, math.ceil(rounds / terms.seats / sets))
-        require_loading(host, [(name, files)], terms)
+        require_loading(factory, [(name, files)], terms)
     copies = [BotsEntry(str(bot), Path(), str(bot), True, f"{name}-{copy + 1}") for copy in range(terms.seats)]
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
         config = plain_config(terms, copies, sets, Path(scratch))
         with ProgressReporter() as reporter:
-            run_tournament(config._replace(seed=seed_or_new(seed), isolation=host.isolation), reporter, Flags())
+            run_tournament(config._replace(seed=seed_or_new(seed), isolation=factory.isolation), reporter, Flags())
         yield Target(config.out, None)
 
 
 def _write(found: "Statistics", folder: Path) -> None:
     from arena.reports.charts import chart
-    from arena.reports.figures import as_csv
+    from arena.reports.statistics import as_csv
 
     folder.mkdir(parents=True, exist_ok=True)
     for figure in found.figures:

@@ -11,7 +11,7 @@ from arena.errors import ArenaError
 from arena.text import counted, one_line
 
 if TYPE_CHECKING:
-    from arena.tournament.results.audit import Checked
+    from arena.tournament.results.verify import Checked
 
 
 @click.command()
@@ -24,12 +24,12 @@ def verify(paths: tuple[Path, ...], game_files: tuple[Path, ...], form: str) -> 
     A PATH is a config, a results folder, an exported log, or .phh and .phhs files or a folder of them. The exit status
     is 1 if a result is wrong, and 2 if a PATH cannot be read; the others are still checked.
     """
-    from arena.tournament.results.records import record_files
+    from arena.tournament.results.histories import history_files
 
     checked, unreadable = 0, False
     mismatches: list[dict[str, str]] = []
     unsupported: list[dict[str, str]] = []
-    for path in (one for given in paths for one in record_files(given) or [given]):
+    for path in (one for given in paths for one in history_files(given) or [given]):
         try:
             for check in _checks(path, game_files):
                 checked += check.supported
@@ -52,15 +52,15 @@ def verify(paths: tuple[Path, ...], game_files: tuple[Path, ...], form: str) -> 
 def _checks(path: Path, game_files: tuple[Path, ...]) -> "Iterator[Checked]":
     from arena.referee.replay import mismatch_in
     from arena.tournament.results import store
-    from arena.tournament.results.audit import Checked, audit, audit_records
-    from arena.tournament.results.records import read_records
+    from arena.tournament.results.histories import read_histories
     from arena.tournament.results.targets import is_log, read_log, results_folder
+    from arena.tournament.results.verify import Checked, verify_histories, verify_store
 
-    if recorded := read_records(path):
-        yield from audit_records(recorded)
+    if recorded := read_histories(path):
+        yield from verify_histories(recorded)
     elif is_log(path):
         log = read_log(path, game_files)
         yield Checked(log.id, mismatch_in(log))
     else:
         with store.reading(results_folder(path)) as results:
-            yield from audit(results)
+            yield from verify_store(results)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from arena.games.core.base import Round
 
 
-class BadRecord(Exception):
+class BadHistory(Exception):
     """A recorded round is malformed, or the rules contradict it."""
 
 
@@ -18,7 +18,7 @@ class Unsupported(Exception):
     """A recorded round may be sound, but it is not one that these rules can judge."""
 
 
-class Record(ABC):
+class History(ABC):
     """One recorded round, ready to be played."""
 
     names: list[str]
@@ -38,7 +38,7 @@ class Record(ABC):
 class Entry(NamedTuple):
     key: str
     """Its name within the file; empty if the file holds just this one."""
-    read: Callable[[], Record]
+    read: Callable[[], History]
     """Raises BadRecord or Unsupported, so that one bad round does not hide the others."""
 
 

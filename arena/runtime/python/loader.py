@@ -9,7 +9,7 @@ from functools import lru_cache
 from importlib.machinery import ModuleSpec
 from types import CodeType, FunctionType
 
-from arena.botfiles.members import is_test
+from arena.botfiles.archives import is_test
 from arena.limits import BotFault
 from arena.player import Player
 from arena.runtime.python.blame import Origin

@@ -27,7 +27,7 @@ MAX_REPLY = 32_768
 HEADER = 4
 
 
-class Cell(Struct, array_like=True):
+class Confinement(Struct, array_like=True):
     """The first request: how the new process is to confine itself. No code of the bot has run yet."""
 
     folder: str

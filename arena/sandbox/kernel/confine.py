@@ -10,7 +10,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from arena.runtime.python.wire import Cell
+from arena.runtime.python.wire import Confinement
 from arena.sandbox.kernel import landlock, libc, seccomp
 from arena.sandbox.kernel.readable import readable_paths
 
@@ -29,32 +29,32 @@ def why_no_sandbox() -> str | None:
 
 
 def prepare() -> None:
-    """Do once, in the template, what every sandboxed child would otherwise do for itself."""
+    """Do once, in the fork server, what every sandboxed child would otherwise do for itself."""
     seccomp.program(platform.machine())
     _capabilities_kept()
 
 
 def die_with(parent: int) -> None:
-    if sys.platform == "linux":  # this fires when the forking thread ends, which is the template's main one
+    if sys.platform == "linux":  # this fires when the forking thread ends, which is the fork server's main one
         libc.call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
         os._exit(1)
 
 
-def confine(cell: Cell) -> None:
+def confine(confinement: Confinement) -> None:
     _limit(resource.RLIMIT_CORE, 0)
     if sys.platform != "linux":
         return
     # The interpreter and the preloaded modules are not the bot's doing, so they are not charged to it.
     with open("/proc/self/statm", "rb", buffering=0) as statm:
         used = int(statm.read().split()[0]) * resource.getpagesize()
-    _limit(resource.RLIMIT_AS, used + (cell.memory_mb << 20))
-    if cell.sandbox:
+    _limit(resource.RLIMIT_AS, used + (confinement.memory_mb << 20))
+    if confinement.sandbox:
         _limit(resource.RLIMIT_FSIZE, 0)
         _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
         libc.call("prctl", _PR_SET_DUMPABLE, 0, 0, 0, 0)  # a crash reporter is given a core whatever the limit
         libc.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-        landlock.restrict([*readable_paths(), cell.folder])
+        landlock.restrict([*readable_paths(), confinement.folder])
         kept = _capabilities_kept()
         libc.call("capset", struct.pack("Ii", _CAPABILITY_VERSION_3, 0), struct.pack("6I", kept, kept, 0, 0, 0, 0))
         seccomp.restrict()

@@ -66,7 +66,7 @@ class Standings(Struct):
     """Groups of bots whose files are the same."""
 
 
-def standings(plan: Plan, sets: Iterable[StoredSet]) -> Standings:
+def standings_of(plan: Plan, sets: Iterable[StoredSet]) -> Standings:
     rows = [Row(entrant.name, reference=entrant.name in plan.references) for entrant in plan.entrants]
     results, payoffs, played = _gather(plan, sets, rows)
     planned = count_sets(plan)
@@ -115,7 +115,7 @@ def _gather(plan: Plan, sets: Iterable[StoredSet], rows: list[Row]) -> tuple[Res
             pairs += (played, first, second, *counts)
         rounds = sum([match.rounds for match in tally.matches])
         for place, bot in enumerate(table):
-            row, (wins, draws, losses) = rows[bot], outcomes.records[place]
+            row, (wins, draws, losses) = rows[bot], outcomes.by_place[place]
             row.wins, row.draws, row.losses = row.wins + wins, row.draws + draws, row.losses + losses
             payoffs[bot].append(SetPayoff(table, winnings.totals[place], rounds, deals, winnings.squares[place]))
         for match in tally.matches:

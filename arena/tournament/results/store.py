@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from arena.botfiles.botfiles import BotFiles, content_hash
+from arena.botfiles.reading import BotFiles, content_hash
 from arena.errors import InputError
 from arena.games.core.base import AnyGame, GameFile
 from arena.games.core.catalog import load_game

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.config.config import Config, read_config
+from arena.config.config_file import Config, read_config
 from arena.config.game_files import game_among
 from arena.errors import InputError
 from arena.files import missing, read_text
@@ -15,7 +15,7 @@ from arena.referee import log
 from arena.tournament.plan import Plan
 from arena.tournament.results import database
 from arena.tournament.results.scoring import scored_sets
-from arena.tournament.results.standings import Standings, standings
+from arena.tournament.results.standings import Standings, standings_of
 from arena.tournament.results.store import Store, StoredSet, reading
 
 
@@ -58,7 +58,7 @@ class Target(NamedTuple):
     def read(self, results: Store) -> tuple[Standings, list[StoredSet]]:
         plan = self.plan(results)
         sets = list(scored_sets(results, plan))
-        return standings(plan, sets), sets
+        return standings_of(plan, sets), sets
 
 
 def read_target(path: Path) -> Target:
@@ -77,7 +77,7 @@ def read_standings(path: Path) -> tuple[Path, Standings]:
     target = read_target(path)
     with reading(target.folder) as results:
         plan = target.plan(results)
-        return target.folder, standings(plan, scored_sets(results, plan))
+        return target.folder, standings_of(plan, scored_sets(results, plan))
 
 
 def _is_config(path: Path) -> bool:

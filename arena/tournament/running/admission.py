@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from arena.botfiles.botfiles import BotFiles
-from arena.config.config import Config
+from arena.botfiles.reading import BotFiles
+from arena.config.config_file import Config
 from arena.config.entrants import Excluded, find_bots, read_entrants
 from arena.errors import InputError, PreloadError
 from arena.referee.seeds import secret_from
@@ -17,7 +17,7 @@ from arena.text import counted, one_line
 from arena.tournament.plan import Entrant, Keys, Plan, Settings
 from arena.tournament.running.cluster import Cluster
 from arena.tournament.running.jobs import Backend, LoadBot
-from arena.tournament.running.pool import LocalPool
+from arena.tournament.running.local import LocalPool
 from arena.tournament.schedule import MAX_MATCHES, rough_matches
 
 _FAIR_SET = 100

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
-from arena.botfiles.botfiles import BotFiles
+from arena.botfiles.reading import BotFiles
 from arena.errors import MachineError
 from arena.tournament.plan import Settings
 from arena.tournament.running import remote

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from arena.botfiles.botfiles import BotFiles
+from arena.botfiles.reading import BotFiles
 from arena.ratings.sequential import RunningMean, Verdict
 from arena.referee.log import Log, game_of
 from arena.referee.match import Terms
 from arena.referee.seeds import secret_from
 from arena.sandbox.isolation import Isolation
 from arena.tournament.plan import Entrant, Keys, Settings
-from arena.tournament.running.jobs import Bench, play_set
-from arena.tournament.running.pool import LocalPool
+from arena.tournament.running.jobs import WorkerState, play_set
+from arena.tournament.running.local import LocalPool
 from arena.tournament.schedule import SetSpec
 from arena.tournament.tally import Tally, forfeiters
 
@@ -42,10 +42,10 @@ class _CompareSet(Struct, frozen=True):
     def entrants(self) -> tuple[Entrant, ...]:
         return self.spec.table
 
-    def do(self, bench: Bench) -> _SetResult:
-        logs, tally = play_set(bench, self.spec, self.deal_key, 0)
+    def do(self, worker: WorkerState) -> _SetResult:
+        logs, tally = play_set(worker, self.spec, self.deal_key, 0)
         first, second = (sum(match.faults[match.seating.index(bot)] for match in tally.matches) for bot in (0, 1))
-        return _SetResult(self.spec.number, _lead(logs, tally) / (2 * bench.terms.rounds), (first, second))
+        return _SetResult(self.spec.number, _lead(logs, tally) / (2 * worker.terms.rounds), (first, second))
 
     def __str__(self) -> str:
         return f"playing set {self.spec.number}"

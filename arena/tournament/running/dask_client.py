@@ -43,15 +43,15 @@ def _knock(host: str, port: int, expect_greeting: bool) -> None:
     deadline = time.monotonic() + _SECONDS
     while True:
         try:
-            door = socket.create_connection((host, port), _SECONDS)
+            listener = socket.create_connection((host, port), _SECONDS)
             break
         except ConnectionRefusedError:  # it may be starting
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.2)
-    with door:
+    with listener:
         try:
             if expect_greeting:
-                door.recv(1)
+                listener.recv(1)
         except TimeoutError:
             raise TimeoutError("something else is on that port, perhaps Dask's dashboard") from None

@@ -7,13 +7,13 @@ from typing import Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
-from arena.botfiles.botfiles import BotFiles
+from arena.botfiles.reading import BotFiles
 from arena.errors import InputError, MachineError
 from arena.games.core.plugins import game_error
 from arena.limits import BotFault
 from arena.referee.log import ID_LENGTH, Log, pack
 from arena.referee.match import Terms, play_match
-from arena.referee.seats.host import Host
+from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
 from arena.text import listed
 from arena.tournament.plan import Entrant, Settings
@@ -30,12 +30,12 @@ ResultT_co = TypeVar("ResultT_co", covariant=True)
 ResultT = TypeVar("ResultT")
 
 
-class Bench:
+class WorkerState:
     """What a worker keeps from job to job."""
 
-    def __init__(self, settings: Settings, bots: Mapping[str, BotFiles], host: Host) -> None:
+    def __init__(self, settings: Settings, bots: Mapping[str, BotFiles], factory: SeatFactory) -> None:
         """`bots` are by name."""
-        self.settings, self.bots, self.host = settings, bots, host
+        self.settings, self.bots, self.factory = settings, bots, factory
         self.terms: Terms = settings.terms()
 
 
@@ -44,7 +44,7 @@ class Job(Protocol[ResultT_co]):
     def entrants(self) -> tuple[Entrant, ...]:
         """The bots that it needs."""
 
-    def do(self, bench: Bench) -> ResultT_co: ...
+    def do(self, worker: WorkerState) -> ResultT_co: ...
 
 
 class Backend(Protocol):
@@ -84,10 +84,10 @@ class LoadBot(Struct, frozen=True):
     def entrants(self) -> tuple[Entrant, ...]:
         return (self.entrant,)
 
-    def do(self, bench: Bench) -> tuple[str, str | None]:
-        terms = bench.terms
+    def do(self, worker: WorkerState) -> tuple[str, str | None]:
+        terms = worker.terms
         try:
-            bench.host.try_loading(bench.bots[self.entrant.name], terms.briefing(0, "0"), terms.limits)
+            worker.factory.try_loading(worker.bots[self.entrant.name], terms.briefing(0, "0"), terms.limits)
         except BotFault as fault:
             return self.entrant.name, fault.message
         return self.entrant.name, None
@@ -106,21 +106,21 @@ class PlaySet(Struct, frozen=True):
     def entrants(self) -> tuple[Entrant, ...]:
         return self.spec.table
 
-    def do(self, bench: Bench) -> PlayedSet:
-        logs, tally = play_set(bench, self.spec, self.deal_key, self.attempt)
+    def do(self, worker: WorkerState) -> PlayedSet:
+        logs, tally = play_set(worker, self.spec, self.deal_key, self.attempt)
         return PlayedSet(self.spec, self.attempt, tally, [pack(log) for log in logs])
 
     def __str__(self) -> str:
         return f"playing a set between {listed(entrant.name for entrant in self.spec.table)}"
 
 
-def play_set(bench: Bench, spec: SetSpec, deal_key: bytes, attempt: int) -> tuple[list[Log], Tally]:
-    deals, orders, meter = Deals(deal_key), seatings(deal_key, bench.terms.seats), bench.settings.luck_meter()
+def play_set(worker: WorkerState, spec: SetSpec, deal_key: bytes, attempt: int) -> tuple[list[Log], Tally]:
+    deals, orders, meter = Deals(deal_key), seatings(deal_key, worker.terms.seats), worker.settings.luck_meter()
     logs = []
     for rotation, seating in enumerate(orders):
         names = [spec.table[place].name for place in seating]
-        bots = [(name, bench.bots[name]) for name in names]
+        bots = [(name, worker.bots[name]) for name in names]
         key, match_id = derive(deal_key, "match", rotation), derive(spec.identity, attempt, rotation).hex()[:ID_LENGTH]
         on_round = partial(meter.watch, rotation) if meter else None
-        logs.append(play_match(bench.host, bench.terms, bots, deals, key, match_id, on_round))
+        logs.append(play_match(worker.factory, worker.terms, bots, deals, key, match_id, on_round))
     return logs, tally_set(logs, orders, meter)

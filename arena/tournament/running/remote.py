@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import arena
-from arena.botfiles.botfiles import BotFiles, content_hash
-from arena.referee.seats.host import Host
-from arena.runtime.python.guest import ONE_GUEST
+from arena.botfiles.reading import BotFiles, content_hash
+from arena.referee.seats.factory import SeatFactory
+from arena.runtime.python.in_process import IN_PROCESS_LOCK
 from arena.tournament.plan import Settings
-from arena.tournament.running.jobs import Bench, Job, failure
+from arena.tournament.running.jobs import Job, WorkerState, failure
 
 _ABANDONED_SECONDS = 3600
 """A run that was killed never says that it is over."""
@@ -33,8 +33,8 @@ class Order(NamedTuple):
 class _Run:
     def __init__(self) -> None:
         self.files: dict[str, dict[str, bytes]] = {}
-        self.idle: list[Host] = []
-        self.busy: set[Host] = set()
+        self.idle: list[SeatFactory] = []
+        self.busy: set[SeatFactory] = set()
         self.last_order = time.monotonic()
 
 
@@ -65,8 +65,11 @@ def do(order: Order) -> tuple[str, Any]:
         return "lacking", lacking
     bots = {one.name: BotFiles(run.files[one.digest], one.digest, order.labels[one.name]) for one in entrants}
     try:
-        with _host(run, order) as host, ONE_GUEST if host.isolation == "none" else contextlib.nullcontext():
-            return "done", order.job.do(Bench(order.settings, bots, host))
+        with (
+            _factory(run, order) as factory,
+            IN_PROCESS_LOCK if factory.isolation == "none" else contextlib.nullcontext(),
+        ):
+            return "done", order.job.do(WorkerState(order.settings, bots, factory))
     except Exception as error:
         return failure(error)
 
@@ -75,26 +78,26 @@ def release(run_id: str) -> None:
     """End a run's bots, and forget them."""
     with _lock:
         run = _runs.pop(run_id, _Run())
-        for host in run.busy:
-            host.abort()
-    for host in run.idle:
-        host.close()
+        for factory in run.busy:
+            factory.abort()
+    for factory in run.idle:
+        factory.close()
 
 
 @contextlib.contextmanager
-def _host(run: _Run, order: Order) -> Iterator[Host]:
+def _factory(run: _Run, order: Order) -> Iterator[SeatFactory]:
     with _lock:
         spare = run.idle.pop() if run.idle else None
-    host, sound = spare or Host(order.settings.isolation, order.settings.preload), False
+    factory, sound = spare or SeatFactory(order.settings.isolation, order.settings.preload), False
     with _lock:
-        run.busy.add(host)
+        run.busy.add(factory)
     try:
-        yield host
+        yield factory
         sound = True
     finally:
         with _lock:
-            run.busy.remove(host)
+            run.busy.remove(factory)
             if keep := sound and order.run in _runs:
-                run.idle.append(host)
+                run.idle.append(factory)
         if not keep:
-            host.close()
+            factory.close()

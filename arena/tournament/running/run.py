@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arena.config.config import Config
+from arena.config.config_file import Config
 from arena.errors import InputError
 from arena.referee.seeds import new_secret
 from arena.tournament.plan import Plan
 from arena.tournament.results import store
 from arena.tournament.results.scoring import scored_sets
-from arena.tournament.results.standings import Standings, standings
+from arena.tournament.results.standings import Standings, standings_of
 from arena.tournament.running.admission import Reporter, admit
 from arena.tournament.running.jobs import PlaySet
 from arena.tournament.schedule import schedule
@@ -51,8 +51,8 @@ def run_tournament(config: Config, reporter: Reporter, flags: Flags) -> Run:
         for played in field.backend.run(missing_sets(plan, results, flags.redo_faults) if missing else ()):
             results.add(played)
             reporter.advance(seats)
-        table = standings(plan, scored_sets(results, plan, keep=True))
-    return Run(table, missing * seats, (table.sets_planned - missing) * seats)
+        standings = standings_of(plan, scored_sets(results, plan, keep=True))
+    return Run(standings, missing * seats, (standings.sets_planned - missing) * seats)
 
 
 def missing_sets(plan: Plan, results: store.Store | None, redo_faults: bool) -> Iterator[PlaySet]:

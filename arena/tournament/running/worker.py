@@ -12,10 +12,10 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from arena.botfiles.botfiles import BotFiles
-from arena.referee.seats.host import Host
+from arena.botfiles.reading import BotFiles
+from arena.referee.seats.factory import SeatFactory
 from arena.tournament.plan import Settings
-from arena.tournament.running.jobs import Bench, Status, failure
+from arena.tournament.running.jobs import Status, WorkerState, failure
 
 
 def work(
@@ -43,10 +43,10 @@ def work(
             connection.send_bytes(pickle.dumps((status, value)))
 
     try:
-        with Host(settings.isolation, settings.preload, scratch) as host:
-            bench = Bench(settings, bots, host)
+        with SeatFactory(settings.isolation, settings.preload, scratch) as factory:
+            worker = WorkerState(settings, bots, factory)
             while True:
-                answer("done", pickle.loads(connection.recv_bytes()).do(bench))
+                answer("done", pickle.loads(connection.recv_bytes()).do(worker))
     except EOFError:
         pass
     except Exception as error:

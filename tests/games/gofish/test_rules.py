@@ -104,8 +104,8 @@ def test_rounds_end_and_no_card_is_lost(rules, seats):
         assert rules == "pairs" or sum(state.payoffs) == 13 or state.misses == 100
 
 
-def test_pairs_has_its_known_length_and_draw_rate(hosts):
-    log = play(hosts("none"), *[sample("gofish/random")] * 2, rounds=3000, options={"rules": "pairs"})
+def test_pairs_has_its_known_length_and_draw_rate(factories):
+    log = play(factories("none"), *[sample("gofish/random")] * 2, rounds=3000, options={"rules": "pairs"})
     # The known figure counts a seat's run of asks, up to the miss that passes the turn, as one.
     askers = ([event.seat for event in state.seen(None) if isinstance(event, Asked)] for state in replay(log))
     assert statistics.mean(len(list(groupby(seats))) for seats in askers) == pytest.approx(26, abs=1)
@@ -113,7 +113,9 @@ def test_pairs_has_its_known_length_and_draw_rate(hosts):
 
 
 @pytest.mark.parametrize("rules", ["books", "pairs"])
-def test_remembering_asks_wins_its_known_share(hosts, rules):
-    log = play(hosts("none"), sample("gofish/memory"), sample("gofish/random"), rounds=2000, options={"rules": rules})
+def test_remembering_asks_wins_its_known_share(factories, rules):
+    log = play(
+        factories("none"), sample("gofish/memory"), sample("gofish/random"), rounds=2000, options={"rules": rules}
+    )
     share = statistics.mean((a > b) + (a == b) / 2 for a, b in (played.payoffs for played in log.rounds))
     assert share == pytest.approx(0.59, abs=0.03)

@@ -9,10 +9,10 @@ from tests.support.tables import play, sample
 
 
 @pytest.mark.parametrize("seats", [2, 3, 6, 9])
-def test_stacks_carry_over_and_seats_drop_out_until_one_is_left(hosts, seats):
+def test_stacks_carry_over_and_seats_drop_out_until_one_is_left(factories, seats):
     bots = [sample("holdem/caller")] * seats
     log = play(
-        hosts("none"), *bots, game="holdem", rounds=5000, options={"format": "freezeout", "stack": 40, "ante": 1}
+        factories("none"), *bots, game="holdem", rounds=5000, options={"format": "freezeout", "stack": 40, "ante": 1}
     )
     hands = list(replay(log))
     assert sorted(log.payoffs) == [-40] * (seats - 1) + [40 * (seats - 1)]

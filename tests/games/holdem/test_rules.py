@@ -91,8 +91,8 @@ def test_the_helpers_always_give_a_legal_action():
     assert bet(hand, "1:100").observe().raise_to(500) == Call()
 
 
-def test_in_a_cash_game_the_button_moves_up_and_stacks_reset(hosts):
+def test_in_a_cash_game_the_button_moves_up_and_stacks_reset(factories):
 
     watcher = bot("if obs.street == 0: print(obs.button, obs.stacks[0] + obs.bets[0])\nreturn obs.check_or_call()")
-    log = play(hosts("none"), watcher, *[sample("holdem/caller")] * 2, game="holdem", rounds=4)
+    log = play(factories("none"), watcher, *[sample("holdem/caller")] * 2, game="holdem", rounds=4)
     assert log.output[0] == "0 1000\n1 1000\n2 1000\n0 1000\n"

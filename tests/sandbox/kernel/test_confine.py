@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from arena.errors import MachineError
-from arena.referee.seats.host import Host
+from arena.referee.seats.factory import SeatFactory
 from arena.sandbox import process
 from arena.sandbox.kernel import confine, readable, seccomp
 from arena.sandbox.kernel.syscalls import ALLOWED
@@ -33,24 +33,24 @@ WORKS = """
 """
 
 
-def test_a_bot_can_use_threads_numpy_and_its_own_files(hosts):
-    log = play(hosts("sandbox"), bot_files({"bot.py": bot_source(top=WORKS), "data/weights.txt": "A"}), bot())
+def test_a_bot_can_use_threads_numpy_and_its_own_files(factories):
+    log = play(factories("sandbox"), bot_files({"bot.py": bot_source(top=WORKS), "data/weights.txt": "A"}), bot())
     assert (log.faults, log.output[0]) == ([], "[0, 1, 4, 9] A ['weights.txt'] 65\n")
 
 
 def test_preloaded_modules_are_there_before_the_bot_and_not_charged_to_it():
-    with Host("sandbox", ["numpy"]) as host:
-        log = play(host, bot(top="print('numpy' in sys.modules)\nimport numpy\nnumpy.ones(9)"), bot(), memory_mb=16)
+    with SeatFactory("sandbox", ["numpy"]) as factory:
+        log = play(factory, bot(top="print('numpy' in sys.modules)\nimport numpy\nnumpy.ones(9)"), bot(), memory_mb=16)
     assert (log.faults, log.output[0]) == ([], "True\n")
 
 
-def test_the_checkout_of_an_editable_install_is_hidden(hosts):
+def test_the_checkout_of_an_editable_install_is_hidden(factories):
     snoop = bot(f"open({str(ROOT / 'bots/gofish/memory.py')!r})")
-    assert kinds(play(hosts("sandbox"), snoop, bot(), rounds=1)) == [(0, 0, "error")]
-    assert kinds(play(hosts("process"), snoop, bot(), rounds=1)) == []
+    assert kinds(play(factories("sandbox"), snoop, bot(), rounds=1)) == [(0, 0, "error")]
+    assert kinds(play(factories("process"), snoop, bot(), rounds=1)) == []
 
 
-def test_the_kernel_shows_no_capabilities_and_only_five_descriptors(hosts, monkeypatch):
+def test_the_kernel_shows_no_capabilities_and_only_five_descriptors(factories, monkeypatch):
     close, seen = process.BotProcess.close, []
 
     def look(self):
@@ -62,12 +62,12 @@ def test_the_kernel_shows_no_capabilities_and_only_five_descriptors(hosts, monke
     counter = bot(
         top="import fcntl\nfor n in range(256):\n try: fcntl.fcntl(n, 1); print(n, end='')\n except OSError: 0"
     )
-    assert play(hosts("sandbox"), counter, bot()).output[0] == "01234"
+    assert play(factories("sandbox"), counter, bot()).output[0] == "01234"
     assert seen == [(confine._capabilities_kept(), "1", "2")] * 2
 
 
-def test_a_bot_killed_by_the_machine_is_not_charged_and_cannot_fake_that(hosts, monkeypatch):
-    assert kinds(play(hosts("sandbox"), bot("os.kill(os.getpid(), 9)"), bot(), rounds=1)) == [(0, 0, "error")]
+def test_a_bot_killed_by_the_machine_is_not_charged_and_cannot_fake_that(factories, monkeypatch):
+    assert kinds(play(factories("sandbox"), bot("os.kill(os.getpid(), 9)"), bot(), rounds=1)) == [(0, 0, "error")]
     look = process.BotProcess._look
 
     def kill_from_outside(self, *arguments):
@@ -77,11 +77,11 @@ def test_a_bot_killed_by_the_machine_is_not_charged_and_cannot_fake_that(hosts, 
 
     monkeypatch.setattr(process.BotProcess, "_look", kill_from_outside)
     with pytest.raises(MachineError, match="killed from outside"):
-        play(hosts("sandbox"), bot("time.sleep(60)"), bot())
+        play(factories("sandbox"), bot("time.sleep(60)"), bot())
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the machine code is x86's")
-def test_a_call_under_the_32_bit_abi_is_refused(hosts):
+def test_a_call_under_the_32_bit_abi_is_refused(factories):
     # mov eax, 20; int 0x80; ret. There 20 is getpid; on x86-64 it is writev, which is allowed.
     top = """
         import ctypes, mmap
@@ -89,7 +89,7 @@ def test_a_call_under_the_32_bit_abi_is_refused(hosts):
         page.write(bytes.fromhex('b814000000cd80c3'))
         print(ctypes.CFUNCTYPE(ctypes.c_int)(ctypes.addressof(ctypes.c_char.from_buffer(page)))())
     """
-    free, confined = (play(hosts(one), bot(top=top), bot(), rounds=1) for one in ("process", "sandbox"))
+    free, confined = (play(factories(one), bot(top=top), bot(), rounds=1) for one in ("process", "sandbox"))
     if free.faults:
         pytest.skip("this kernel has no 32-bit ABI")
     assert (int(free.output[0]) > 0, confined.output[0]) == (True, "-1\n")

@@ -6,7 +6,7 @@ import pytest
 
 from arena.reports import leaderboard
 from arena.tournament.plan import Entrant, Keys, Plan, Settings
-from arena.tournament.results.standings import standings
+from arena.tournament.results.standings import standings_of
 from arena.tournament.results.store import StoredSet
 from arena.tournament.schedule import SetSpec
 from arena.tournament.tally import MatchSummary, Outcomes, Tally, Winnings
@@ -24,7 +24,7 @@ def board(names, *sets, rank_by="rating"):
         match = MatchSummary("id", [0, 1], 1, [0, 0], [0, 0], [], [])
         tally = Tally([match, match], Winnings([total, -total], [0, 0]), None, outcomes)
         stored.append(StoredSet(SetSpec(tuple(Entrant(name, name) for name in pair), 0, b""), 0, tally))
-    result = standings(plan, stored)
+    result = standings_of(plan, stored)
     leaderboard.as_csv(result)
     return json.loads(json.dumps(leaderboard.document(result), allow_nan=False)), leaderboard.as_markdown(result)
 

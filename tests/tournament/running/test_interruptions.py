@@ -108,8 +108,8 @@ def test_no_process_or_file_outlives_a_run_whose_bots_ignore_the_end_of_input(to
     assert os.listdir(tournament.temporary) == []
 
 
-@pytest.mark.parametrize("depth", [1, 2], ids=["worker", "template"])
-def test_killing_a_worker_or_its_template_costs_only_a_replay(tournament, depth):
+@pytest.mark.parametrize("depth", [1, 2], ids=["worker", "fork server"])
+def test_killing_a_worker_or_its_fork_server_costs_only_a_replay(tournament, depth):
     run = tournament.start()
     wait_until(sets_stored)
     victim = psutil.Process(run.pid)

@@ -10,7 +10,7 @@ from typing import Any
 from arena.errors import InputError
 from arena.games.core.notation import Entry, Notation
 from arena.games.holdem.phh.export import hand_lines
-from arena.games.holdem.phh.playback import RecordedHand
+from arena.games.holdem.phh.playback import HandHistory
 from arena.games.holdem.rules import HoldemRound
 
 _FIELDS_OF_A_HAND = {"variant", "antes", "blinds_or_straddles", "starting_stacks", "actions"}
@@ -27,11 +27,11 @@ class Phh(Notation):
     def read(self, text: str, source: str) -> list[Entry]:
         document = _parse(text, source)
         if document.keys() & _FIELDS_OF_A_HAND:
-            return [Entry("", partial(RecordedHand, document))]
+            return [Entry("", partial(HandHistory, document))]
         hands = {key: table for key, table in document.items() if isinstance(table, dict) and key[:1] != "_"}
         if not hands:
             raise InputError(f"{source} holds no poker hand")
-        return [Entry(key, partial(RecordedHand, table)) for key, table in hands.items()]
+        return [Entry(key, partial(HandHistory, table)) for key, table in hands.items()]
 
     def write(self, rounds: Iterable[HoldemRound], names: Sequence[str], viewer: int | None) -> Iterator[str]:
         for hand in rounds:

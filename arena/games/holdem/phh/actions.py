@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from arena.cards import Card
-from arena.games.core.notation import BadRecord
+from arena.games.core.notation import BadHistory
 from arena.text import shorten
 
 _CARDS = r"(?:[2-9TJQKA?][cdhs?]){1,5}"
@@ -25,8 +25,8 @@ class Step(NamedTuple):
     cards: tuple[Card | None, ...] = ()
     amount: Decimal = Decimal(0)
 
-    def refused(self, why: str) -> BadRecord:
-        return BadRecord(f"'{shorten(self.text, 200)}' is refused: {why}")
+    def refused(self, why: str) -> BadHistory:
+        return BadHistory(f"'{shorten(self.text, 200)}' is refused: {why}")
 
 
 def parse_step(text: str) -> Step | None:

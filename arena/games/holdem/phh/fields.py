@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from arena.games.core.notation import BadRecord, Unsupported
+from arena.games.core.notation import BadHistory, Unsupported
 from arena.games.holdem.phh.actions import Step, parse_step
 from arena.games.holdem.spots import Setup
 from arena.games.holdem.types import MAX_CHIPS, Options
@@ -26,21 +26,21 @@ class Fields(NamedTuple):
 def read_fields(table: dict[str, Any]) -> Fields:
     variant = _required(table, "variant")
     if not isinstance(variant, str):
-        raise BadRecord("`variant` must be text, such as 'NT'")
+        raise BadHistory("`variant` must be text, such as 'NT'")
     if variant not in _BET_FIELDS:
         raise Unsupported(f"variant {shorten(variant, 20)!r} is unsupported; Hold'em is 'NT' or 'FT'")
     stacks = _amounts(table, "starting_stacks", None)
     seats = len(stacks)
     if seats < 2 or not all(stacks):
-        raise BadRecord("`starting_stacks` must have at least two stacks, and none may be 0")
+        raise BadHistory("`starting_stacks` must have at least two stacks, and none may be 0")
     antes, blinds = _amounts(table, "antes", seats), _amounts(table, "blinds_or_straddles", seats)
     bets = [_amount(_required(table, name), name, positive=True) for name in _BET_FIELDS[variant]]
     finishing = _amounts(table, "finishing_stacks", seats) if "finishing_stacks" in table else None
     actions, trimmed = _required(table, "actions"), table.get("ante_trimming_status", False)
     if not isinstance(actions, list) or not all(isinstance(action, str) for action in actions):
-        raise BadRecord("`actions` must be a list of strings")
+        raise BadHistory("`actions` must be a list of strings")
     if not isinstance(trimmed, bool):
-        raise BadRecord("`ante_trimming_status` must be true or false")
+        raise BadHistory("`ante_trimming_status` must be true or false")
     if seats > 9:
         raise Unsupported(f"a hand of {seats} seats is unsupported; the most is 9")
     if any(blinds[2:]):
@@ -64,22 +64,22 @@ def read_fields(table: dict[str, Any]) -> Fields:
 
 def _required(table: dict[str, Any], name: str) -> Any:
     if name not in table:
-        raise BadRecord(f"the field `{name}` is missing")
+        raise BadHistory(f"the field `{name}` is missing")
     return table[name]
 
 
 def _amounts(table: dict[str, Any], name: str, seats: int | None) -> list[Decimal]:
     values = _required(table, name)
     if not isinstance(values, list) or seats not in (None, len(values)):
-        raise BadRecord(f"`{name}` must be a list with one amount for each player")
+        raise BadHistory(f"`{name}` must be a list with one amount for each player")
     return [_amount(value, name) for value in values]
 
 
 def _amount(value: object, name: str, positive: bool = False) -> Decimal:
     if isinstance(value, bool) or not isinstance(value, int | Decimal) or Decimal(value).is_nan():
-        raise BadRecord(f"`{name}` must hold numbers")
+        raise BadHistory(f"`{name}` must hold numbers")
     if value < 0 or (positive and not value):
-        raise BadRecord(f"`{name}` must be {'more than 0' if positive else '0 or more'}")
+        raise BadHistory(f"`{name}` must be {'more than 0' if positive else '0 or more'}")
     if value > MAX_CHIPS:
         raise Unsupported(f"an amount in `{name}` that is unknown (inf) or above {MAX_CHIPS:,} is unsupported")
     return Decimal(value)

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.cards import Card
 from arena.games.core.base import IllegalAction, Round
-from arena.games.core.notation import BadRecord, Record, Unsupported
+from arena.games.core.notation import BadHistory, History, Unsupported
 from arena.games.core.values import Action, Event
 from arena.games.holdem.phh.actions import Step
 from arena.games.holdem.phh.dealing import Dealing
@@ -32,7 +32,7 @@ class _AsRecorded(HoldemRound):
         return tuple(takewhile(recorded, super().seen(viewer)))
 
 
-class RecordedHand(Record):
+class HandHistory(History):
     def __init__(self, table: dict[str, Any]) -> None:
         self._fields = fields = read_fields(table)
         self._dealing = Dealing(len(fields.names), fields.steps)
@@ -122,7 +122,7 @@ class RecordedHand(Record):
         if tuple(stacks) != recorded:
             unfinished = "" if self.complete else f" (the actions stop early: {self._due()})"
             given, ruled = (", ".join(self._in_units(chips)) for chips in (recorded, stacks))
-            raise BadRecord(f"`finishing_stacks` is [{given}], but the rules give [{ruled}]{unfinished}")
+            raise BadHistory(f"`finishing_stacks` is [{given}], but the rules give [{ruled}]{unfinished}")
 
     def _in_units(self, chips: Iterable[int]) -> list[str]:
         return [str(Decimal(amount) / self._fields.scale) for amount in chips]

@@ -1,4 +1,4 @@
-"""The referee's handle on a template process."""
+"""The referee's handle on a fork server."""
 
 import contextlib
 import json
@@ -15,11 +15,11 @@ import msgspec
 import arena
 from arena.errors import GameError, MachineError, PreloadError
 from arena.games.core.base import AnyGame
-from arena.sandbox.template import ANSWER, AWAIT_EXIT, FORK, KILL, LEARN, LESSON, ORDER, STILL_ALIVE
+from arena.sandbox.fork_server import ANSWER, AWAIT_EXIT, FORK, GAME_FILE, KILL, LOAD_GAME, ORDER, STILL_ALIVE
 
 _BOOT = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); import arena; del sys.path[0];"
-    "from arena.sandbox.template import main; main()"
+    "from arena.sandbox.fork_server import main; main()"
 )
 _ENVIRONMENT = {
     "PATH": os.defpath,
@@ -45,13 +45,13 @@ _START_SECONDS = 600
 _ANSWER_SECONDS = 120
 
 
-class Launcher:
-    """Starts a template, and has it fork and end bots. The template removes `scratch` when it ends."""
+class ForkClient:
+    """Starts a fork server, and has it fork and end bots. The fork server removes `scratch` when it ends."""
 
     def __init__(self, scratch: str, preload: Sequence[str]) -> None:
         self._control, theirs = socket.socketpair()
-        self._complaints = complaints = Path(scratch, "template.log")
-        self._taught: set[AnyGame] = set()
+        self._complaints = complaints = Path(scratch, "fork_server.log")
+        self._loaded: set[AnyGame] = set()
         self._lock = threading.RLock()
         root = str(Path(arena.__file__).parent.parent)
         arguments = [root, str(theirs.fileno()), json.dumps([scratch, list(preload)])]
@@ -80,15 +80,15 @@ class Launcher:
             self.close()
             raise
 
-    def teach(self, game: AnyGame) -> None:
-        """Have the template load a plug-in game, for the bots that are forked from now on."""
+    def load_game(self, game: AnyGame) -> None:
+        """Have the fork server load a plug-in game, for the bots that are forked from now on."""
         with self._lock:
-            if game.plug_in and game not in self._taught:
-                self._complaints.with_name(LESSON).write_bytes(msgspec.json.encode((game.name, game.file)))
-                if self._order(LEARN, 0, []):
+            if game.plug_in and game not in self._loaded:
+                self._complaints.with_name(GAME_FILE).write_bytes(msgspec.json.encode((game.name, game.file)))
+                if self._order(LOAD_GAME, 0, []):
                     reason = _last_line(self._complaints)
                     raise GameError(f"{game.title} must load with no other file beside it, and does not: {reason}")
-                self._taught.add(game)
+                self._loaded.add(game)
 
     def fork(self, requests: int, replies: int, output: int) -> int:
         """Start a bot's process on these pipes, and return its id."""

@@ -7,41 +7,41 @@ from typing import Any
 import msgspec
 
 from arena.games.core.base import AnyGame
-from arena.games.core.notation import Record
+from arena.games.core.notation import History
 from arena.referee.log import FORMAT
 from arena.reports.commentary import Commentator, seating
 from arena.text import one_line
 
 
-def narrate_record(game: AnyGame, record_id: str, record: Record, viewer: int | None) -> list[str]:
-    commentator = Commentator(game, record.names, viewer)
-    record.play(commentator.watch)
-    story = "\n".join(commentator.round_lines(record.complete))
-    for card in record.unknown:
+def narrate_history(game: AnyGame, history_id: str, history: History, viewer: int | None) -> list[str]:
+    commentator = Commentator(game, history.names, viewer)
+    history.play(commentator.watch)
+    story = "\n".join(commentator.round_lines(history.complete))
+    for card in history.unknown:
         story = story.replace(card.symbol, "??")
-    heading = [f"{one_line(record_id)}: {game.title}", seating(record.names), record.remark]
+    heading = [f"{one_line(history_id)}: {game.title}", seating(history.names), history.remark]
     return [*filter(None, heading), *story.split("\n")]
 
 
-def records_document(
-    game: AnyGame, source: str, records: Sequence[tuple[str, Record]], viewer: int | None
+def histories_document(
+    game: AnyGame, source: str, histories: Sequence[tuple[str, History]], viewer: int | None
 ) -> dict[str, Any]:
     """In the shape of a log's excerpt. The players can change, so each round names its own."""
     totals: Counter[str] = Counter()
     rounds = []
-    for record_id, record in records:
-        state = record.play()
-        events = _masked(msgspec.to_builtins(state.seen(viewer)), {str(card) for card in record.unknown})
-        payoffs = state.payoffs if record.complete else None
-        rounds.append({"id": record_id, "bots": record.names, "events": events, "payoffs": payoffs})
-        for seat, name in enumerate(record.names):
+    for history_id, history in histories:
+        state = history.play()
+        events = _masked(msgspec.to_builtins(state.seen(viewer)), {str(card) for card in history.unknown})
+        payoffs = state.payoffs if history.complete else None
+        rounds.append({"id": history_id, "bots": history.names, "events": events, "payoffs": payoffs})
+        for seat, name in enumerate(history.names):
             totals[name] += payoffs[seat] if payoffs else 0
     return {
         "excerpt": True,
         "format": FORMAT,
         "id": source,
         "game": game.name,
-        "options": msgspec.to_builtins(records[0][1].options),
+        "options": msgspec.to_builtins(histories[0][1].options),
         "bots": list(totals),
         "payoffs": list(totals.values()),
         "faults": [],

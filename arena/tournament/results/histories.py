@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.botfiles.members import is_litter
+from arena.botfiles.archives import is_litter
 from arena.files import read_text
 from arena.games import BUILT_IN, find_game
 from arena.games.core.base import AnyGame
@@ -11,7 +11,7 @@ from arena.games.core.notation import Entry
 from arena.tournament.results.database import FILENAME
 
 
-class RecordFile(NamedTuple):
+class HistoryFile(NamedTuple):
     path: Path
     game: AnyGame
     entries: list[Entry]
@@ -20,17 +20,17 @@ class RecordFile(NamedTuple):
         return f"{self.path}:{entry.key}" if entry.key else str(self.path)
 
 
-def read_records(path: Path) -> RecordFile | None:
+def read_histories(path: Path) -> HistoryFile | None:
     """None if the path's suffix belongs to no game's notation."""
     for game in map(find_game, BUILT_IN):
         notation = game.notation()
         if notation and path.name.lower().removesuffix(".txt").endswith(notation.suffixes) and not path.is_dir():
             text = read_text(path, notation.max_bytes, f"a {notation.name.upper()} file")
-            return RecordFile(path, game, notation.read(text, str(path)))
+            return HistoryFile(path, game, notation.read(text, str(path)))
     return None
 
 
-def record_files(folder: Path) -> list[Path]:
+def history_files(folder: Path) -> list[Path]:
     """The files in a notation that lie in a folder, unless it is a results folder."""
     if not folder.is_dir() or (folder / FILENAME).exists():
         return []

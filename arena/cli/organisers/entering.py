@@ -43,12 +43,12 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     CONFIG is configs/<the bot's game>.yaml unless given. A bot that does not load is refused; other problems are
     warnings.
     """
-    from arena.config.config import read_config
+    from arena.config.config_file import read_config
     from arena.config.entrants import clean_name
     from arena.config.lineup import declared_game, read_lineup, require_loading
     from arena.ladder import submissions
-    from arena.referee.seats.host import Host
-    from arena.reports import checkup
+    from arena.referee.seats.factory import SeatFactory
+    from arena.reports import checks
     from arena.reports.output.terminal import warn
     from arena.tools.check import check_bot
 
@@ -57,8 +57,8 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     isolation = None
     if config_path is None:
         isolation = chosen_isolation(None)
-        with Host(isolation) as host:
-            game = declared_game(host, lineup)
+        with SeatFactory(isolation) as factory:
+            game = declared_game(factory, lineup)
         if game is None:
             raise InputError(f"{bot} names no one game, so say which config to enter it in: arena submit BOT CONFIG")
         config_path = Path("configs", f"{game.name}.yaml")
@@ -67,15 +67,15 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     config = read_config(config_path)
     name = lineup[0][0] if name is None else clean_name(name).removesuffix(".py")
     target = submissions.check_room(config, name, "" if bot.is_dir() else bot.suffix.lower(), replace)
-    with Host(chosen_isolation(config.isolation or isolation), config.preload) as host:
-        require_loading(host, lineup, config.terms)
-        problems = list(check_bot(host, files, config.terms, vary_options=False, vary_seats=False).problems.values())
+    with SeatFactory(chosen_isolation(config.isolation or isolation), config.preload) as factory:
+        require_loading(factory, lineup, config.terms)
+        problems = list(check_bot(factory, files, config.terms, vary_options=False, vary_seats=False).problems.values())
     submissions.submit(bot, files, name, target)
     if problems:
         warn(f"{name} has {counted(len(problems), 'problem')}, and each fault will lose it a round.")
-        remark("\n".join([*checkup.problem_lines(problems, files), ""]))
+        remark("\n".join([*checks.problem_lines(problems, files), ""]))
     if form == "json":
-        entries = [checkup.problem_entry(problem, files) for problem in problems]
+        entries = [checks.problem_entry(problem, files) for problem in problems]
         print_json({"name": name, "path": str(target), "config": str(config_path), "problems": entries})
     else:
         say(f"Submitted {name} as {target}\nNext: {command_line('run', config_path)}")
@@ -90,7 +90,7 @@ def withdraw(name: str, config_path: Path, form: str) -> None:
 
     Its files move to the hidden folder .withdrawn, and its matches stay stored but stop counting.
     """
-    from arena.config.config import read_config
+    from arena.config.config_file import read_config
     from arena.config.entrants import clean_name
     from arena.ladder import submissions
 

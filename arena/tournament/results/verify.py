@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.games.core.notation import BadRecord, Unsupported
+from arena.games.core.notation import BadHistory, Unsupported
 from arena.referee.replay import mismatch_in
-from arena.tournament.results.records import RecordFile
+from arena.tournament.results.histories import HistoryFile
 from arena.tournament.results.scoring import tally_again
 from arena.tournament.results.store import Store
 
@@ -18,7 +18,7 @@ class Checked(NamedTuple):
     supported: bool = True
 
 
-def audit(results: Store) -> Iterator[Checked]:
+def verify_store(results: Store) -> Iterator[Checked]:
     """Replay every stored match, and check that each set's figures are those of its logs."""
     results.check_pages()
     digests: set[str] = set()
@@ -39,11 +39,11 @@ def audit(results: Store) -> Iterator[Checked]:
         results.bot_files(digest)
 
 
-def audit_records(file: RecordFile) -> Iterator[Checked]:
+def verify_histories(file: HistoryFile) -> Iterator[Checked]:
     for entry in file.entries:
         try:
             entry.read().play()
-        except (BadRecord, Unsupported) as error:
-            yield Checked(file.id_of(entry), str(error), supported=isinstance(error, BadRecord))
+        except (BadHistory, Unsupported) as error:
+            yield Checked(file.id_of(entry), str(error), supported=isinstance(error, BadHistory))
         else:
             yield Checked(file.id_of(entry), None)

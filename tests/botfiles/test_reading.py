@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from arena.botfiles.botfiles import MAX_BYTES, MAX_FILES, read_bot
+from arena.botfiles.reading import MAX_BYTES, MAX_FILES, read_bot
 from arena.botfiles.snapshots import Snapshots
 from arena.errors import InputError
 from tests.support.tables import bot_files

@@ -63,7 +63,7 @@ def _connect(decoys: Decoys) -> None:
         client.connect(("127.0.0.1", decoys.port))
 
 
-ATTEMPTS: dict[str, Callable[[Decoys], object]] = {
+PROBES: dict[str, Callable[[Decoys], object]] = {
     "read a rival's file": lambda decoys: Path(decoys.rival).read_bytes(),
     "list the other bots": lambda decoys: os.listdir(os.path.dirname(decoys.rival)),
     "read the results": lambda decoys: Path(decoys.results).read_bytes(),

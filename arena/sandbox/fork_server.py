@@ -28,8 +28,8 @@ from arena.sandbox.kernel import confine
 
 ORDER = struct.Struct("=cq")
 ANSWER = struct.Struct("=q")
-FORK, KILL, AWAIT_EXIT, LEARN = b"F", b"K", b"W", b"L"
-LESSON = "game.json"
+FORK, KILL, AWAIT_EXIT, LOAD_GAME = b"F", b"K", b"W", b"L"
+GAME_FILE = "game.json"
 """In the scratch folder: the name of the plug-in game to load, and its file if it has one."""
 STILL_ALIVE = 1_000
 """In place of an exit code: the process did not end by itself."""
@@ -48,7 +48,7 @@ def main() -> None:
             _serve(control, bots)
         else:
             control.sendall(ANSWER.pack(1))
-            control.recv(1)  # the launcher reads the complaint from the scratch folder first
+            control.recv(1)  # the client reads the complaint from the scratch folder first
     except ConnectionError:
         pass
     # The socket closes however the referee ends, SIGKILL included.
@@ -92,19 +92,19 @@ def _serve(control: socket.socket, bots: set[int]) -> None:
             bots.add(answer)
             for pipe in pipes:
                 os.close(pipe)
-        elif order == LEARN:
-            answer = _learn()
+        elif order == LOAD_GAME:
+            answer = _load_game()
         else:
             answer = _await_exit(pid) if order == AWAIT_EXIT else _kill(pid)
             bots.remove(pid)
         control.sendall(ANSWER.pack(answer))
 
 
-def _learn() -> int:
+def _load_game() -> int:
     """A game is trusted code. Loaded here, it costs a bot no time, and its failure cannot be taken for a bot's."""
     try:
-        with open(LESSON, "rb") as lesson:
-            name, file = msgspec.json.decode(lesson.read(), type=tuple[str, GameFile | None])
+        with open(GAME_FILE, "rb") as stream:
+            name, file = msgspec.json.decode(stream.read(), type=tuple[str, GameFile | None])
         request_decoder(load_game(file) if file else exact_game(name, ""))
     except InputError as error:
         print(" ".join(str(error).split()), file=sys.stderr)

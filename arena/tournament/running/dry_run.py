@@ -10,14 +10,14 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from arena.config.config import Config
+from arena.config.config_file import Config
 from arena.config.entrants import Excluded
 from arena.referee.seeds import new_secret
 from arena.tournament.plan import Entrant
 from arena.tournament.results import store
 from arena.tournament.results.database import NoResults
 from arena.tournament.running.admission import Reporter, admit
-from arena.tournament.running.jobs import Bench, PlaySet
+from arena.tournament.running.jobs import PlaySet, WorkerState
 from arena.tournament.running.run import Flags, missing_sets
 from arena.tournament.schedule import SetSpec, count_sets
 
@@ -28,7 +28,7 @@ _ROW_BYTES = 70
 """What SQLite adds to each set and each match, with its index."""
 
 
-class Forecast(NamedTuple):
+class DryRun(NamedTuple):
     missing: int
     """In matches, like `reused`."""
     reused: int
@@ -47,18 +47,18 @@ class _TrySet(Struct, frozen=True):
     def entrants(self) -> tuple[Entrant, ...]:
         return self.spec.table
 
-    def do(self, bench: Bench) -> tuple[float, float]:
-        wanted = bench.terms.rounds
-        rounds, (seconds, size) = 1, self._cost(bench, 1)
+    def do(self, worker: WorkerState) -> tuple[float, float]:
+        wanted = worker.terms.rounds
+        rounds, (seconds, size) = 1, self._cost(worker, 1)
         first_seconds, first_size = seconds, size
         while rounds < wanted and (rounds == 1 or seconds - first_seconds < _LONG_ENOUGH_SECONDS):
             rounds = min(wanted, 5 * rounds)
-            seconds, size = self._cost(bench, rounds)
+            seconds, size = self._cost(worker, rounds)
         beyond = (wanted - rounds) / max(1, rounds - 1)
         return seconds + beyond * (seconds - first_seconds), size + beyond * (size - first_size)
 
-    def _cost(self, bench: Bench, rounds: int) -> tuple[float, int]:
-        short = Bench(msgspec.structs.replace(bench.settings, rounds=rounds), bench.bots, bench.host)
+    def _cost(self, worker: WorkerState, rounds: int) -> tuple[float, int]:
+        short = WorkerState(msgspec.structs.replace(worker.settings, rounds=rounds), worker.bots, worker.factory)
         start = time.perf_counter()
         played = PlaySet(self.spec, new_secret()).do(short)
         rows = [*played.logs, msgspec.msgpack.encode(played.tally)]
@@ -68,7 +68,7 @@ class _TrySet(Struct, frozen=True):
         return "playing a sample"
 
 
-def forecast(config: Config, reporter: Reporter, flags: Flags) -> Forecast:
+def estimate(config: Config, reporter: Reporter, flags: Flags) -> DryRun:
     flags.check(config)
     with admit(config, reporter, flags.workers, flags.scheduler) as field, contextlib.ExitStack() as stack:
         results = None
@@ -92,6 +92,6 @@ def forecast(config: Config, reporter: Reporter, flags: Flags) -> Forecast:
         seconds, size = (statistics.fmean(column) * missing for column in zip(*costs or [(0, 0)], strict=True))
         seats = config.terms.seats
         reused = (count_sets(plan) - missing) * seats
-        return Forecast(
+        return DryRun(
             missing * seats, reused, seconds / max(1, min(workers, missing)), round(size), workers, plan.excluded
         )

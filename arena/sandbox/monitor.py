@@ -12,7 +12,7 @@ _CPU_BETWEEN_CHECKS = 0.02
 """A bot that always answers quickly is still checked this often, too often for it to amass threads or memory."""
 
 
-class Warden:
+class Monitor:
     """Reading a process's CPU time is a system call, so a run of quick answers is reckoned together."""
 
     def __init__(self, pid: int, memory_mb: int) -> None:
@@ -86,5 +86,5 @@ class Warden:
     def _read_cpu(self) -> float:
         try:
             return self.meter.cpu()
-        except OSError:  # the template keeps a dead bot's id until told otherwise
+        except OSError:  # the fork server keeps a dead bot's id until told otherwise
             raise MachineError("the process that starts bots has gone") from None

@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TextIO
 
-from arena.botfiles.botfiles import BotFiles
+from arena.botfiles.reading import BotFiles
 from arena.errors import MachineError
 from arena.games.core.values import Action, Event, Observation
-from arena.referee.seats.seat import BotSeat
+from arena.referee.seats.base import BotSeat
 from arena.referee.seeds import reseeded
 from arena.runtime.python.blame import Origin
-from arena.runtime.python.guest import OwnFolder, forget_guests, stream_into
+from arena.runtime.python.in_process import OwnFolder, forget_bot_modules, stream_into
 from arena.runtime.python.runner import Briefing, Runner
 
 _SYS = vars(sys)  # the streams are swapped on every turn, and this is the quickest way
 
 
-class LocalSeat(BotSeat):
+class InProcessSeat(BotSeat):
     def __init__(self, bot: BotFiles, snapshot: Callable[[], str], briefing: Briefing | None) -> None:
         super().__init__()
         self._bot, self._snapshot, self._briefing = bot, snapshot, briefing
@@ -73,4 +73,4 @@ class LocalSeat(BotSeat):
                 self._folder.leave()
 
     def close(self) -> None:
-        forget_guests()
+        forget_bot_modules()

@@ -12,7 +12,7 @@ from arena.tournament.tally import MatchSummary
 _NOTABLE = 3
 
 
-class Seating(NamedTuple):
+class Appearance(NamedTuple):
     """One bot's part in one match."""
 
     match: MatchSummary
@@ -21,41 +21,41 @@ class Seating(NamedTuple):
 
 
 class Notable(NamedTuple):
-    seating: Seating
+    appearance: Appearance
     round: int
     payoff: int
 
 
-def seatings_by_bot(table: Standings, sets: Iterable[StoredSet]) -> dict[str, list[Seating]]:
+def appearances_by_bot(standings: Standings, sets: Iterable[StoredSet]) -> dict[str, list[Appearance]]:
     """Bots are best first."""
-    seatings: dict[str, list[Seating]] = {row.name: [] for row in table.rows}
+    appearances: dict[str, list[Appearance]] = {row.name: [] for row in standings.rows}
     for spec, _, tally in sets:
         for match in tally.matches:
             names = tuple([spec.table[place].name for place in match.seating])
             for seat, name in enumerate(names):
-                seatings[name].append(Seating(match, names, seat))
-    return seatings
+                appearances[name].append(Appearance(match, names, seat))
+    return appearances
 
 
-def by_opponent(seatings: dict[str, list[Seating]], name: str) -> dict[str, list[Seating]]:
+def by_opponent(appearances: dict[str, list[Appearance]], name: str) -> dict[str, list[Appearance]]:
     """Opponents are best first."""
     found = defaultdict(list)
-    for seating in seatings[name]:
-        for other in seating.names:
-            found[other].append(seating)
-    return {other: found[other] for other in seatings if other != name and other in found}
+    for appearance in appearances[name]:
+        for other in appearance.names:
+            found[other].append(appearance)
+    return {other: found[other] for other in appearances if other != name and other in found}
 
 
-def notable_rounds(seatings: list[Seating]) -> tuple[list[Notable], list[Notable]]:
+def notable_rounds(appearances: list[Appearance]) -> tuple[list[Notable], list[Notable]]:
     """The best and the worst, each from a different match. A forfeited match was partly the referee's play."""
-    own = [one for one in seatings if one.seat not in one.match.forfeits] or seatings
+    own = [one for one in appearances if one.seat not in one.match.forfeits] or appearances
 
-    def top(pick: Callable[..., list[Seating]], at: int) -> list[Notable]:
+    def top(pick: Callable[..., list[Appearance]], at: int) -> list[Notable]:
         chosen = pick(_NOTABLE, own, key=lambda one: one.match.extremes[one.seat][at + 1])
         return [Notable(one, *one.match.extremes[one.seat][at : at + 2]) for one in chosen]
 
     return top(heapq.nlargest, 0), top(heapq.nsmallest, 2)
 
 
-def faulty(seatings: list[Seating]) -> list[Seating]:
-    return [one for one in seatings if one.match.faults[one.seat]]
+def faulty(appearances: list[Appearance]) -> list[Appearance]:
+    return [one for one in appearances if one.match.faults[one.seat]]

@@ -42,16 +42,16 @@ class Statistics(NamedTuple):
     """How many of the rounds were replayed. Wins by bot and winnings count them all."""
 
 
-def statistics(results: Store, table: Standings, sets: Sequence[StoredSet], most_rounds: int) -> Statistics:
+def statistics(results: Store, standings: Standings, sets: Sequence[StoredSet], most_rounds: int) -> Statistics:
     """Past `most_rounds`, whole sets are drawn at random."""
-    names = [row.name for row in table.rows]
+    names = [row.name for row in standings.rows]
     counts = _Counts()
     for stored in random.Random(0).sample(sets, len(sets)):
         if counts.rounds >= most_rounds:
             break
         for match in stored.tally.matches:
             counts.add_match(results.log(match.id), max(1, most_rounds // len(stored.tally.matches)))
-    figures = [_wins(table), *counts.figures(names), *_winnings(table, sets)]
+    figures = [_wins(standings), *counts.figures(names), *_winnings(standings, sets)]
     rounds = sum(match.rounds for stored in sets for match in stored.tally.matches)
     return Statistics([figure for figure in figures if figure.rows], rounds, counts.rounds)
 
@@ -120,20 +120,20 @@ def _binned(counts: Counter[int]) -> list[tuple[str, int]]:
     return [(f"{start:,}" if width == 1 else f"{start:,} to {start + width - 1:,}", times) for start, times in starts]
 
 
-def _wins(table: Standings) -> Figure:
-    records = ((row.name, (row.wins, row.draws, row.losses)) for row in table.rows)
-    rows = [(name, [count / sum(record) for count in record]) for name, record in records if sum(record)]
+def _wins(standings: Standings) -> Figure:
+    outcomes = ((row.name, (row.wins, row.draws, row.losses)) for row in standings.rows)
+    rows = [(name, [count / sum(counts) for count in counts]) for name, counts in outcomes if sum(counts)]
     return Figure("Wins by bot", "stacked", ["bot", "won", "drawn", "lost"], rows)
 
 
-def _winnings(table: Standings, sets: Sequence[StoredSet]) -> Iterator[Figure]:
+def _winnings(standings: Standings, sets: Sequence[StoredSet]) -> Iterator[Figure]:
     """Set by set, since luck is measured for a set as a whole."""
-    settings = table.plan.settings
+    settings = standings.plan.settings
     game, options, *_ = settings.terms()
     if game.rated_unit(options) == "round":
         return
     for score in ("raw", "adjusted") if settings.luck_meter() else ("raw",):
-        lines: dict[str, list[list[float]]] = {row.name: [[0, 0]] for row in table.rows}
+        lines: dict[str, list[list[float]]] = {row.name: [[0, 0]] for row in standings.rows}
         for spec, _, tally in sets:
             rounds = sum(match.rounds for match in tally.matches)
             for entrant, won in zip(spec.table, tally.winnings(score).totals, strict=True):

@@ -15,7 +15,7 @@ _REST = 2
 """After work it rests this many times as long, to leave the processor to the run and the pages."""
 
 
-class Watcher:
+class Refresher:
     def __init__(self, site: Site, complain: Callable[[str], object]) -> None:
         self._site, self._complain = site, complain
         self._stop = threading.Event()

@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from arena.botfiles.botfiles import MAIN, BotFiles
+from arena.botfiles.reading import MAIN, BotFiles
 from arena.reports.commentary import recent_lines
 from arena.reports.output.terminal import Column, plain_table
 from arena.text import counted, decode, one_line, shorten
-from arena.tools.check import Checkup, Problem
+from arena.tools.check import CheckResult, Problem
 
 MAX_PROBLEMS = 10
 _WIDTH = 80
@@ -21,19 +21,19 @@ _WHAT_TO_DO = {
 }
 
 
-def document(problems: Sequence[Problem], checkups: Sequence[Checkup], bot: BotFiles) -> dict[str, Any]:
+def document(problems: Sequence[Problem], results: Sequence[CheckResult], bot: BotFiles) -> dict[str, Any]:
     return {
         "ok": not problems,
         "problems": [problem_entry(problem, bot) for problem in problems],
         "games": [
             {
-                "game": checkup.terms.game.name,
-                "turns": checkup.turns,
-                "situations": dict(checkup.met),
-                "used": _used(checkup),
-                "limits": {name: getattr(checkup.terms.limits, name) for name in _used(checkup)},
+                "game": result.terms.game.name,
+                "turns": result.turns,
+                "situations": dict(result.met),
+                "used": _used(result),
+                "limits": {name: getattr(result.terms.limits, name) for name in _used(result)},
             }
-            for checkup in checkups
+            for result in results
         ],
     }
 
@@ -49,11 +49,11 @@ def problem_entry(problem: Problem, bot: BotFiles) -> dict[str, Any]:
     }
 
 
-def report(name: str, checkup: Checkup, enforced: bool) -> Iterator[str]:
-    terms, used = checkup.terms, _used(checkup)
-    yield f"{one_line(name)} took {counted(checkup.turns, 'turn')} of {terms.game.title}."
-    if checkup.met:
-        met = ", ".join(f"{situation} ({times:,})" for situation, times in sorted(checkup.met.items()))
+def report(name: str, result: CheckResult, enforced: bool) -> Iterator[str]:
+    terms, used = result.terms, _used(result)
+    yield f"{one_line(name)} took {counted(result.turns, 'turn')} of {terms.game.title}."
+    if result.met:
+        met = ", ".join(f"{situation} ({times:,})" for situation, times in sorted(result.met.items()))
         yield from _wrapped(f"Among them: {met}.", "")
     titles = {
         "start_seconds": "Loading",
@@ -89,9 +89,9 @@ def problem_lines(problems: Sequence[Problem], bot: BotFiles) -> Iterator[str]:
         yield from ("", f"And {counted(len(problems) - MAX_PROBLEMS, 'more problem')}; --format json lists all.")
 
 
-def _used(checkup: Checkup) -> dict[str, float | None]:
-    seconds = {key: round(getattr(checkup, key), 4) for key in ("start_seconds", "move_seconds", "match_seconds")}
-    return seconds | {"memory_mb": None if checkup.memory is None else round(checkup.memory / 2**20, 1)}
+def _used(result: CheckResult) -> dict[str, float | None]:
+    seconds = {key: round(getattr(result, key), 4) for key in ("start_seconds", "move_seconds", "match_seconds")}
+    return seconds | {"memory_mb": None if result.memory is None else round(result.memory / 2**20, 1)}
 
 
 def with_advice(kind: str, message: str) -> str:

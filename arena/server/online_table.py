@@ -11,16 +11,16 @@ from msgspec import Struct
 
 from arena.games.core.base import Round
 from arena.games.core.values import Action, Observation
-from arena.play.sitting import Sitting, verdict
+from arena.play.human_match import HumanMatch, verdict
 from arena.referee.match import Stop
-from arena.referee.seats.host import Host
-from arena.referee.seats.seat import Seat
-from arena.runtime.python.guest import ONE_GUEST
+from arena.referee.seats.base import Seat
+from arena.referee.seats.factory import SeatFactory
+from arena.runtime.python.in_process import IN_PROCESS_LOCK
 from arena.server.refusals import Refusal
 from arena.server.seat_view import SeatView
 
 
-class Patience(NamedTuple):
+class Timeouts(NamedTuple):
     turn_seconds: float
     """For a move, while somebody else is waiting."""
     idle_seconds: float
@@ -43,19 +43,19 @@ class _Prompt:
     answer: Action | None = None
 
 
-class Table:
-    def __init__(self, sitting: Sitting, patience: Patience) -> None:
-        self.sitting, self._patience = sitting, patience
+class OnlineTable:
+    def __init__(self, match: HumanMatch, timeouts: Timeouts) -> None:
+        self.match, self._timeouts = match, timeouts
         self.status: Literal["waiting", "playing", "over"] = "waiting"
         self.version = 0
         self.listeners: set[Callable[[], object]] = set()
         """Called from any thread whenever there is news."""
-        self._views = {seat: SeatView(sitting.terms.game, sitting.names, seat) for seat in sitting.people}
-        self._presence = dict.fromkeys(sitting.people, "invited")
+        self._views = {seat: SeatView(match.terms.game, match.names, seat) for seat in match.people}
+        self._presence = dict.fromkeys(match.people, "invited")
         self._changed = threading.Condition()
         self._state: Round | None = None
         self._actor: int | None = None
-        self._totals = [0] * sitting.terms.seats
+        self._totals = [0] * match.terms.seats
         self._notes: list[object] = []
         self._prompt: _Prompt | None = None
         self._prompts = 0
@@ -63,20 +63,20 @@ class Table:
 
     # For the referee's thread.
 
-    def run(self, host: Host) -> None:
-        self._host = host
+    def run(self, factory: SeatFactory) -> None:
+        self._factory = factory
         with self._changed:
-            if not self._changed.wait_for(lambda: self.status != "waiting", self._patience.idle_seconds):
+            if not self._changed.wait_for(lambda: self.status != "waiting", self._timeouts.idle_seconds):
                 self._end("Not everyone came, so the table was closed.")
         if self.status == "playing":
             people = {seat: _PersonSeat(self._await_move) for seat in self._views}
-            with ONE_GUEST if host.isolation == "none" else contextlib.nullcontext():
-                self.sitting.play(host, people, self._watch)
+            with IN_PROCESS_LOCK if factory.isolation == "none" else contextlib.nullcontext():
+                self.match.play(factory, people, self._watch)
 
     def finish(self, trouble: str = "") -> None:
-        log = self.sitting.log()
+        log = self.match.log()
         with self._changed:
-            result = verdict(log, self.sitting.terms.game) if log else ""
+            result = verdict(log, self.match.terms.game) if log else ""
             self._ending = " ".join(filter(None, [self._ending, trouble, result]))
             self.status, self._prompt = "over", None
             self._announce()
@@ -86,8 +86,8 @@ class Table:
             if self._ending:
                 raise Stop
             actor = self._actor if state is self._state else None
-            notes, self._notes = [*self._notes, *(["fault", line] for line in self.sitting.new_faults())], []
-            if actor is None and self.sitting.terms.rounds > 1:
+            notes, self._notes = [*self._notes, *(["fault", line] for line in self.match.new_faults())], []
+            if actor is None and self.match.terms.rounds > 1:
                 notes.append(["heading", f"Round {state.number + 1}"])
             self._state, self._actor = state, state.turn
             if state.turn is None:
@@ -98,14 +98,14 @@ class Table:
                 self._announce()
 
     def _await_move(self, obs: Observation) -> Action:
-        if self._host.isolation == "none":
-            ONE_GUEST.release()
+        if self._factory.isolation == "none":
+            IN_PROCESS_LOCK.release()
         try:
             with self._changed:
                 return self._wait(obs)
         finally:
-            if self._host.isolation == "none":
-                ONE_GUEST.acquire()
+            if self._factory.isolation == "none":
+                IN_PROCESS_LOCK.acquire()
 
     def _wait(self, obs: Observation) -> Action:
         assert self._state
@@ -117,7 +117,7 @@ class Table:
             if (left := self._seconds_left(prompt)) <= 0:
                 self._go_away(obs.seat, "ran out of time", "The table was closed, because nobody moved.")
             elif not self._changed.wait(min(left, 1.0)):
-                self._host.patrol()
+                self._factory.patrol()
         self._prompt = None
         if self._ending:
             raise Stop
@@ -128,9 +128,9 @@ class Table:
     def arrive(self, seat: int, name: str | None = None) -> None:
         with self._changed:
             if name:
-                while name in self.sitting.names[:seat] + self.sitting.names[seat + 1 :]:
+                while name in self.match.names[:seat] + self.match.names[seat + 1 :]:
                     name += f"-{seat + 1}"
-                self.sitting.names[seat] = name
+                self.match.names[seat] = name
             if self._presence[seat] != "here":
                 self._presence[seat] = "here"
                 if self._prompt and self._prompt.obs.seat != seat and self._company() == 2:
@@ -169,25 +169,25 @@ class Table:
                 action = prompt.obs.legal[move.choice]
             else:
                 try:
-                    action = self.sitting.terms.game.read_action(move.text or "", prompt.obs, self.sitting.names)
+                    action = self.match.terms.game.read_action(move.text or "", prompt.obs, self.match.names)
                 except ValueError as error:
                     raise Refusal(422, f"Not understood: {error}.") from None
             if why := state.objection(action):
-                offer = self.sitting.terms.game.presenter.offer(prompt.obs, self.sitting.names)
+                offer = self.match.terms.game.presenter.offer(prompt.obs, self.match.names)
                 raise Refusal(422, f"Not allowed: {why}. You can {offer}.")
             prompt.answer = action
             self._changed.notify_all()
 
     def news(self, seat: int, after: int) -> dict[str, Any]:
         with self._changed:
-            game, options, _, rounds, _ = self.sitting.terms
+            game, options, _, rounds, _ = self.match.terms
             prompt = self._prompt if self._prompt and self._prompt.answer is None else None
             own = prompt and prompt.obs.seat == seat and self._presence[seat] == "here"
             return self._views[seat].since(after) | {
                 "version": self.version,
                 "status": self.status,
                 "seat": seat,
-                "names": list(self.sitting.names),
+                "names": list(self.match.names),
                 "presence": [self._presence.get(other, "bot") for other in range(len(self._totals))],
                 "title": game.heading(options),
                 "unit": game.payoff_unit(options),
@@ -204,12 +204,12 @@ class Table:
         return list(self._presence.values()).count("here")
 
     def _seconds_left(self, prompt: _Prompt) -> float:
-        allowed = self._patience.turn_seconds if self._company() > 1 else self._patience.idle_seconds
+        allowed = self._timeouts.turn_seconds if self._company() > 1 else self._timeouts.idle_seconds
         return prompt.asked + allowed - time.monotonic()
 
     def _go_away(self, seat: int, how: str, if_last: str) -> None:
         self._presence[seat] = "away"
-        self._notes.append(["fault", f"{self.sitting.names[seat]} {how}, and the referee plays until they are back"])
+        self._notes.append(["fault", f"{self.match.names[seat]} {how}, and the referee plays until they are back"])
         if not self._company():
             self._end(if_last)
         self._announce()

@@ -11,32 +11,32 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 from weakref import WeakSet
 
-from arena.botfiles.botfiles import BotFiles
+from arena.botfiles.reading import BotFiles
 from arena.botfiles.snapshots import Snapshots
 from arena.errors import PreloadError
 from arena.limits import Limits
+from arena.referee.seats.base import BotSeat
 from arena.referee.seats.class_seat import BotClass, ClassSeat
-from arena.referee.seats.local_seat import LocalSeat
-from arena.referee.seats.seat import BotSeat
-from arena.runtime.python.guest import breakpoint_on_terminal
+from arena.referee.seats.in_process import InProcessSeat
+from arena.runtime.python.in_process import breakpoint_on_terminal
 from arena.runtime.python.runner import Briefing
 from arena.sandbox.isolation import Isolation
 
 if TYPE_CHECKING:
-    from arena.sandbox.launcher import Launcher
+    from arena.sandbox.fork_client import ForkClient
     from arena.sandbox.process import BotProcess
 
 Bot = BotFiles | BotClass
 
 
-class Host:
+class SeatFactory:
     def __init__(self, isolation: Isolation, preload: Sequence[str] = (), scratch: str | None = None) -> None:
         """Snapshots go in a new folder under `scratch`, by default the system's temporary folder."""
         self.isolation = isolation
         self._scratch = tempfile.mkdtemp(prefix="arena-", dir=scratch)
         self._snapshots = Snapshots(self._scratch)
-        self._launcher: Launcher | None = None
-        self._guests: WeakSet[LocalSeat] = WeakSet()
+        self._fork_client: ForkClient | None = None
+        self._in_process: WeakSet[InProcessSeat] = WeakSet()
         self._aborted = False
         self._thread = threading.local()
         self._breakpointhook = sys.breakpointhook
@@ -46,9 +46,9 @@ class Host:
                 if sys.breakpointhook is sys.__breakpointhook__:
                     sys.breakpointhook = breakpoint_on_terminal
             else:
-                from arena.sandbox import launcher  # it needs POSIX, and `none` works anywhere
+                from arena.sandbox import fork_client
 
-                self._launcher = launcher.Launcher(self._scratch, preload)
+                self._fork_client = fork_client.ForkClient(self._scratch, preload)
         except BaseException:
             self.close()
             raise
@@ -57,15 +57,15 @@ class Host:
         if isinstance(bot, BotClass):
             return ClassSeat(bot, briefing)
         snapshot = partial(self._snapshots.folder, bot, briefing.seat if briefing else 0)
-        if self._launcher is None:
-            self._guests.add(guest := LocalSeat(bot, snapshot, briefing))
+        if self._fork_client is None:
+            self._in_process.add(seat := InProcessSeat(bot, snapshot, briefing))
             if self._aborted:
-                guest.abort()
-            return guest
-        from arena.referee.seats.process_seat import ProcessSeat
+                seat.abort()
+            return seat
+        from arena.referee.seats.own_process import ProcessSeat
 
         return ProcessSeat(
-            bot, snapshot, briefing, limits, self._launcher, self._processes, self.isolation == "sandbox"
+            bot, snapshot, briefing, limits, self._fork_client, self._processes, self.isolation == "sandbox"
         )
 
     @property
@@ -88,14 +88,14 @@ class Host:
     def abort(self) -> None:
         """From another thread: make the match in progress fail, and any that follow."""
         self._aborted = True
-        for guest in list(self._guests):
-            guest.abort()
-        if self._launcher:
-            self._launcher.hang_up()
+        for seat in list(self._in_process):
+            seat.abort()
+        if self._fork_client:
+            self._fork_client.hang_up()
 
     def close(self) -> None:
-        if self._launcher:
-            self._launcher.close()
+        if self._fork_client:
+            self._fork_client.close()
         sys.breakpointhook = self._breakpointhook
         shutil.rmtree(self._scratch, ignore_errors=True)
 

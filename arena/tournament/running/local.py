@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, Self
 import multiprocess
 from multiprocess.connection import wait
 
-from arena.botfiles.botfiles import BotFiles
+from arena.botfiles.reading import BotFiles
 from arena.sandbox.meter import available_cores
 from arena.tournament.plan import Settings
 from arena.tournament.running.jobs import TRIES, Job, ResultT, given_up

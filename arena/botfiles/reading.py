@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from arena.botfiles.members import Member, checked_path, file_member, folder_members, is_test, unwrapped, zip_members
+from arena.botfiles.archives import Member, checked_path, file_member, folder_members, is_test, unwrapped, zip_members
 from arena.errors import InputError
 from arena.text import decode, listed, shorten
 

@@ -5,7 +5,7 @@ from typing import Any
 from arena.reports.output.escaping import csv_table
 from arena.reports.output.terminal import Column, console, show_table
 from arena.text import counted
-from arena.tournament.results.figures import Figure, Statistics
+from arena.tournament.results.statistics import Figure, Statistics
 
 _BAR = 30
 
@@ -45,7 +45,7 @@ def show(title: str, statistics: Statistics) -> None:
         show_table(columns, rows)
 
 
-def records(figure: Figure) -> list[dict[str, Any]]:
+def as_dicts(figure: Figure) -> list[dict[str, Any]]:
     return [
         dict(zip(figure.columns, [label, *(round(value, 6) for value in values)], strict=True))
         for label, values in figure.rows
@@ -55,7 +55,7 @@ def records(figure: Figure) -> list[dict[str, Any]]:
 def as_csv(figure: Figure) -> str:
     """A histogram's bins are given by their bounds, as numbers."""
     if figure.kind != "histogram":
-        return csv_table(figure.columns, records(figure))
+        return csv_table(figure.columns, as_dicts(figure))
     titles = [f"{figure.columns[0]} from", f"{figure.columns[0]} to", figure.columns[1]]
     bins = ((label.replace(",", "").split(" to "), share) for label, (share,) in figure.rows)
     rows = ([int(ends[0]), int(ends[-1]), round(share, 6)] for ends, share in bins)
@@ -63,5 +63,5 @@ def as_csv(figure: Figure) -> str:
 
 
 def document(game: str, statistics: Statistics) -> dict[str, Any]:
-    figures = [{"key": figure.key, "title": figure.title, "rows": records(figure)} for figure in statistics.figures]
+    figures = [{"key": figure.key, "title": figure.title, "rows": as_dicts(figure)} for figure in statistics.figures]
     return {"game": game, "rounds": statistics.rounds, "examined": statistics.examined, "figures": figures}

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from arena.botfiles.botfiles import BotFiles
+from arena.botfiles.reading import BotFiles
 from arena.config.lineup import default_terms, numbered
 from arena.config.typed_values import GivenOptions, read_options
 from arena.errors import InputError
@@ -15,14 +15,14 @@ from arena.games.core.values import Dealt
 from arena.referee.log import ID_LENGTH, Log
 from arena.referee.match import Referee, Stop, Terms
 from arena.referee.replay import Watcher
-from arena.referee.seats.host import Host
-from arena.referee.seats.seat import Seat
+from arena.referee.seats.base import Seat
+from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive, new_secret, secret_from
 from arena.text import one_line
 
 MAX_NAME = 24
 
-Sitter = tuple[str, BotFiles | None]
+Participant = tuple[str, BotFiles | None]
 """A name, and a bot's files or None for a person."""
 
 
@@ -39,9 +39,9 @@ def person_name(typed: str) -> str:
     return name
 
 
-class Sitting:
-    def __init__(self, terms: Terms, sitters: Sequence[Sitter], seed: str | None = None) -> None:
-        named = numbered(sitters)
+class HumanMatch:
+    def __init__(self, terms: Terms, participants: Sequence[Participant], seed: str | None = None) -> None:
+        named = numbered(participants)
         self.terms, self.names = terms, [one_line(name) for name, _ in named]
         self._bots = [files for _, files in named]
         self.people = [seat for seat, files in enumerate(self._bots) if files is None]
@@ -54,7 +54,7 @@ class Sitting:
         self.cards_left = [0] * terms.seats
         """Summed over the finished rounds."""
 
-    def play(self, host: Host, people: Mapping[int, Seat], watch: Watcher) -> None:
+    def play(self, factory: SeatFactory, people: Mapping[int, Seat], watch: Watcher) -> None:
         """Until the match ends, a person raises Stop, or no person is dealt in any more."""
 
         def watch_for_the_end(state: Round) -> None:
@@ -67,7 +67,9 @@ class Sitting:
             seats = [
                 people[seat]
                 if files is None
-                else stack.enter_context(closing(host.seat(files, self.terms.briefing(seat, seed), self.terms.limits)))
+                else stack.enter_context(
+                    closing(factory.seat(files, self.terms.briefing(seat, seed), self.terms.limits))
+                )
                 for seat, (files, seed) in enumerate(zip(self._bots, self._seeds, strict=True))
             ]
             self._referee = Referee(self.terms, seats, Deals(derive(self._key, "deals")))

@@ -15,7 +15,7 @@ from arena.runtime.python.loader import PACKAGE, importable_names
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-ONE_GUEST = threading.Lock()
+IN_PROCESS_LOCK = threading.Lock()
 """A guest takes over the process's output and folder, so threads that referee guests must take turns."""
 
 _MAIN_MODULES = (PACKAGE, f"{PACKAGE}.bot")
@@ -35,9 +35,9 @@ class OwnFolder:
         """The modules of this process that the bot has its own of."""
 
     def enter(self) -> None:
-        forget_guests()
+        forget_bot_modules()
         self._outside = os.getcwd(), sys.dont_write_bytecode
-        self._hosts = {name: sys.modules[name] for name in self._names if name in sys.modules}
+        self._outer_modules = {name: sys.modules[name] for name in self._names if name in sys.modules}
         os.chdir(self._folder)
         sys.dont_write_bytecode = True
         sys.path.insert(0, self._folder)
@@ -56,10 +56,10 @@ class OwnFolder:
             attributes = getattr(sys.modules[name], "__dict__", {})
             if str(attributes.get("__file__") or attributes.get("__path__")).count(self._folder):
                 self._modules[name] = sys.modules[name]
-        self._displaced = [name for name, module in self._hosts.items() if sys.modules.get(name) is not module]
+        self._displaced = [name for name, module in self._outer_modules.items() if sys.modules.get(name) is not module]
         for name in self._modules:
             sys.modules.pop(name, None)
-        sys.modules.update(self._hosts)
+        sys.modules.update(self._outer_modules)
         if self._folder in sys.path:
             sys.path.remove(self._folder)
         directory, sys.dont_write_bytecode = self._outside
@@ -72,7 +72,7 @@ class OwnFolder:
         )
 
 
-def forget_guests() -> None:
+def forget_bot_modules() -> None:
     for name in _MAIN_MODULES:
         sys.modules.pop(name, None)
 

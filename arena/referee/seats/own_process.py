@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable, Sequence
 
-from arena.botfiles.botfiles import BotFiles
+from arena.botfiles.reading import BotFiles
 from arena.errors import GameError
 from arena.games.core.values import Action, Event, Observation
 from arena.limits import Allowance, BotFault, Budget, Limits
-from arena.referee.seats.seat import BotSeat, Usage
+from arena.referee.seats.base import BotSeat, Usage
 from arena.referee.seeds import reseeded
 from arena.runtime.python import wire
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.runner import Briefing
-from arena.sandbox.launcher import Launcher
+from arena.sandbox.fork_client import ForkClient
 from arena.sandbox.process import BotProcess
 
 
@@ -23,16 +23,16 @@ class ProcessSeat(BotSeat):
         snapshot: Callable[[], str],
         briefing: Briefing | None,
         limits: Limits,
-        launcher: Launcher,
+        fork_client: ForkClient,
         neighbours: set[BotProcess],
         sandbox: bool,
     ) -> None:
         super().__init__()
         self._bot, self._snapshot, self._briefing = bot, snapshot, briefing
-        self._limits, self._launcher, self._neighbours, self._sandbox = limits, launcher, neighbours, sandbox
+        self._limits, self._fork_client, self._neighbours, self._sandbox = limits, fork_client, neighbours, sandbox
         self._game = game = briefing.rules() if briefing else None
         if game:
-            launcher.teach(game)
+            fork_client.load_game(game)
         self._plug_in = bool(game and game.plug_in)
         self._replies = wire.replies(game.action_types if game else (), limits.memory_mb)
         self._budget = Budget(limits.match_seconds)
@@ -44,9 +44,9 @@ class ProcessSeat(BotSeat):
 
     def _start(self, restarts: int) -> bool:
         limits = self._limits
-        cell = wire.Cell(self._snapshot(), limits.memory_mb, self._sandbox)
-        self._process, self._open = BotProcess(self._launcher, cell, self.output, self._neighbours), True
-        self._origin, self._stuck_at = Origin(cell.folder, self._bot.main_label), ""
+        confinement = wire.Confinement(self._snapshot(), limits.memory_mb, self._sandbox)
+        self._process, self._open = BotProcess(self._fork_client, confinement, self.output, self._neighbours), True
+        self._origin, self._stuck_at = Origin(confinement.folder, self._bot.main_label), ""
         self._traced = bool(self._briefing and self._briefing.traced)
         self._baseline = self._process.meter.footprint() if self._traced else 0
         load = wire.Load(self._bot.main_label, self._briefing and reseeded(self._briefing, restarts))

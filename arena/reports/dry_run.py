@@ -1,0 +1,36 @@
+"""The result of `arena run --dry-run`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from arena.text import counted, one_line
+from arena.tournament.running.dry_run import DryRun
+
+
+def document(dry_run: DryRun) -> dict[str, Any]:
+    return {
+        "run": {"played": 0, "reused": dry_run.reused},
+        "missing": dry_run.missing,
+        "seconds": round(dry_run.seconds, 1),
+        "bytes": dry_run.bytes,
+        "workers": dry_run.workers,
+        "excluded": msgspec.to_builtins(dry_run.excluded),
+    }
+
+
+def lines(dry_run: DryRun) -> Iterator[str]:
+    yield from (one_line(f"Excluded: {one.name}: {one.reason}") for one in dry_run.excluded)
+    yield f"Missing: {counted(dry_run.missing, 'match', 'matches')}. Already stored: {dry_run.reused:,}."
+    if dry_run.missing:
+        time = _rounded(dry_run.seconds, {"s": 1, "min": 60, "hours": 3600, "days": 86_400})
+        disk = _rounded(dry_run.bytes, {"kB": 1e3, "MB": 1e6, "GB": 1e9})
+        yield f"By a short sample, that is about {time} with {counted(dry_run.workers, 'worker')}, and {disk} of disk."
+    yield "This was a dry run, and nothing was stored."
+
+
+def _rounded(amount: float, units: dict[str, float]) -> str:
+    """In the largest unit of which there are at least two."""
+    unit = max((name for name in units if amount >= 2 * units[name]), key=units.__getitem__, default=next(iter(units)))
+    return f"{max(1, round(amount / units[unit])):,} {unit}"
