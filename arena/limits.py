@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 
 FaultKind = Literal["error", "illegal", "timeout", "memory", "exit", "protocol"]
 
+Isolation = Literal["sandbox", "process", "none"]
+
 BACKSTOP = 3
 """A bot that sleeps is stopped at this many times its CPU limit."""
 

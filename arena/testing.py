@@ -16,9 +16,10 @@ from arena.games.core.base import IllegalAction, Round
 from arena.games.core.values import Action
 from arena.limits import BotFault
 from arena.player import Player
-from arena.referee.match import Terms
+from arena.runtime.briefing import Briefing
 from arena.runtime.python.answers import well_formed
 from arena.runtime.python.runner import new_player
+from arena.terms import Terms
 from arena.tools.stacking import Stacked
 
 __all__ = ["Situation", "situation"]
@@ -42,7 +43,7 @@ class Situation:
             raise TypeError(f"ask needs a Player subclass, with no parentheses after its name, not {bot!r}")
         game, obs = self._terms.game, self.obs
         try:
-            player = new_player(bot, self._terms.briefing(obs.seat, str(seed)), game)
+            player = new_player(bot, Briefing(self._terms, obs.seat, str(seed)))
         except BotFault as fault:
             raise InputError(f"{bot.__name__} cannot sit here: {fault}") from None
         for event in obs.history if callable(player.observe) else ():
@@ -56,8 +57,8 @@ class Situation:
         return action
 
     def _played(self) -> Round:
-        game, options, seats, *_ = self._terms
-        state: Round | None = game.start(options, seats, self._deck.shuffler(), None)
+        game, seats = self._terms.game, self._terms.seats
+        state: Round | None = game.start(self._terms.options, seats, self._deck.shuffler(), None)
         assert state
         names = [f"seat {seat}" for seat in range(seats)]
         for number, move in enumerate(self._moves, 1):

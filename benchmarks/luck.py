@@ -9,10 +9,9 @@ import numpy as np
 from arena.botfiles.reading import MAIN, BotFiles
 from arena.config.samples import sample_files
 from arena.games import find_game
-from arena.limits import Limits
-from arena.referee.match import Terms
 from arena.referee.seats.factory import SeatFactory
-from arena.tournament.plan import Entrant, Keys, Settings
+from arena.terms import Terms
+from arena.tournament.plan import Entrant, Keys
 from arena.tournament.running.jobs import WorkerState, play_set
 from arena.tournament.schedule import SetSpec
 
@@ -46,14 +45,13 @@ def _files(name: str) -> BotFiles:
 
 def measure(names: Sequence[str], sets: int) -> Measured:
     game, seats = find_game("holdem"), len(names)
-    terms = Terms(game, game.options_type(), seats, _ROUNDS, Limits.default(_ROUNDS))
-    settings = Settings.of(terms, "none", [], "adjusted")
-    keys = Keys.of(b"benchmark", settings)
+    terms = Terms.of(game, game.options_type(), seats, _ROUNDS)
+    keys = Keys.of(b"benchmark", terms)
     table = tuple(Entrant(str(place), name) for place, name in enumerate(names))
     hands: list[int] = []
     luck, totals, squares = [], [], []
     with SeatFactory("none") as factory:
-        worker = WorkerState(settings, {entrant.name: _files(entrant.digest) for entrant in table}, factory)
+        worker = WorkerState(terms, {entrant.name: _files(entrant.digest) for entrant in table}, factory)
         for spec in (SetSpec.of(keys, table, number) for number in range(sets)):
             logs, tally = play_set(worker, spec, spec.deal_key(keys), 0)
             hands += [played.payoffs[log.bots.index("0")] for log in logs for played in log.rounds]

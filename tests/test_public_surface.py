@@ -21,18 +21,7 @@ PROMISED = Path(__file__).with_name("public_surface.txt")
 MODULES = ["arena", "arena.api", "arena.cards", "arena.games", "arena.testing", *(f"arena.games.{n}" for n in BUILT_IN)]
 # The part of a game that serves the built-in games and the arena. The manual does not offer it.
 INTERNAL = {
-    "Game": {
-        "plug_in",
-        "file",
-        "digest",
-        "presenter",
-        "why_none",
-        "rare_options",
-        "rarities",
-        "measures",
-        "board_places",
-    }
-    | {"payoff_rate", "rare_swing", "luck_meter", "notation", "finishing_order"},
+    "Game": {"plug_in", "file", "digest", "parts"},
     "Round": {"apply", "refusal", "cards_given_away"},
 }
 

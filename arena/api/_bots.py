@@ -7,10 +7,11 @@ from pathlib import Path
 
 from arena.config.lineup import Lineup, numbered, read_named
 from arena.errors import InputError
+from arena.limits import Isolation
 from arena.player import Player
 from arena.referee.seats.class_seat import BotClass
 from arena.referee.seats.factory import Bot, SeatFactory
-from arena.sandbox.isolation import Isolation, choose
+from arena.sandbox.isolation import choose
 
 PathLike = str | os.PathLike[str]
 GivenBot = PathLike | type[Player]

@@ -15,12 +15,12 @@ from arena.config.lineup import default_terms
 from arena.errors import InputError, check_number
 from arena.games.core.base import IllegalAction, Round
 from arena.games.core.values import Action, Event
-from arena.limits import BotFault
+from arena.limits import BotFault, Isolation
 from arena.referee.log import MAX_ROUNDS
 from arena.referee.seats.base import BotSeat
 from arena.referee.seeds import Deals, derive, secret_from
+from arena.runtime.briefing import Briefing
 from arena.runtime.python.answers import well_formed
-from arena.sandbox.isolation import Isolation
 
 
 class Env:
@@ -39,7 +39,8 @@ class Env:
         bots: Mapping[int, GivenBot] | None = None,
         isolation: Isolation | None = None,
     ) -> None:
-        self._terms = terms = default_terms(choose_game(game), options or {}, seats, MAX_ROUNDS)
+        terms = default_terms(choose_game(game), options or {}, seats, MAX_ROUNDS)
+        self._terms = terms = terms.changed(limits=replace(terms.limits, match_seconds=1e6))
         self._key = derive(secret_from(seed_or_new(seed)), "env")
         self._deals = itertools.count()
         self._state: Round | None = None
@@ -53,15 +54,15 @@ class Env:
             factory = held.enter_context(factory_for(lineup, isolation))
             for seat, (name, bot) in zip(bots, lineup, strict=True):
                 check_number("seat", seat, terms.seats)
-                briefing = terms.briefing(seat, derive(self._key, "seat", seat).hex())
-                seated = factory.seat(bot, briefing, replace(terms.limits, match_seconds=1e6))
+                briefing = Briefing(terms, seat, derive(self._key, "seat", seat).hex())
+                seated = factory.seat(bot, briefing)
                 self._bots[seat] = name, held.enter_context(closing(seated))
 
     def reset(self) -> Any:
         """Deal the next round. It follows on from the last, as in a match, until a match could go no further."""
         if not self._release.alive:
             raise InputError("this Env is closed")
-        game, options, seats, *_ = self._terms
+        game, options, seats = self._terms.game, self._terms.options, self._terms.seats
         deals, shuffles = Deals(derive(self._key, next(self._deals))), itertools.count()
 
         def shuffle(cards: Any) -> Any:

@@ -11,11 +11,11 @@ from arena.config.lineup import single_match, terms_for
 from arena.errors import InputError, check_number
 from arena.files import write_text
 from arena.games.core.values import Action, Event
+from arena.limits import Isolation
 from arena.referee.log import MAX_ROUNDS, Fault, Log
 from arena.referee.replay import replay, trusting
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
-from arena.sandbox.isolation import Isolation
 from arena.tools.decisions import Decision, decisions
 from arena.tournament.results import targets
 

@@ -38,7 +38,7 @@ class Results:
     """Reasons, by name."""
 
     def __init__(self, folder: Path, standings: Standings) -> None:
-        self._standings, self.folder, self.game = standings, folder.absolute(), standings.plan.settings.game
+        self._standings, self.folder, self.game = standings, folder.absolute(), standings.plan.terms.game_name
         self.standings = tuple(standings.rows)
         self.excluded = {one.name: one.reason for one in standings.plan.excluded}
 

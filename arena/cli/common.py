@@ -13,7 +13,7 @@ import click
 from arena.text import printable
 
 if TYPE_CHECKING:
-    from arena.sandbox.isolation import Isolation
+    from arena.limits import Isolation
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 

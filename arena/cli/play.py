@@ -22,9 +22,9 @@ from arena.errors import ArenaError, InputError
 from arena.text import counted, listed, one_line
 
 if TYPE_CHECKING:
+    from arena.limits import Isolation
     from arena.play.human_match import HumanMatch
     from arena.play.record import Line, Played
-    from arena.sandbox.isolation import Isolation
 
 _LATEST = 5
 

@@ -11,7 +11,7 @@ from arena.cli.common import PATH, Amount, chosen_isolation, isolation_option, r
 
 if TYPE_CHECKING:
     from arena.games.core.base import AnyGame
-    from arena.sandbox.isolation import Isolation
+    from arena.limits import Isolation
     from arena.site.pages import Site
 
 _SECONDS = Amount(0.1, 86_400)
@@ -124,5 +124,5 @@ def _games_to_offer(site: "Site", further: tuple[str, ...]) -> "list[AnyGame]":
         if one.target.config:
             games.append(one.target.config.terms.game)
         elif one.snapshot:
-            games.append(one.snapshot.standings.plan.settings.terms().game)
+            games.append(one.snapshot.standings.plan.terms.game)
     return [*games, *map(choose_game, further)]

@@ -4,7 +4,7 @@ import click
 
 from arena.cli.common import print_json, print_lines, remark
 from arena.errors import InputError, check_number
-from arena.games.core.base import AnyGame
+from arena.games.core.base import AnyGame, parts_of
 from arena.games.core.notation import BadHistory, History, Unsupported
 from arena.referee.log import Log, game_of
 from arena.referee.replay import replay, trusting
@@ -16,7 +16,7 @@ from arena.tournament.results.histories import HistoryFile
 
 
 def require_format(game: AnyGame, form: str) -> None:
-    notation = game.notation()
+    notation = parts_of(game).notation()
     if form not in ("text", "json", notation and notation.name):
         raise InputError(f"{game.title} cannot be written as {form.upper()}; use --format json")
 
@@ -31,7 +31,7 @@ def print_match(log: Log, form: str, only_round: int | None = None, seat: int | 
             click.echo(as_json(log, only_round, seat), nl=False)
         elif form == "text":
             print_lines(narrate(log, only_round, seat))
-        elif notation := game.notation():
+        elif notation := parts_of(game).notation():
             rounds = (state for state in replay(log) if only_round in (None, state.number))
             click.echo("\n".join(notation.write(rounds, log.bots, seat)).encode(), nl=False)
 

@@ -14,18 +14,16 @@ from arena.config.yaml_tree import Node, Pairs, parse
 from arena.errors import InputError
 from arena.files import read_text
 from arena.games import BUILT_IN, find_game
-from arena.limits import Limits
+from arena.limits import Isolation, Limits
 from arena.referee.log import MAX_ROUNDS
-from arena.referee.match import Terms
 from arena.referee.seeds import new_secret
-from arena.sandbox.isolation import Isolation
+from arena.terms import Score, Terms
 from arena.text import span
 
 MAX_BYTES = 2**20
 MAX_SETS = 1_000_000
 DEFAULT_ROUNDS = 100
 
-Score = Literal["adjusted", "raw"]
 RankBy = Literal["rating", "payoff"]
 
 KEYS = (
@@ -56,9 +54,6 @@ class Config(NamedTuple):
     tables: int | None
     seed: str | None
     out: Path
-    isolation: Isolation | None
-    preload: list[str]
-    score: Score
     rank_by: RankBy
     game_path: Path | None
     places: dict[str, str]
@@ -96,16 +91,17 @@ def config_from(root: Node, path: Path) -> Config:
     seed = value("seed", str, None)
     return Config(
         path=path,
-        terms=Terms(game, options, seats, rounds, limits),
+        terms=Terms.of(game, options, seats, rounds, limits).changed(
+            isolation=value("isolation", Isolation, None),
+            preload=tuple(value("preload", list[str], [])),
+            score=value("score", Score, "adjusted"),
+        ),
         bots=[_bots_entry(item, "bots", path.parent) for item in given["bots"].items()],
         against=[_bots_entry(item, "against", path.parent) for item in given.get("against", nothing).items()],
         sets=value("sets", _between(1, MAX_SETS), 1 if game.rated_unit(options) == "round" else 10),
         tables=value("tables", _between(1, MAX_SETS), None),
         seed=None if seed is None else plain_seed(seed),
         out=locate(path.parent, _path(given["out"], "out") if "out" in given else f"leaderboards/{path.stem}"),
-        isolation=value("isolation", Isolation, None),
-        preload=value("preload", list[str], []),
-        score=value("score", Score, "adjusted"),
         rank_by=value("rank_by", RankBy, "rating"),
         game_path=locate(path.parent, name) if game.file else None,
         places={key: node.where for key, node in given.items()},
@@ -115,7 +111,7 @@ def config_from(root: Node, path: Path) -> Config:
 def plain_config(terms: Terms, bots: list[BotsEntry], sets: int, out: Path) -> Config:
     """For a tournament that a command makes up."""
     places = dict.fromkeys(KEYS, "the command")
-    return Config(out, terms, bots, [], sets, None, None, out, None, [], "adjusted", "rating", None, places)
+    return Config(out, terms, bots, [], sets, None, None, out, "rating", None, places)
 
 
 def plain_seed(seed: str) -> str:

@@ -15,12 +15,13 @@ from arena.errors import InputError
 from arena.files import missing
 from arena.games import BUILT_IN, find_game
 from arena.games.core.base import AnyGame
-from arena.limits import BotFault, Limits
+from arena.limits import BotFault
 from arena.referee.log import ID_LENGTH, Log
-from arena.referee.match import Terms, play_match
+from arena.referee.match import play_match
 from arena.referee.seats.factory import Bot, SeatFactory
 from arena.referee.seeds import Deals, derive, secret_from
-from arena.runtime.python.runner import Briefing
+from arena.runtime.briefing import Briefing
+from arena.terms import Terms, identity_of
 from arena.text import listed, span
 
 Lineup = Sequence[tuple[str, Bot]]
@@ -56,7 +57,7 @@ def numbered(named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
 
 def declared_game(factory: SeatFactory, lineup: Lineup) -> AnyGame | None:
     """The game that the bots name; None if they all play any."""
-    games = {name: _load(factory, name, files, None, Limits.default(1)) for name, files in lineup}
+    games = {name: _load(factory, name, files, None) for name, files in lineup}
     named = set(games.values()) - {"any"}
     if len(named) > 1:
         raise InputError(f"the bots play different games: {listed(f'{n} plays {g}' for n, g in games.items())}")
@@ -88,7 +89,7 @@ def terms_for(
     require_seats(game, len(lineup), "bots")
     options = read_options(given, game.options_type)
     rounds = rounds or usual_rounds * (1 if game.rated_unit(options) == "round" else 10)
-    terms = Terms(game, options, len(lineup), rounds, Limits.default(rounds))
+    terms = Terms.of(game, options, len(lineup), rounds).changed(isolation=factory.isolation)
     require_loading(factory, lineup, terms)
     return terms
 
@@ -97,7 +98,7 @@ def default_terms(game: AnyGame, given: GivenOptions, seats: int | None, rounds:
     """A config's defaults, but for these options and seats."""
     seats = game.seats[0] if seats is None else seats
     require_seats(game, seats)
-    return Terms(game, read_options(given, game.options_type), seats, rounds, Limits.default(rounds))
+    return Terms.of(game, read_options(given, game.options_type), seats, rounds)
 
 
 def require_seats(game: AnyGame, seats: int, noun: str = "seats") -> None:
@@ -107,18 +108,18 @@ def require_seats(game: AnyGame, seats: int, noun: str = "seats") -> None:
 
 def require_loading(factory: SeatFactory, lineup: Lineup, terms: Terms) -> None:
     for seat, (name, files) in enumerate(lineup):
-        _load(factory, name, files, terms.briefing(seat, "0"), terms.limits)
+        _load(factory, name, files, Briefing(terms, seat))
 
 
 def single_match(factory: SeatFactory, lineup: Lineup, terms: Terms, seed: str) -> Log:
     """The deals depend on the seed and the options alone, so that an author can edit a bot and try again."""
-    key = derive(secret_from(seed), "single match", terms.game.name, terms.options)
+    key = derive(secret_from(seed), "single match", terms.game_name, identity_of(terms.options))
     match_id = derive(key, [(name, files.digest) for name, files in lineup], terms.rounds).hex()[:ID_LENGTH]
     return play_match(factory, terms, lineup, Deals(derive(key, "deals")), key, match_id)
 
 
-def _load(factory: SeatFactory, name: str, files: Bot, briefing: Briefing | None, limits: Limits) -> str:
+def _load(factory: SeatFactory, name: str, files: Bot, briefing: Briefing | None) -> str:
     try:
-        return factory.try_loading(files, briefing, limits)
+        return factory.try_loading(files, briefing)
     except BotFault as fault:
         raise InputError(f"{name} does not load: {fault.message}") from None

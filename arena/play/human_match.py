@@ -10,14 +10,16 @@ from arena.botfiles.reading import BotFiles
 from arena.config.lineup import default_terms, numbered
 from arena.config.typed_values import GivenOptions, read_options
 from arena.errors import InputError
-from arena.games.core.base import AnyGame, Round
+from arena.games.core.base import AnyGame, Round, parts_of
 from arena.games.core.values import Dealt
 from arena.referee.log import ID_LENGTH, Log
-from arena.referee.match import Referee, Stop, Terms
+from arena.referee.match import Referee, Stop
 from arena.referee.replay import Watcher
 from arena.referee.seats.base import Seat
 from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive, new_secret, secret_from
+from arena.runtime.briefing import Briefing
+from arena.terms import Terms
 from arena.text import one_line
 
 MAX_NAME = 24
@@ -27,9 +29,9 @@ Participant = tuple[str, BotFiles | None]
 
 
 def terms_for_people(game: AnyGame, given: GivenOptions, seats: int, rounds: int | None) -> Terms:
-    options = read_options(given, game.options_type, game.presenter.options)
-    rounds = rounds or game.presenter.rounds or (1 if game.rated_unit(options) == "round" else 10)
-    return default_terms(game, {}, seats, rounds)._replace(options=options)
+    options = read_options(given, game.options_type, parts_of(game).presenter.options)
+    rounds = rounds or parts_of(game).presenter.rounds or (1 if game.rated_unit(options) == "round" else 10)
+    return default_terms(game, {}, seats, rounds).changed(options=options)
 
 
 def person_name(typed: str) -> str:
@@ -67,9 +69,7 @@ class HumanMatch:
             seats = [
                 people[seat]
                 if files is None
-                else stack.enter_context(
-                    closing(factory.seat(files, self.terms.briefing(seat, seed), self.terms.limits))
-                )
+                else stack.enter_context(closing(factory.seat(files, Briefing(self.terms, seat, seed))))
                 for seat, (files, seed) in enumerate(zip(self._bots, self._seeds, strict=True))
             ]
             self._referee = Referee(self.terms, seats, Deals(derive(self._key, "deals")))
@@ -94,12 +94,14 @@ class HumanMatch:
         bots = [(name, files.digest if files else "") for name, files in zip(self.names, self._bots, strict=True)]
         log = self._referee.log(new_secret().hex()[:ID_LENGTH], bots, self._seeds)
         faults, forfeits = ([one for one in marks if one.round < count] for marks in (log.faults, log.forfeits))
-        return replace(log, planned_rounds=count, faults=faults, forfeits=forfeits)
+        return replace(log, stopped=count < log.planned_rounds, faults=faults, forfeits=forfeits)
 
 
 def winners(log: Log, game: AnyGame) -> list[int]:
     """The seats that share first place."""
-    places: Sequence[Any] = game.finishing_order(log.options, [played.payoffs for played in log.rounds])
+    places: Sequence[Any] = parts_of(game).scoring.finishing_order(
+        log.options, [played.payoffs for played in log.rounds]
+    )
     return [seat for seat, place in enumerate(places) if place == max(places)]
 
 

@@ -6,7 +6,7 @@ import textwrap
 
 from rich.text import Text
 
-from arena.games.core.base import IllegalAction, Round
+from arena.games.core.base import IllegalAction, Round, parts_of
 from arena.games.core.values import Action, Observation
 from arena.play.human_match import HumanMatch
 from arena.play.table_text import table_lines
@@ -55,7 +55,7 @@ class Screen:
 
     def ask(self, obs: Observation, again: bool) -> Action:
         """Raises Stop if the person quits, or the input ends."""
-        offer = f"You can {self._game.presenter.offer(obs, self._names)}."
+        offer = f"You can {parts_of(self._game).presenter.offer(obs, self._names)}."
         if not again:
             self._hand_over(obs.seat)
             self._show(Text(), Text(f"Turn {self._turns + 1}", "bold"), *self._table(obs.seat))
@@ -63,7 +63,9 @@ class Screen:
         while True:
             typed = self._read(f"{self._names[obs.seat]}> ")
             if typed.lower() in ("help", "h", "?"):
-                self.say(f"{self._game.presenter.how_to_play} Type look to see the table again, or quit to stop.")
+                self.say(
+                    f"{parts_of(self._game).presenter.how_to_play} Type look to see the table again, or quit to stop."
+                )
             elif typed.lower() == "look":
                 self._show(*self._table(obs.seat))
             elif typed:

@@ -12,9 +12,10 @@ from arena.errors import InputError
 from arena.games.core.base import AnyGame
 from arena.games.core.catalog import exact_game
 from arena.games.core.schema import union
-from arena.limits import FaultKind
+from arena.limits import FaultKind, Limits
+from arena.terms import Terms
 
-FORMAT = 1
+FORMAT = 2
 ID_LENGTH = 14
 MAX_ROUNDS = 100_000
 MAX_BYTES = 512 * 2**20
@@ -57,7 +58,7 @@ GameSource = Callable[[GameRef], AnyGame]
 """Loads the file that a log names. Raises InputError."""
 
 
-class MatchLog(Struct, Generic[OptionsT, ActionT], frozen=True):
+class MatchLog(Struct, Generic[OptionsT, ActionT], frozen=True, omit_defaults=True):
     format: int
     id: str
     game: str
@@ -73,6 +74,10 @@ class MatchLog(Struct, Generic[OptionsT, ActionT], frozen=True):
     forfeits: list[Forfeit]
     output: list[str]
     rounds: list[RoundLog[ActionT]]
+    limits: Limits | None = None
+    """Format 1 has none."""
+    stopped: bool = False
+    """Whether people left before the match was over."""
 
 
 Log = MatchLog[Any, Any]
@@ -90,7 +95,12 @@ class _Header(Struct):
 
 
 def game_of(log: Log) -> AnyGame:
-    return exact_game(log.game, log.game_file.digest if log.game_file else "")
+    return exact_game(log.game, log.game_file.digest if log.game_file else "", log.rules_version)
+
+
+def terms_of(log: Log) -> Terms:
+    terms = Terms.of(game_of(log), log.options, len(log.bots), log.planned_rounds, log.limits)
+    return terms.changed(rules_version=log.rules_version)
 
 
 def _no_file(wanted: GameRef) -> AnyGame:
@@ -115,9 +125,9 @@ def from_json(text: str, source: str, games: GameSource = _no_file) -> Log:
 def _decode(data: bytes | str, decode: Callable[..., Any], source: str, games: GameSource) -> Log:
     try:
         version = decode(data, type=_Version).format
-        if version != FORMAT:
+        if not 1 <= version <= FORMAT:
             advice = "upgrade Card Arena to read it" if version > FORMAT else "it is damaged"
-            raise InputError(f"{source} has log format {version}, and this version reads {FORMAT}; {advice}")
+            raise InputError(f"{source} has log format {version}, and this version reads 1 to {FORMAT}; {advice}")
         header = decode(data, type=_Header)
         if header.excerpt:
             raise InputError(f"{source} is an excerpt made with --round or --seat; export the whole match")
@@ -131,16 +141,12 @@ def _decode(data: bytes | str, decode: Callable[..., Any], source: str, games: G
 
 def _load_game(header: _Header, source: str, games: GameSource) -> AnyGame:
     try:
-        game = games(header.game_file) if header.game_file else exact_game(header.game, "")
+        digest = games(header.game_file).digest if header.game_file else ""
+        game = exact_game(header.game, digest, header.rules_version)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     if game.name != header.game:
         raise InputError(f"{source} is damaged: it calls {game.name} {header.game!r}")
-    if header.rules_version != game.rules_version:
-        raise InputError(
-            f"{source} was played under version {header.rules_version} of the rules of {game.title}, "
-            f"and this Card Arena has version {game.rules_version}"
-        )
     return game
 
 

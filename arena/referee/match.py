@@ -3,37 +3,22 @@
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from itertools import repeat
-from typing import Any, NamedTuple
-
-import msgspec
+from typing import Any
 
 from arena.errors import ArenaError, GameError
 from arena.games.core.base import AnyGame, IllegalAction, Round
 from arena.games.core.plugins import game_error
-from arena.games.core.values import Action, Options
-from arena.limits import BotFault, Limits
+from arena.games.core.values import Action
+from arena.limits import BotFault
 from arena.referee.log import FORMAT, Fault, Forfeit, GameRef, Log, MatchLog, RoundLog
 from arena.referee.replay import Watcher
 from arena.referee.seats.base import Seat
 from arena.referee.seats.factory import Bot, SeatFactory
 from arena.referee.seeds import Deals, derive
-from arena.runtime.python.runner import Briefing
+from arena.runtime.briefing import Briefing
+from arena.terms import Terms
 
 _MAX_PAYOFF = 10**13
-
-
-class Terms(NamedTuple):
-    """What is played, and under which limits."""
-
-    game: AnyGame
-    options: Options
-    seats: int
-    rounds: int
-    limits: Limits
-
-    def briefing(self, seat: int, seed: str, traced: bool = False) -> Briefing:
-        options = msgspec.to_builtins(self.options)
-        return Briefing(self.game.name, self.game.digest, options, seat, self.seats, self.rounds, seed, traced)
 
 
 def play_match(
@@ -49,7 +34,7 @@ def play_match(
     seeds = [derive(key, "seat", seat).hex() for seat in range(terms.seats)]
     with ExitStack() as stack:
         seats = [
-            stack.enter_context(closing(factory.seat(files, terms.briefing(seat, seeds[seat]), terms.limits)))
+            stack.enter_context(closing(factory.seat(files, Briefing(terms, seat, seeds[seat]))))
             for seat, (_, files) in enumerate(bots)
         ]
         referee = Referee(terms, seats, deals)
@@ -105,10 +90,11 @@ class Referee:
             forfeits=self.forfeits,
             output=[seat.output.text() for seat in self._seats],
             rounds=self.rounds,
+            limits=self._terms.limits,
         )
 
     def _play(self, on_round: Watcher | None, watch: Watcher | None) -> None:
-        game, options, seats, rounds, _ = self._terms
+        game, options, seats, rounds = self._terms.game, self._terms.options, self._terms.seats, self._terms.rounds
         state, shuffles = None, self._shuffles
         for _ in range(rounds):
             shuffles.clear()

@@ -53,7 +53,7 @@ def moments(log: Log) -> Iterator[tuple[Round, int]]:
         yield state, len(played.actions)
     if totals != log.payoffs:
         raise Mismatch(f"the rounds add up to {totals}, but the log's payoffs are {log.payoffs}")
-    if len(log.rounds) < log.planned_rounds and game.start(log.options, seats, tuple, state):
+    if len(log.rounds) < log.planned_rounds and not log.stopped and game.start(log.options, seats, tuple, state):
         raise Mismatch(f"it stops after {len(log.rounds)} of its {log.planned_rounds} rounds")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from arena.botfiles.reading import MAIN, BotFiles
+from arena.games.core.base import parts_of
 from arena.reports.commentary import recent_lines
 from arena.reports.output.terminal import Column, plain_table
 from arena.text import counted, decode, one_line, shorten
@@ -102,14 +103,14 @@ def with_advice(kind: str, message: str) -> str:
 def _situation(problem: Problem) -> Iterator[str]:
     terms, obs = problem.terms, problem.obs
     if terms and obs:
-        facts = [terms.game.heading(terms.options), f"{terms.seats} seats", *terms.game.rarities(obs)]
+        facts = [terms.heading, f"{terms.seats} seats", *parts_of(terms.game).situations.met_in(obs)]
         yield f"It happened in {', '.join(facts)}, after:"
         names = ["the bot" if seat == obs.seat else f"seat {seat}" for seat in range(terms.seats)]
         yield from (f"    {line}" for line in recent_lines(terms.game, obs.history, names, 3))
         shown = (name for name in obs.__struct_fields__[2:] if name != "legal")
         yield f"It saw: {', '.join(f'{name}={getattr(obs, name)!r}' for name in shown)}"
     elif terms:
-        yield f"It happened in {terms.game.heading(terms.options)}, as it was told how a round had ended."
+        yield f"It happened in {terms.heading}, as it was told how a round had ended."
 
 
 def _source_line(place: str, bot: BotFiles) -> str:

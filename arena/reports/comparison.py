@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from arena.ratings.sequential import MIN_SETS
-from arena.referee.match import Terms
 from arena.reports.leaderboard import with_interval
 from arena.reports.output.terminal import squeezed
+from arena.terms import Terms
 from arena.text import counted, one_line
 from arena.tournament.running.compare import Comparison
 
 
 def estimate(comparison: Comparison, terms: Terms, names: Sequence[str]) -> str:
-    rate, factor = terms.game.payoff_rate(terms.options)
+    rate, factor = terms.payoff_rate
     first, second = (squeezed(one_line(name), 16) for name in names)
     return f"{first} less {second}: {with_interval(comparison.mean, comparison.high, factor, '+')} {rate}"
 

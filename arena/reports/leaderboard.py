@@ -25,9 +25,9 @@ def document(standings: Standings) -> dict[str, Any]:
     """It holds no times or paths, so equal results give equal documents."""
     plan = standings.plan
     return {
-        "game": plan.settings.game,
-        "options": plan.settings.options,
-        "score": "adjusted" if plan.settings.luck_meter() else "raw",
+        "game": plan.terms.game_name,
+        "options": plan.terms.option_values,
+        "score": "adjusted" if plan.terms.luck_meter() else "raw",
         "rank_by": plan.rank_by,
         "sets": {"played": standings.sets_played, "planned": standings.sets_planned},
         "bots": msgspec.to_builtins(standings.rows),
@@ -97,8 +97,8 @@ def with_interval(mean: float, high: float | None, factor: float = 1, sign: str 
 
 
 def table(standings: Standings, only: list[Row] | None = None) -> tuple[list[Column], list[list[str]]]:
-    terms = standings.plan.settings.terms()
-    rate, factor = terms.game.payoff_rate(terms.options)
+    terms = standings.plan.terms
+    rate, factor = terms.payoff_rate
     titles = ["Rank", "Bot", "Range", "Rating", "Won-drawn-lost", rate, "Faults"]
     rows = [
         [
@@ -116,7 +116,7 @@ def table(standings: Standings, only: list[Row] | None = None) -> tuple[list[Col
 
 
 def heading(standings: Standings) -> tuple[str, str]:
-    terms = standings.plan.settings.terms()
+    terms = standings.plan.terms
     sets = counted(standings.sets_planned, "set")
     if standings.sets_played < standings.sets_planned:
         sets = f"{standings.sets_played:,} of {sets} so far"
@@ -125,12 +125,12 @@ def heading(standings: Standings) -> tuple[str, str]:
     bots = counted(len(standings.rows) - references, "bot")
     bots += f" against {counted(references, 'reference bot')}" if references else ""
     summary = f"{bots}, {terms.seats} seats, {sets}, {matches}"
-    return terms.game.heading(terms.options), summary
+    return terms.heading, summary
 
 
 def sentences(standings: Standings, with_excluded: bool = True) -> Iterator[str]:
     plan = standings.plan
-    terms = plan.settings.terms()
+    terms = plan.terms
     yield _first_place(standings)
     for cycle in standings.cycles[:_MAX_CYCLES]:
         yield f"A cycle that no ranking can show: {cycle[0]} beats {', which beats '.join([*cycle[1:], cycle[0]])}."
@@ -142,8 +142,8 @@ def sentences(standings: Standings, with_excluded: bool = True) -> Iterator[str]
     yield from (f"{listed(names)} are identical files." for names in standings.identical)
     yield from (f"Excluded: {one.name}: {one.reason}" for one in plan.excluded if with_excluded)
 
-    unit = terms.game.rated_unit(terms.options)
-    luck = " Payoffs have the luck of the board taken out." if plan.settings.luck_meter() else ""
+    unit = terms.rated_unit
+    luck = " Payoffs have the luck of the board taken out." if plan.terms.luck_meter() else ""
     yield f"Ranked by {plan.rank_by}; each {unit} is one result. Ranges and ± are 95% intervals.{luck}"
 
 

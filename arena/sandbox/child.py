@@ -11,9 +11,10 @@ import msgspec
 
 from arena.games.core.values import Event
 from arena.limits import BotFault
+from arena.runtime.briefing import Briefing
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.generators import seed_globals
-from arena.runtime.python.runner import Briefing, Runner
+from arena.runtime.python.runner import Runner
 from arena.runtime.python.wire import (
     PICKS,
     REPLY_FD,
@@ -84,8 +85,7 @@ def _load(folder: str, load: Load) -> None:
 
 
 def _play(runner: Runner, briefing: Briefing) -> NoReturn:
-    game = briefing.rules()
-    options = msgspec.convert(briefing.options, game.options_type)
+    game, options = briefing.terms.game, briefing.terms.options
     decode, observation = request_decoder(game).decode, game.observation_type
     history: tuple[Event, ...] = ()
     read, write, ask = os.read, os.write, runner.ask

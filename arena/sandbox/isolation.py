@@ -1,11 +1,9 @@
 """The ways to run a bot, and which of them this machine has."""
 
 import os
-from typing import Literal
 
 from arena.errors import InputError
-
-Isolation = Literal["sandbox", "process", "none"]
+from arena.limits import Isolation
 
 
 def why_not(isolation: Isolation) -> str | None:

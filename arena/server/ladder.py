@@ -47,7 +47,7 @@ class Ladder:
 
     def _sandboxed_config(self) -> Config:
         config = read_config(self._path)
-        if config.isolation not in (None, "sandbox"):
+        if config.terms.isolation not in (None, "sandbox"):
             raise InputError(f"{config.places['isolation']}: a ladder runs strangers' code, so it needs the sandbox")
         if reason := why_not("sandbox"):
             raise InputError(
@@ -66,7 +66,7 @@ class Ladder:
             files = from_file(Member(filename, len(upload), partial(io.BytesIO, upload)))
         except InputError as error:
             raise Refusal(422, f"It was not accepted: {error}") from None
-        with SeatFactory("sandbox", config.preload) as factory:
+        with SeatFactory("sandbox", config.terms.preload) as factory:
             problems = check_bot(factory, files, config.terms, vary_options=False, vary_seats=False).problems.values()
         entries = [checks.problem_entry(problem, files) for problem in problems]
         if unloadable := next((entry for entry in entries if entry["kind"] == "load"), None):

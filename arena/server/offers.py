@@ -13,6 +13,7 @@ from arena.limits import BotFault
 from arena.play.human_match import HumanMatch, Participant, person_name, terms_for_people
 from arena.play.opponents import LEVELS, opponent
 from arena.referee.seats.factory import SeatFactory
+from arena.runtime.briefing import Briefing
 from arena.text import one_line, shorten
 
 MAX_ROUNDS = 200
@@ -50,7 +51,7 @@ class Offers:
         for game in self._games.values():
             terms = terms_for_people(game, {}, game.seats[0], None)
             try:
-                factory.try_loading(files, terms.briefing(0, "0"), terms.limits)
+                factory.try_loading(files, Briefing(terms))
                 self._bots[game.name][f"bot-{len(self._bots[game.name])}"] = _Bot(one_line(name), name, files)
             except BotFault as fault:
                 reasons.append(fault.message)

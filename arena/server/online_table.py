@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from arena.games.core.base import Round
+from arena.games.core.base import Round, parts_of
 from arena.games.core.values import Action, Observation
 from arena.play.human_match import HumanMatch, verdict
 from arena.referee.match import Stop
@@ -173,14 +173,14 @@ class OnlineTable:
                 except ValueError as error:
                     raise Refusal(422, f"Not understood: {error}.") from None
             if why := state.objection(action):
-                offer = self.match.terms.game.presenter.offer(prompt.obs, self.match.names)
+                offer = parts_of(self.match.terms.game).presenter.offer(prompt.obs, self.match.names)
                 raise Refusal(422, f"Not allowed: {why}. You can {offer}.")
             prompt.answer = action
             self._changed.notify_all()
 
     def news(self, seat: int, after: int) -> dict[str, Any]:
         with self._changed:
-            game, options, _, rounds, _ = self.match.terms
+            terms = self.match.terms
             prompt = self._prompt if self._prompt and self._prompt.answer is None else None
             own = prompt and prompt.obs.seat == seat and self._presence[seat] == "here"
             return self._views[seat].since(after) | {
@@ -189,10 +189,10 @@ class OnlineTable:
                 "seat": seat,
                 "names": list(self.match.names),
                 "presence": [self._presence.get(other, "bot") for other in range(len(self._totals))],
-                "title": game.heading(options),
-                "unit": game.payoff_unit(options),
-                "rounds": rounds,
-                "paced": game.presenter.waits_for_bots and len(self._views) == 1,
+                "title": terms.heading,
+                "unit": terms.payoff_unit,
+                "rounds": terms.rounds,
+                "paced": parts_of(terms.game).presenter.waits_for_bots and len(self._views) == 1,
                 "prompt": {"number": prompt.number} | prompt.controls if prompt and own else None,
                 "seconds": round(self._seconds_left(prompt)) if prompt and self._company() > 1 else None,
                 "ending": self._ending if self.status == "over" else "",

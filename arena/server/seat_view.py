@@ -8,10 +8,10 @@ from typing import Any
 from msgspec.structs import astuple
 
 from arena.cards import Rank
-from arena.games.core.base import AnyGame, Round
+from arena.games.core.base import AnyGame, Round, parts_of
 from arena.games.core.scene import face
 from arena.games.core.values import Observation
-from arena.site.frames import drawn, parts_of
+from arena.site.frames import drawn, scene_parts
 from arena.text import one_line
 
 _KEPT = 200
@@ -28,7 +28,7 @@ class SeatView:
         """`actor` took the turn that led here, and is None at a deal."""
         events, lines, pause = state.seen(self._seat), list(notes), None
         for place in range(0 if actor is None else self._told, len(events)):
-            if pause is None and (pile := self._game.presenter.pile_to_click(events[place], self._seat)):
+            if pause is None and (pile := parts_of(self._game).presenter.pile_to_click(events[place], self._seat)):
                 pause = {"after": len(lines), "pile": pile}
             if text := self._game.describe(events[place], events[:place], self._names):
                 lines.append(one_line(text))
@@ -42,7 +42,7 @@ class SeatView:
                 "turn": state.turn,
                 "lines": lines,
                 "pause": pause,
-                "parts": [drawn(part) for part in parts_of(state.scene(self._seat))],
+                "parts": [drawn(part) for part in scene_parts(state.scene(self._seat))],
                 "payoffs": state.payoffs or None,
                 "totals": list(totals),
             }
@@ -57,7 +57,7 @@ class SeatView:
 
     def controls(self, state: Round, obs: Observation) -> dict[str, Any]:
         """A choice that names a card in the hand, or its rank, is made by clicking that card."""
-        presenter, choices = self._game.presenter, []
+        presenter, choices = parts_of(self._game).presenter, []
         for number, action in enumerate(obs.legal):
             if (label := presenter.label(action, obs, self._names)) is not None:
                 cards = [face(card) for card in obs.hand if any(_names(field, card) for field in astuple(action))]

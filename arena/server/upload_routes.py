@@ -27,8 +27,7 @@ def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object])
     own_turn = defaultdict[str, asyncio.Lock](asyncio.Lock)  # so that an author has one place in the queue
 
     def page(request: Request) -> Response:
-        game, options, *_ = ladder.config.terms
-        return HTMLResponse(site.render("upload.html", "upload", title=game.heading(options), most=MAX_MB))
+        return HTMLResponse(site.render("upload.html", "upload", title=ladder.config.terms.heading, most=MAX_MB))
 
     async def author_of(request: Request) -> str:
         author = await run_in_threadpool(tokens.author_with, ladder.config.out, bearer(request))

@@ -14,8 +14,7 @@ def context(tournament: Tournament, now: Snapshot, name: str) -> dict[str, Any]:
     standings, appearances = now.standings, now.appearances[name]
     place = list(now.appearances).index(name)
     outcomes = dict(zip(now.appearances, cells(standings, place, list(range(len(standings.rows)))), strict=True))
-    game, options, *_ = standings.plan.settings.terms()
-    rate, factor = game.payoff_rate(options)
+    rate, factor = standings.plan.terms.payoff_rate
     opponents = [
         (other, outcomes[other], len(met), factor * _mean_payoff(met))
         for other, met in by_opponent(now.appearances, name).items()
@@ -36,7 +35,7 @@ def context(tournament: Tournament, now: Snapshot, name: str) -> dict[str, Any]:
         "facts": [(column.title, text) for column, text in zip(columns, texts[0], strict=True)],
         "opponents": opponents,
         "rate": rate,
-        "unit": game.payoff_unit(options),
+        "unit": standings.plan.terms.payoff_unit,
         "best": best,
         "worst": worst,
         "faults": faults,

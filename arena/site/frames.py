@@ -20,7 +20,7 @@ CHUNK = 10
 Part = Pile | Counter | tuple[int, str]
 
 
-def parts_of(scene: Scene) -> list[Part]:
+def scene_parts(scene: Scene) -> list[Part]:
     return [*scene.piles, *scene.counters, *scene.marks]
 
 
@@ -68,7 +68,7 @@ class _Camera:
         for place in range(self._told, len(events)):
             if text := self._game.describe(events[place], events[:place], self._names):
                 lines.append(numbers[one_line(text)])
-        before, parts, changes = self._parts, parts_of(state.scene(self._viewer)), []
+        before, parts, changes = self._parts, scene_parts(state.scene(self._viewer)), []
         for place, part in enumerate(parts):
             if place >= len(before) or part != before[place]:
                 changes += [place, numbers[drawn(part)]]

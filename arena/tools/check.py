@@ -11,14 +11,17 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.botfiles.reading import MAIN, BotFiles
+from arena.games.core.base import parts_of
 from arena.games.core.values import Action, Event, Observation
 from arena.limits import BotFault
 from arena.referee.log import Fault
-from arena.referee.match import Referee, Stop, Terms
+from arena.referee.match import Referee, Stop
 from arena.referee.seats.base import BotSeat, Seat
 from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
+from arena.runtime.briefing import Briefing
 from arena.runtime.python.advice import gist
+from arena.terms import Terms
 from arena.text import decode, near_miss
 from arena.tools.sparring import SparringSeat
 
@@ -122,11 +125,11 @@ def _trials(terms: Terms, vary_options: bool, vary_seats: bool) -> Iterator[tupl
     for style in ("random", "steady", "bold", "meek"):
         yield terms, style
     variants = [terms]
-    for changes in game.rare_options if vary_options else ():
-        variants.append(terms._replace(options=msgspec.convert(changes, game.options_type)))
+    for changes in parts_of(game).situations.rare_options if vary_options else ():
+        variants.append(terms.changed(options=msgspec.convert(changes, game.options_type)))
         yield from ((variants[-1], style) for style in ("random", "bold"))
     for seats in sorted({*game.seats[1:2], game.seats[-1]} - {terms.seats}) if vary_seats else ():
-        yield from ((variant._replace(seats=seats), "random") for variant in variants)
+        yield from ((variant.changed(seats=seats), "random") for variant in variants)
 
 
 def _try(
@@ -134,8 +137,8 @@ def _try(
 ) -> float:
     """Play the start of a match, and return the bot's CPU seconds a round."""
     place, key = number % terms.seats, derive(b"", "check", number)
-    limits = replace(terms.limits, faults=_ROUNDS + 1, match_seconds=1e6)
-    with closing(factory.seat(bot, terms.briefing(place, key.hex(), traced=True), limits)) as seat:
+    lenient = terms.changed(limits=replace(terms.limits, faults=_ROUNDS + 1, match_seconds=1e6))
+    with closing(factory.seat(bot, Briefing(lenient, place, key.hex(), traced=True))) as seat:
         watched = _Watched(seat, terms, result, patience)
         try:
             watched.start()
@@ -143,7 +146,7 @@ def _try(
             result.note(Problem.of("load", fault.message))
             return 0.0
         seats = [watched if other == place else SparringSeat(style, (number, other)) for other in range(terms.seats)]
-        watched.referee = referee = Referee(terms._replace(limits=limits), seats, Deals(key))
+        watched.referee = referee = Referee(lenient, seats, Deals(key))
         with suppress(Stop):
             referee.play()
         watched.note_faults()
@@ -174,7 +177,9 @@ class _Watched(Seat):
             return self._stand_in.act(obs)
         result = self._result
         result.turns, self.asked = result.turns + 1, self.asked + 1
-        result.met.update(self._terms.game.rarities(obs) + ["more than two seats"] * (self._terms.seats > 2))
+        result.met.update(
+            parts_of(self._terms.game).situations.met_in(obs) + ["more than two seats"] * (self._terms.seats > 2)
+        )
         self._last, restarting = (obs, ""), not self._seat.running
         before, action = self._seat.usage().cpu_seconds, None
         try:

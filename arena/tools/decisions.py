@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 from arena.errors import InputError, check_number
 from arena.games.core.base import Round
 from arena.games.core.values import Action, Observation
-from arena.limits import BotFault, Limits, is_fatal
-from arena.referee.log import Fault, Log, game_of
-from arena.referee.match import Terms
+from arena.limits import BotFault, is_fatal
+from arena.referee.log import Fault, Log
 from arena.referee.replay import moments
 from arena.referee.seats.base import BotSeat
 from arena.text import listed
@@ -54,11 +53,6 @@ def decisions(
                 action = log.rounds[state.number].actions[turn]
                 own = fault if fault and fault.turn == turn else None
                 yield Decision(state.number, turn, state.turn, state.observe(), action, own)
-
-
-def terms_of(log: Log) -> Terms:
-    """A log does not record the limits, which cannot change a decision."""
-    return Terms(game_of(log), log.options, len(log.bots), log.planned_rounds, Limits.default(log.planned_rounds))
 
 
 def find_stop(log: Log, seat: int | None, round_number: int | None, turn: int | None) -> StopPoint:

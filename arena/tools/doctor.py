@@ -13,11 +13,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.botfiles.reading import MAIN, BotFiles
-from arena.limits import BotFault, Limits
+from arena.games import BUILT_IN, find_game
+from arena.limits import BotFault, Isolation, Limits
 from arena.referee.seats.factory import SeatFactory
+from arena.runtime.briefing import Briefing
 from arena.sandbox import probes
-from arena.sandbox.isolation import Isolation
 from arena.sandbox.probes import PROBES, Decoys
+from arena.terms import Terms
 
 _PROBE = """\
 from arena import Player
@@ -38,6 +40,7 @@ class Finding(NamedTuple):
 
 def examine(isolation: Isolation) -> list[Finding]:
     """`isolation` must give bots their own processes."""
+    game = find_game(BUILT_IN[0])
     limits = replace(Limits.default(1), memory_mb=probes.MEMORY_MB)
     findings = []
     with _decoys() as decoys, SeatFactory(isolation, [probes.__name__]) as factory:
@@ -46,7 +49,7 @@ def examine(isolation: Isolation) -> list[Finding]:
             # Only the attempt on the time limit may be stopped by it, or a slow machine would look safe.
             held_to = replace(limits, start_seconds=probes.SECONDS) if "time limit" in name else limits
             try:
-                factory.try_loading(probe, None, held_to)
+                factory.try_loading(probe, Briefing(Terms.of(game, game.options_type(), 2, 1, held_to)))
             except BotFault as fault:
                 findings.append(Finding(name, True, fault.message.partition(" (probe.py")[0]))
             else:

@@ -7,10 +7,10 @@ from typing import Any
 
 from arena.cards import Card
 from arena.errors import InputError
-from arena.games.core.base import Shuffle
+from arena.games.core.base import Shuffle, parts_of
 from arena.games.core.scene import face
 from arena.games.core.values import Dealt
-from arena.referee.match import Terms
+from arena.terms import Terms
 from arena.text import counted
 
 
@@ -19,7 +19,7 @@ class Stacked:
         if len(hands) > terms.seats:
             raise InputError(f"{len(hands)} hands are too many for {terms.seats} seats")
         cards, dealt = _probe(terms)
-        on_board = list(terms.game.board_places(terms.seats))
+        on_board = list(parts_of(terms.game).situations.board_places(terms.seats))
         taken = {*on_board, *(place for places in dealt for place in places)}
         groups = [
             *((f"seat {seat}", places, "".join(hands[seat : seat + 1])) for seat, places in enumerate(dealt)),

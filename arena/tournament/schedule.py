@@ -41,14 +41,14 @@ def schedule(plan: Plan) -> Iterator[SetSpec]:
     """Every table's first set comes before any second one, so that an unfinished run is still even."""
     entrants, chosen = plan.entrants, _chosen_tables(plan)
     for number in range(plan.sets):
-        every = combinations(entrants, plan.settings.seats)
+        every = combinations(entrants, plan.terms.seats)
         for table in every if chosen is None else (tuple([entrants[bot] for bot in bots]) for bots in chosen):
             yield SetSpec.of(plan.keys, table, number)
 
 
 def count_sets(plan: Plan) -> int:
     chosen = _chosen_tables(plan)
-    return plan.sets * (math.comb(len(plan.entrants), plan.settings.seats) if chosen is None else len(chosen))
+    return plan.sets * (math.comb(len(plan.entrants), plan.terms.seats) if chosen is None else len(chosen))
 
 
 def rough_matches(bots: int, seats: int, sets: int, tables: int | None, references: int) -> int:
@@ -62,7 +62,7 @@ def rough_matches(bots: int, seats: int, sets: int, tables: int | None, referenc
 
 def _chosen_tables(plan: Plan) -> list[tuple[int, ...]] | None:
     """None for a whole round robin."""
-    names, seats = [entrant.name for entrant in plan.entrants], plan.settings.seats
+    names, seats = [entrant.name for entrant in plan.entrants], plan.terms.seats
     if plan.references:
         references = [names.index(name) for name in plan.references]
         entrants = [bot for bot in range(len(names)) if bot not in references]

@@ -8,10 +8,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from arena.config.config_file import Score
+from arena.games.core.base import parts_of
 from arena.games.core.luck import LuckMeter
 from arena.referee.log import Log, game_of
 from arena.referee.seeds import derive
+from arena.terms import Score
 from arena.tournament.schedule import SetSpec
 
 # Whatever the payoffs, a clean bot places above one that faulted, and that one above one that forfeited.
@@ -139,7 +140,7 @@ def _results(log: Log, seating: list[int], forfeited: set[int]) -> Iterator[tupl
     results: Sequence[Sequence[Any]] = payoffs
     offences = set()
     if game.rated_unit(log.options) == "match":
-        results = [game.finishing_order(log.options, payoffs)]
+        results = [parts_of(game).scoring.finishing_order(log.options, payoffs)]
     else:
         offences = {(fault.round, fault.seat) for fault in log.faults if fault.turn is not None}
     seat_of = [(seating.index(bot), bot in forfeited) for bot in range(len(seating))]

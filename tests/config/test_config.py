@@ -14,7 +14,12 @@ CLEAN = "game: holdem\noptions:\n  betting: no-limit\n  blinds: [1, 2]\nbots:\n 
 
 def test_the_defaults(arena):
     config = read_config(arena.write("configs/club.yaml", "game: holdem\nbots: [x]"))
-    assert config.terms[1:] == (Options(), 2, 100, Limits(1, 110, 10, 1024, 5))
+    assert (config.terms.options, config.terms.seats, config.terms.rounds, config.terms.limits) == (
+        Options(),
+        2,
+        100,
+        Limits(1, 110, 10, 1024, 5),
+    )
     assert (config.sets, config.seed, config.out) == (10, None, Path("configs/leaderboards/club"))
     config = read_config(arena.config(rounds=10, limits={"memory_mb": 64}))
     assert (config.sets, config.terms.limits) == (1, Limits(1, 20, 10, 64, 3))

@@ -49,7 +49,7 @@ def test_a_tampered_log_is_a_mismatch(log, tamper, reason):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "upgrade Card Arena"),
+        ({"format": 3}, "upgrade Card Arena"),
         ({"rules_version": 9}, "version 9 of the rules"),
         ({"game": "chess"}, "unknown game"),
         ({"bots": ["alone"]}, "cannot be played by 1 seats"),

@@ -4,6 +4,7 @@ import pytest
 
 from arena.botfiles.reading import read_bot
 from arena.limits import BotFault
+from arena.runtime.briefing import Briefing
 from tests.support.machine import ISOLATIONS
 from tests.support.tables import bot, bot_files, bot_source, play, terms
 
@@ -76,7 +77,7 @@ def test_dataclasses_work_and_the_main_guard_is_not_run(factory):
 )
 def test_a_bot_that_does_not_load_is_told_why(factory, files, reason):
     with pytest.raises(BotFault) as fault:
-        factory.try_loading(bot_files(files), terms().briefing(0, "0"), terms().limits)
+        factory.try_loading(bot_files(files), Briefing(terms()))
     assert reason in fault.value.message
 
 

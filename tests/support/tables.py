@@ -14,8 +14,9 @@ from arena.games.holdem import Call, Check, Fold, Options, RaiseTo
 from arena.games.holdem.rules import HoldemRound
 from arena.games.holdem.spots import Setup, opening
 from arena.limits import Limits
-from arena.referee.match import Terms, play_match
+from arena.referee.match import play_match
 from arena.referee.seeds import Deals
+from arena.terms import Terms
 
 ROOT = Path(__file__).parents[2]
 
@@ -96,7 +97,7 @@ def sample(name):
 def terms(game="gofish", seats=2, rounds=2, options=None, **limits):
     rules = find_game(game)
     limits = msgspec.structs.replace(Limits.default(rounds), **limits)
-    return Terms(rules, rules.options_type(**options or {}), seats, rounds, limits)
+    return Terms.of(rules, rules.options_type(**options or {}), seats, rounds, limits)
 
 
 def play(factory, *bots, key=b"key", **settings):

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from arena.ratings.pairs import groups
-from arena.tournament.plan import Entrant, Keys, Plan, Settings
+from arena.tournament.plan import Entrant, Keys, Plan
 from arena.tournament.running import dry_run
 from arena.tournament.schedule import count_sets, schedule
 from tests.support.tables import bot_source, terms
 
 
 def plan(bots, seats, tables, sets=1):
-    settings = Settings.of(terms("holdem", seats), "none", [], "raw")
+    settings = terms("holdem", seats)
     entrants = [Entrant(f"bot{number:04}", "") for number in range(bots)]
     return Plan(settings, Keys.of(b"secret", settings), sets, "rating", entrants, [], tables)
 

@@ -13,6 +13,7 @@ def log(*payoffs, game="gofish", faults=(), forfeits=()):
         id="x",
         game=game,
         game_file=None,
+        rules_version=1,
         options=find_game(game).options_type(),
         rounds=[RoundLog((), [], one) for one in payoffs],
         payoffs=[sum(column) for column in zip(*payoffs, strict=True)],

@@ -23,8 +23,8 @@ from arena.text import counted
 
 if TYPE_CHECKING:
     from arena.botfiles.reading import BotFiles
+    from arena.limits import Isolation
     from arena.referee.seats.factory import SeatFactory
-    from arena.sandbox.isolation import Isolation
     from arena.tools.check import CheckResult, Problem
 
 
@@ -83,8 +83,8 @@ def check(
         raise click.UsageError("--config gives the game, options and seats; leave out --game, -o and --seats")
     name, files = read_named(bot)
     config = read_config(config_path) if config_path else None
-    isolation = chosen_isolation(isolation or (config.isolation if config else None))
-    with SeatFactory(isolation, config.preload if config else ()) as factory:
+    isolation = chosen_isolation(isolation or (config.terms.isolation if config else None))
+    with SeatFactory(isolation, config.terms.preload if config else ()) as factory:
         problems: list[Problem] = []
         if config:
             results = [check_bot(factory, files, config.terms, vary_options=False, vary_seats=False)]
@@ -130,11 +130,11 @@ def _check_by_flags(
     from arena.config.game_files import choose_game
     from arena.config.lineup import default_terms
     from arena.games import BUILT_IN, find_game
-    from arena.limits import BotFault, Limits
+    from arena.limits import BotFault
     from arena.tools.check import Problem, check_bot
 
     try:
-        declared = "" if game_name else factory.try_loading(files, None, Limits.default(1))
+        declared = "" if game_name else factory.try_loading(files, None)
     except BotFault as fault:
         return [Problem.of("load", fault.message)], []
     # What a bot declares is only ever a name: as a path, it would be run unconfined.

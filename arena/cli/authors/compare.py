@@ -17,7 +17,7 @@ from arena.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from arena.sandbox.isolation import Isolation
+    from arena.limits import Isolation
 
 _MAX_SETS = 500
 
@@ -56,8 +56,7 @@ def compare(
 
     lineup = read_lineup(bots)
     names, identical = [name for name, _ in lineup], lineup[0][1].digest == lineup[1][1].digest
-    isolation = chosen_isolation(isolation)
-    with SeatFactory(isolation) as factory:
+    with SeatFactory(chosen_isolation(isolation)) as factory:
         terms = terms_for(factory, lineup, game_name, assignments, rounds, usual_rounds=10)
     seed = seed_or_new(seed)
     max_sets = max_sets or (MIN_SETS if identical else _MAX_SETS)
@@ -67,7 +66,6 @@ def compare(
         result = comparing.compare(
             lineup,
             terms,
-            isolation,
             seed,
             max_sets,
             workers,

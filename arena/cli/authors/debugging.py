@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
+from msgspec.structs import replace
 
 from arena.botfiles.reading import MAIN, BotFiles
 from arena.botfiles.snapshots import Snapshots
@@ -14,15 +15,15 @@ from arena.cli.common import chosen_isolation, print_json, print_lines, remark, 
 from arena.config.lineup import read_named
 from arena.errors import InputError, check_number
 from arena.limits import BotFault
-from arena.referee.log import Log
+from arena.referee.log import Log, terms_of
 from arena.referee.replay import trusting
 from arena.referee.seats.base import BotSeat
 from arena.referee.seats.factory import SeatFactory
 from arena.reports import decisions as view
-from arena.runtime.python.runner import Briefing
+from arena.runtime.briefing import Briefing
 from arena.text import counted, one_line
 from arena.tools.debugger import DebugSeat
-from arena.tools.decisions import Difference, Reenactment, StopPoint, find_stop, repeats, seats_of, terms_of
+from arena.tools.decisions import Difference, Reenactment, StopPoint, find_stop, repeats, seats_of
 from arena.tournament.results import store
 from arena.tournament.results.targets import is_log, logged_match, results_folder
 
@@ -40,7 +41,7 @@ class Case(NamedTuple):
 
     @property
     def briefing(self) -> Briefing:
-        return terms_of(self.log).briefing(self.stop.seat, self.log.seeds[self.stop.seat])
+        return Briefing(terms_of(self.log), self.stop.seat, self.log.seeds[self.stop.seat])
 
 
 def open_case(
@@ -74,6 +75,8 @@ def open_case(
         return Case(log, stop_in(log), *given, stored=False)
     with store.reading(results_folder(target)) as results:
         log = results.log(match_id or _first_match(results, given[0] if given else None))
+        if log.limits is None:  # a log of format 1 has none, but the folder knows those of its latest run
+            log = replace(log, limits=results.plan().terms.limits)
         stop = stop_in(log)
         if given:
             return Case(log, stop, *given, stored=False)
@@ -102,7 +105,7 @@ def list_differences(case: Case, only_round: int | None, form: str) -> None:
     found, total = [], 0
     with (
         SeatFactory(chosen_isolation(None)) as factory,
-        closing(factory.seat(case.files, case.briefing, terms_of(log).limits)) as bot,
+        closing(factory.seat(case.files, case.briefing)) as bot,
         trusting(log),
     ):
         _start(bot, case)

@@ -15,7 +15,7 @@ from arena.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from arena.sandbox.isolation import Isolation
+    from arena.limits import Isolation
 
 
 @click.command()

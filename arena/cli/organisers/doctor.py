@@ -8,7 +8,7 @@ from arena.cli.common import format_option, print_json, say
 from arena.text import counted
 
 if TYPE_CHECKING:
-    from arena.sandbox.isolation import Isolation
+    from arena.limits import Isolation
 
 
 @click.command()

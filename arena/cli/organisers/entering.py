@@ -67,7 +67,7 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     config = read_config(config_path)
     name = lineup[0][0] if name is None else clean_name(name).removesuffix(".py")
     target = submissions.check_room(config, name, "" if bot.is_dir() else bot.suffix.lower(), replace)
-    with SeatFactory(chosen_isolation(config.isolation or isolation), config.preload) as factory:
+    with SeatFactory(chosen_isolation(config.terms.isolation or isolation), config.terms.preload) as factory:
         require_loading(factory, lineup, config.terms)
         problems = list(check_bot(factory, files, config.terms, vary_options=False, vary_seats=False).problems.values())
     submissions.submit(bot, files, name, target)

@@ -13,7 +13,7 @@ from arena.cli.common import PATH, chosen_isolation, format_option, no_config_op
 from arena.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.sandbox.isolation import Isolation
+    from arena.limits import Isolation
     from arena.tournament.results.statistics import Statistics
     from arena.tournament.results.targets import Target
 
@@ -67,15 +67,15 @@ def stats(
         standings, sets = source.read(results)
         found = statistics(results, standings, sets, 10**9 if own else rounds or SAMPLE_ROUNDS)
 
-    game, options, *_ = standings.plan.settings.terms()
+    terms = standings.plan.terms
     if own and (faults := sum(row.faults for row in standings.rows)):
         remark(f"The bot had faults ({faults:,}), so the referee played some of its turns; `arena check` says why.")
     if out:
         _write(found, out)
     if form == "json":
-        print_json(view.document(game.name, found))
+        print_json(view.document(terms.game_name, found))
     else:
-        view.show(game.heading(options), found)
+        view.show(terms.heading, found)
     if out:
         remark(f"\nThe charts and their data are in {out}")
 
@@ -106,9 +106,9 @@ def _against_itself(
         require_loading(factory, [(name, files)], terms)
     copies = [BotsEntry(str(bot), Path(), str(bot), True, f"{name}-{copy + 1}") for copy in range(terms.seats)]
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
-        config = plain_config(terms, copies, sets, Path(scratch))
+        config = plain_config(terms.changed(isolation=factory.isolation), copies, sets, Path(scratch))
         with ProgressReporter() as reporter:
-            run_tournament(config._replace(seed=seed_or_new(seed), isolation=factory.isolation), reporter, Flags())
+            run_tournament(config._replace(seed=seed_or_new(seed)), reporter, Flags())
         yield Target(config.out, None)
 
 

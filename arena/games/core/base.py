@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, Generic, Literal, TypeVar
 
@@ -11,10 +11,7 @@ from msgspec import Struct
 
 from arena.cards import Card
 from arena.games.core import words
-from arena.games.core.luck import LuckMeter
-from arena.games.core.measures import Measure
-from arena.games.core.notation import Notation
-from arena.games.core.presenter import Presenter
+from arena.games.core.parts import Parts
 from arena.games.core.scene import Scene
 from arena.games.core.values import Action, Dealt, Event, Observation, Options, RoundEnded, RoundStarted
 from arena.text import listed
@@ -206,47 +203,18 @@ class Game(Generic[OptionsT, RoundT]):
 
     plug_in: bool = False
     file: GameFile | None = None
-    presenter: Presenter = Presenter()
-    why_none: Mapping[str, str] = {}
-    """For each field of the observation that can be None: when it is, and what a bot should do about it."""
-    rare_options: Sequence[Mapping[str, Any]] = ()
-    """Options that lead a bot into rare situations, for `arena check`."""
+    parts: Parts = Parts()
+    """Read it with `parts_of`."""
 
     @property
     def digest(self) -> str:
         """Of its file; empty if it has none."""
         return self.file.digest if self.file else ""
 
-    def rarities(self, obs: Any) -> list[str]:
-        """What is unusual about a seat's situation."""
-        return []
-
-    def measures(self, finished: RoundT) -> Iterable[Measure]:
-        """The game's own statistics."""
-        return ()
-
-    def board_places(self, seats: int) -> Sequence[int]:
-        """Where the board's cards lie in the deck, if the game has a board."""
-        return ()
-
-    def payoff_rate(self, options: OptionsT) -> tuple[str, float]:
-        """The unit in which players quote a mean payoff, and how many of it a payoff of 1 a round makes."""
-        return f"{self.payoff_unit(options)}/round", 1.0
-
-    def rare_swing(self, options: OptionsT) -> int:
-        """The most that one round can cost, where that is far more than it usually does."""
-        return 0
-
-    def luck_meter(self, options: OptionsT, seats: int, rounds: int) -> LuckMeter | None:
-        return None
-
-    def notation(self) -> Notation | None:
-        """A file format that the game shares with other programs."""
-        return None
-
-    def finishing_order(self, options: OptionsT, payoffs: Sequence[Sequence[int]]) -> Sequence[Any]:
-        """Where matches are rated: from each round's payoffs, a value for each seat. Greater is better."""
-        return [sum(column) for column in zip(*payoffs, strict=True)]
-
 
 AnyGame = Game[Any, Any]
+
+
+def parts_of(game: AnyGame) -> Parts:
+    """A game's optional parts. A plug-in is free to use the name `parts` for something else."""
+    return game.parts if isinstance(game.parts, Parts) else Game.parts

@@ -41,14 +41,29 @@ def find_game(name: str) -> AnyGame:
     raise InputError(f"unknown game {name!r}; {hint}" + ("" if "?" in hint else ", or the path of a game's file"))
 
 
-def exact_game(name: str, digest: str) -> AnyGame:
+def exact_game(name: str, digest: str, rules_version: int | None = None) -> AnyGame:
     """With a digest, that version of a file, which must have been loaded. Without, never a file."""
-    if digest:
-        return _offered(_by_digest[digest])
-    game = find_game(name)
-    if game.file and name not in installed():
-        raise InputError(f"the game {name!r} is not installed")
-    return _offered(_installed_game(name)) if game.file else game
+    game = _by_digest[digest] if digest else find_game(name)
+    if game.file and not digest:
+        if name not in installed():
+            raise InputError(f"the game {name!r} is not installed")
+        game = _installed_game(name)
+    if game.plug_in:
+        _offered(game)
+    return game if rules_version in (None, game.rules_version) else _older_rules(game, rules_version)
+
+
+@cache
+def _older_rules(game: AnyGame, version: int) -> AnyGame:
+    """Old rules are another Game class in the same module, with the same `name` and their own `rules_version`."""
+    module = sys.modules[type(game).__module__]
+    for cls in vars(module).values():
+        if plugins.is_older(cls, type(game)) and cls.rules_version == version:
+            return plugins.from_module(module, cls, taken=()) if game.plug_in else cls()
+    raise InputError(
+        f"it was played under version {version} of the rules of {game.title}, "
+        f"and only version {game.rules_version} is installed"
+    )
 
 
 def load_game(file: GameFile) -> AnyGame:

@@ -34,7 +34,7 @@ def from_file(file: GameFile, taken: Collection[str]) -> AnyGame:
         exec(compile(file.source, file.name, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise GameError(f"{file.name} does not import:\n{_own_traceback(error)}") from None
-    game = _Parts(module, file.name, file.source).game(None, taken)
+    game = _Classes(module, file.name, file.source).game(None, taken)
     game.file = file
     return game
 
@@ -47,16 +47,30 @@ def from_entry_point(point: "EntryPoint", taken: Collection[str]) -> AnyGame:
         reason = "".join(traceback.format_exception_only(error)).strip()
         raise GameError(f"the installed game {point.name} ({point.value}) does not import: {reason}") from None
     module = target if isinstance(target, ModuleType) else sys.modules[target.__module__]
+    game = from_module(module, target if _is_game(target) else None, taken)
+    if game.name != point.name:
+        raise GameError(f"the entry point {point.name} leads to a game named {game.name}; the names must agree")
+    return game
+
+
+def from_module(module: ModuleType, chosen: "type[AnyGame] | None", taken: Collection[str]) -> AnyGame:
     vars(module)[_MARK] = True
     try:
         source = inspect.getsource(module)
     except (OSError, TypeError):
         source = ""
-    chosen = target if isinstance(target, type) and issubclass(target, Game) else None
-    game = _Parts(module, module.__name__, source).game(chosen, taken)
-    if game.name != point.name:
-        raise GameError(f"the entry point {point.name} leads to a game named {game.name}; the names must agree")
-    return game
+    return _Classes(module, module.__name__, source).game(chosen, taken)
+
+
+def is_older(value: Any, other: Any) -> bool:
+    """Whether both are classes of one game, and the first has the older rules."""
+    if not all(_is_game(cls) and hasattr(cls, "name") for cls in (value, other)):
+        return False
+    return bool(value.name == other.name and value.rules_version < other.rules_version)
+
+
+def _is_game(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Game)
 
 
 def facade(game: AnyGame) -> ModuleType:
@@ -98,13 +112,14 @@ def _own_traceback(error: BaseException) -> str:
     return "".join([*heading, *frames, *traceback.format_exception_only(error)]).rstrip()
 
 
-class _Parts:
+class _Classes:
     """A module's classes. What a Game does not name is found among them."""
 
     def __init__(self, module: ModuleType, label: str, source: str) -> None:
         self._label, self._source = label, source
         classes = (value for value in vars(module).values() if isinstance(value, type))
-        self._classes = list(dict.fromkeys(cls for cls in classes if not cls.__module__.startswith("arena.games.core")))
+        own = dict.fromkeys(cls for cls in classes if not cls.__module__.startswith("arena.games.core"))
+        self._classes = [cls for cls in own if not any(is_older(cls, other) for other in own)]
 
     def game(self, chosen: "type[AnyGame] | None", taken: Collection[str]) -> AnyGame:
         cls = chosen or self._only(Game, "Game")

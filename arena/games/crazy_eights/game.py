@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from arena.cards import Card, Rank
 from arena.games import Dealt, Event, Game, Options, RoundEnded, RoundStarted
+from arena.games.core.parts import Parts, Situations
 from arena.games.core.presenter import Presenter
 from arena.games.crazy_eights.rules import CrazyEightsRound
 from arena.games.crazy_eights.types import Draw, Drew, Observation, Pass, Passed, Play, Played, TurnedUp
@@ -16,11 +17,15 @@ class _Presenter(Presenter):
     )
 
 
+def _rarities(obs: Observation) -> dict[str, bool]:
+    return {"an empty stock": not obs.stock, "no card to play": not isinstance(obs.legal[0], Play)}
+
+
 class CrazyEights(Game[Options, CrazyEightsRound]):
     name = "crazy_eights"
     title = "Crazy Eights"
     seats = range(2, 6)
-    presenter = _Presenter()
+    parts = Parts(_Presenter(), situations=Situations(rarities=_rarities))
     round_type = CrazyEightsRound
     observation_type = Observation
     action_types = (Play, Draw, Pass)
@@ -41,10 +46,6 @@ class CrazyEights(Game[Options, CrazyEightsRound]):
             case Passed(seat):
                 return f"{names[seat]} passes"
         return super().describe(event, earlier, names)
-
-    def rarities(self, obs: Observation) -> list[str]:
-        facts = {"an empty stock": not obs.stock, "no card to play": not isinstance(obs.legal[0], Play)}
-        return [name for name, holds in facts.items() if holds]
 
 
 GAME = CrazyEights()

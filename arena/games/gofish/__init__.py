@@ -1,6 +1,6 @@
 """Go Fish: what a bot sees and what it may do."""
 
-from arena.games.core.values import Action, Dealt, Event, RoundEnded, RoundStarted
+from arena.games import Action, Dealt, Event, RoundEnded, RoundStarted
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
 
 __all__ = [

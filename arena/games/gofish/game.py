@@ -3,14 +3,33 @@
 from collections.abc import Iterator, Sequence
 
 from arena.cards import ALL_CARDS, Card
-from arena.games.core.base import Game, Shuffle
+from arena.games import Dealt, Event, Game, RoundEnded, RoundStarted, Shuffle, spell
 from arena.games.core.measures import Measure, Occurrence, Rate
-from arena.games.core.scene import spell
-from arena.games.core.values import Dealt, Event, RoundEnded, RoundStarted
+from arena.games.core.parts import Parts, Situations
 from arena.games.gofish.presenter import GoFishPresenter
 from arena.games.gofish.rules import GoFishRound
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
 from arena.games.gofish.words import read_ask
+
+
+def _rarities(obs: Observation) -> dict[str, bool]:
+    return {
+        "an empty stock": not obs.stock,
+        "one card in hand": len(obs.hand) == 1,
+        "a seat with no cards": 0 in obs.hand_sizes,
+    }
+
+
+def _measures(finished: GoFishRound) -> Iterator[Measure]:
+    unit, laid = finished.options.rules, sum(finished.payoffs)
+    asks = [event for event in finished.seen(None) if isinstance(event, Asked)]
+    for seat, won in enumerate(finished.payoffs):
+        hits, left = [bool(ask.cards) for ask in asks if ask.seat == seat], len(finished.hands[seat])
+        yield Occurrence("Cards left in a hand at the end", "cards", left)
+        yield Rate("Cards left at the end, by bot", "cards a round", seat, left, share=False)
+        yield Rate(f"{unit.capitalize()} won", f"{unit} a round", seat, won, share=False)
+        yield Rate(f"Taking all the {unit}", "rounds", seat, won == laid > 0)
+        yield Rate("Asks that succeed", "asks", seat, sum(hits), len(hits))
 
 
 class GoFish(Game[Options, GoFishRound]):
@@ -22,8 +41,7 @@ class GoFish(Game[Options, GoFishRound]):
     observation_type = Observation
     action_types = (Ask,)
     event_types = (RoundStarted, Dealt, Asked, Drew, Laid, RoundEnded)
-    presenter = GoFishPresenter()
-    rare_options = ({"rules": "pairs"},)
+    parts = Parts(GoFishPresenter(), situations=Situations([{"rules": "pairs"}], _rarities), measures=_measures)
 
     def start(self, options: Options, seats: int, shuffle: Shuffle, previous: GoFishRound | None) -> GoFishRound:
         return GoFishRound(options, seats, previous.number + 1 if previous else 0, shuffle(ALL_CARDS))
@@ -43,25 +61,6 @@ class GoFish(Game[Options, GoFishRound]):
 
     def read_action(self, text: str, obs: Observation, names: Sequence[str]) -> Ask:
         return read_ask(text, obs, names)
-
-    def rarities(self, obs: Observation) -> list[str]:
-        facts = {
-            "an empty stock": not obs.stock,
-            "one card in hand": len(obs.hand) == 1,
-            "a seat with no cards": 0 in obs.hand_sizes,
-        }
-        return [name for name, holds in facts.items() if holds]
-
-    def measures(self, finished: GoFishRound) -> Iterator[Measure]:
-        unit, laid = finished.options.rules, sum(finished.payoffs)
-        asks = [event for event in finished.seen(None) if isinstance(event, Asked)]
-        for seat, won in enumerate(finished.payoffs):
-            hits, left = [bool(ask.cards) for ask in asks if ask.seat == seat], len(finished.hands[seat])
-            yield Occurrence("Cards left in a hand at the end", "cards", left)
-            yield Rate("Cards left at the end, by bot", "cards a round", seat, left, share=False)
-            yield Rate(f"{unit.capitalize()} won", f"{unit} a round", seat, won, share=False)
-            yield Rate(f"Taking all the {unit}", "rounds", seat, won == laid > 0)
-            yield Rate("Asks that succeed", "asks", seat, sum(hits), len(hits))
 
     def heading(self, options: Options) -> str:
         return f"{self.title} ({options.rules})"

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from arena.games import Event
 from arena.games.core.presenter import Presenter
-from arena.games.core.values import Event
 from arena.games.gofish.types import Ask, Drew, Observation
 from arena.text import listed
 

@@ -5,9 +5,7 @@ from functools import cache
 from operator import attrgetter
 
 from arena.cards import Card, Rank
-from arena.games.core.base import Round
-from arena.games.core.scene import Counter, Pile, Scene, pile
-from arena.games.core.values import Action
+from arena.games import Action, Counter, Pile, Round, Scene, pile
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
 
 STALEMATE = 100
@@ -45,7 +43,7 @@ class GoFishRound(Round):
             if size and target != seat:
                 legal += _asks(target, self.ranks[seat])
         return Observation(
-            self._told[seat] + self._public,
+            self.seen(seat),
             self.options,
             seat,
             self.number,
@@ -80,7 +78,7 @@ class GoFishRound(Round):
             self._hand_over(seat, target, rank)
             again = True
         else:
-            self._public += (Asked(seat, target, rank, ()),)
+            self.tell(Asked(seat, target, rank, ()))
             if self.stock:
                 again = self._draw(seat, rank)
             else:
@@ -95,7 +93,7 @@ class GoFishRound(Round):
         for card in cards:
             insort(self.hands[seat], card, key=_IN_ORDER)
         self.misses = 0
-        self._public += (Asked(seat, target, rank, tuple(cards)),)
+        self.tell(Asked(seat, target, rank, tuple(cards)))
         self.reveal(cards)
         self._lay_down(seat, rank)
 
@@ -104,7 +102,7 @@ class GoFishRound(Round):
         card = self.stock.pop()
         rank = card.rank
         if rank is wanted:
-            self._public += (Drew(seat, card),)
+            self.tell(Drew(seat, card))
             self.reveal([card])
         else:
             self.tell_one(seat, Drew(seat, card), others=Drew(seat, None))
@@ -123,7 +121,7 @@ class GoFishRound(Round):
             self._remove(seat, book)
             self.laid[seat] += book
             self.books = (*self.books[:seat], (*self.books[seat], rank), *self.books[seat + 1 :])
-            self._public += (Laid(seat, rank),)
+            self.tell(Laid(seat, rank))
         if not cards:
             self.ranks[seat] ^= 1 << rank
 

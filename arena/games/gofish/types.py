@@ -2,23 +2,23 @@
 
 from typing import Literal
 
+from arena import games
 from arena.cards import Card, Rank
-from arena.games.core import values
 
 
-class Options(values.Options, frozen=True):
+class Options(games.Options, frozen=True):
     rules: Literal["books", "pairs"] = "books"
     """Whether four of a rank are laid down, or two."""
 
 
-class Ask(values.Action, frozen=True):
+class Ask(games.Action, frozen=True):
     """Ask another seat that holds cards for a rank that you hold."""
 
     target: int
     rank: Rank
 
 
-class Asked(values.Event, frozen=True):
+class Asked(games.Event, frozen=True):
     """`seat` asked `target` for a rank and was handed `cards`: none on a miss."""
 
     seat: int
@@ -27,21 +27,21 @@ class Asked(values.Event, frozen=True):
     cards: tuple[Card, ...]
 
 
-class Drew(values.Event, frozen=True):
+class Drew(games.Event, frozen=True):
     """`seat` drew from the stock. Other seats see None, unless it is the rank that was asked for."""
 
     seat: int
     card: Card | None
 
 
-class Laid(values.Event, frozen=True):
+class Laid(games.Event, frozen=True):
     """`seat` laid down a book or a pair."""
 
     seat: int
     rank: Rank
 
 
-class Observation(values.Observation, frozen=True):
+class Observation(games.Observation, frozen=True):
     """All that a seat knows on its turn. `hand` is sorted."""
 
     options: Options

@@ -1,6 +1,6 @@
 """Texas Hold'em: what a bot sees, what it may do, and how to judge a hand."""
 
-from arena.games.core.values import Action, Dealt, Event, RoundEnded, RoundStarted
+from arena.games import Action, Dealt, Event, RoundEnded, RoundStarted
 from arena.games.holdem.evaluator import Category, Evaluation, evaluate
 from arena.games.holdem.odds import equity
 from arena.games.holdem.types import (

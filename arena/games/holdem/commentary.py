@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.games.core.scene import spell
-from arena.games.core.values import Dealt, Event
+from arena.games import Dealt, Event, spell
 from arena.games.holdem.evaluator import evaluate
 from arena.games.holdem.types import (
     Acted,

@@ -6,7 +6,7 @@ from functools import total_ordering
 from itertools import combinations
 
 from arena.cards import ALL_CARDS, Card, Rank
-from arena.games.core.values import Value
+from arena.games import Value
 
 
 class Category(IntEnum):

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from arena.games import Action
 from arena.games.core.presenter import Presenter, Slider
-from arena.games.core.values import Action
 from arena.games.holdem.types import Call, Observation, RaiseTo
 from arena.text import listed
 

@@ -1,9 +1,7 @@
 """A hand of Hold'em: the cards, laid over the betting in `spots`."""
 
 from arena.cards import Card
-from arena.games.core.base import Round
-from arena.games.core.scene import Counter, Pile, Scene, pile
-from arena.games.core.values import Action
+from arena.games import Action, Counter, Pile, Round, Scene, pile
 from arena.games.holdem.evaluator import strength
 from arena.games.holdem.spots import Opening, Spot
 from arena.games.holdem.types import FOLD, BoardDealt, Observation, Options, RaiseTo, Shown
@@ -32,7 +30,8 @@ class HoldemRound(Round):
         self.shown: list[int] = []
 
         self.spot = spot = opening.spot
-        self._public += spot.events
+        for event in spot.events:
+            self.tell(event)
         self.tell_hands(self.hands, self.order)
         self.turn = spot.turn
         if spot.new_streets:
@@ -42,7 +41,7 @@ class HoldemRound(Round):
         seat, spot = self.turn, self.spot
         assert seat is not None
         return Observation(
-            self._told[seat] + self._public,
+            self.seen(seat),
             self.options,
             seat,
             self.number,
@@ -74,7 +73,8 @@ class HoldemRound(Round):
                 raise self.refusal(action, why)
             spot = self.spot.follow(action, key)
         self.spot, self.turn = spot, spot.turn
-        self._public += spot.events
+        for event in spot.events:
+            self.tell(event)
         if spot.new_streets or spot.turn is None:
             self._deal_on(spot)
 
@@ -84,12 +84,14 @@ class HoldemRound(Round):
         for street in spot.new_streets:
             cards = self.undealt[BOARD_PLACES[street]]
             self.board += cards
-            self._public += (BoardDealt(street, cards),)
+            self.tell(BoardDealt(street, cards))
         if spot.turn is None:
             settlement = spot.settlement
-            self._public += settlement.returned
+            if settlement.returned:
+                self.tell(settlement.returned)
             won, payoffs = settlement.award(self._show_down(settlement.live) if len(settlement.live) > 1 else [0])
-            self._public += won
+            for event in won:
+                self.tell(event)
             self.end(payoffs)
 
     def _show_down(self, live: list[int]) -> list[int]:
@@ -101,7 +103,7 @@ class HoldemRound(Round):
             else:
                 claims.append(strength(self.hands[seat] + self.board))
                 self.shown.append(seat)
-                self._public += (Shown(seat, self.hands[seat]),)
+                self.tell(Shown(seat, self.hands[seat]))
         return claims
 
     @property

@@ -7,7 +7,7 @@ worked out once, by the rules in `betting` and `pots`, and then serves every han
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from arena.games.core.values import Action, Event
+from arena.games import Action, Event
 from arena.games.holdem.betting import Betting
 from arena.games.holdem.pots import cut_pots, split, uncalled
 from arena.games.holdem.types import CALL, CHECK, FOLD, Acted, Call, Check, Fold, Posted, RaiseTo, Returned, Street, Won
@@ -158,7 +158,7 @@ class Settlement:
         seat, extra = uncalled(stakes)
         stakes[seat] -= extra
         self._payoffs[seat] += extra
-        self.returned = (Returned(seat, extra),) if extra else ()
+        self.returned = Returned(seat, extra) if extra else None
         self.live = [seat for seat in root.order if not betting.folded[seat]]
         self._pots = cut_pots(stakes, self.live, sum(dead))
         self._awards: dict[tuple[int, ...], tuple[tuple[Event, ...], tuple[int, ...]]] = {}

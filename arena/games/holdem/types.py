@@ -5,8 +5,8 @@ from typing import Annotated, Literal, SupportsFloat
 
 from msgspec import Meta
 
+from arena import games
 from arena.cards import Card
-from arena.games.core import values
 
 MAX_CHIPS = 10**12
 """Keeps a long match's totals exact in every number type that they pass through."""
@@ -14,7 +14,7 @@ MAX_CHIPS = 10**12
 _Chips = Annotated[int, Meta(ge=0, le=MAX_CHIPS)]
 
 
-class Options(values.Options, frozen=True):
+class Options(games.Options, frozen=True):
     betting: Literal["no-limit", "limit"] = "no-limit"
     format: Literal["cash", "freezeout"] = "cash"
     """In `cash` stacks reset every hand; in `freezeout` they carry over."""
@@ -44,19 +44,19 @@ class Street(IntEnum):
         return f"Street.{self.name}"
 
 
-class Fold(values.Action, frozen=True):
+class Fold(games.Action, frozen=True):
     """Give up the hand. Always legal."""
 
 
-class Check(values.Action, frozen=True):
+class Check(games.Action, frozen=True):
     """Stay in when there is nothing to call."""
 
 
-class Call(values.Action, frozen=True):
+class Call(games.Action, frozen=True):
     """Pay `to_call`. There must be something to call."""
 
 
-class RaiseTo(values.Action, frozen=True):
+class RaiseTo(games.Action, frozen=True):
     """Bet or raise, so that your total for this street is `amount`."""
 
     amount: int
@@ -65,14 +65,14 @@ class RaiseTo(values.Action, frozen=True):
 FOLD, CHECK, CALL = Fold(), Check(), Call()
 
 
-class Posted(values.Event, frozen=True):
+class Posted(games.Event, frozen=True):
     """`seat` paid an ante or a blind."""
 
     seat: int
     amount: int
 
 
-class Acted(values.Event, frozen=True):
+class Acted(games.Event, frozen=True):
     """`seat` took its turn, which cost it `paid` chips."""
 
     seat: int
@@ -81,35 +81,35 @@ class Acted(values.Event, frozen=True):
     paid: int
 
 
-class BoardDealt(values.Event, frozen=True):
+class BoardDealt(games.Event, frozen=True):
     """The flop, turn or river was dealt. `cards` are the new ones."""
 
     street: Street
     cards: tuple[Card, ...]
 
 
-class Shown(values.Event, frozen=True):
+class Shown(games.Event, frozen=True):
     """`seat` showed its hand at the showdown."""
 
     seat: int
     cards: tuple[Card, ...]
 
 
-class Returned(values.Event, frozen=True):
+class Returned(games.Event, frozen=True):
     """`seat` took back the part of its bet that nobody called."""
 
     seat: int
     amount: int
 
 
-class Won(values.Event, frozen=True):
+class Won(games.Event, frozen=True):
     """`seat` took a pot or its share of one, its own chips in it included."""
 
     seat: int
     amount: int
 
 
-class Observation(values.Observation, frozen=True):
+class Observation(games.Observation, frozen=True):
     """All that a seat knows on its turn.
 
     `legal` lists the smallest and the largest raise. Any raise between them is legal too, and so is a fold

@@ -2,7 +2,7 @@
 
 import re
 
-from arena.games.core.values import Action
+from arena.games import Action
 from arena.games.holdem.types import CHECK, FOLD, Observation, RaiseTo
 from arena.text import shorten
 

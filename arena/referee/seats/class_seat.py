@@ -8,9 +8,10 @@ from arena.games.core.values import Action, Event, Observation
 from arena.player import Player
 from arena.referee.seats.base import BotSeat
 from arena.referee.seeds import reseeded
+from arena.runtime.briefing import Briefing
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.in_process import stream_into
-from arena.runtime.python.runner import Briefing, Runner
+from arena.runtime.python.runner import Runner
 
 
 class BotClass(NamedTuple):

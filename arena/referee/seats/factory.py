@@ -14,13 +14,13 @@ from weakref import WeakSet
 from arena.botfiles.reading import BotFiles
 from arena.botfiles.snapshots import Snapshots
 from arena.errors import PreloadError
-from arena.limits import Limits
+from arena.limits import Isolation
 from arena.referee.seats.base import BotSeat
 from arena.referee.seats.class_seat import BotClass, ClassSeat
 from arena.referee.seats.in_process import InProcessSeat
+from arena.runtime.briefing import Briefing
 from arena.runtime.python.in_process import breakpoint_on_terminal
-from arena.runtime.python.runner import Briefing
-from arena.sandbox.isolation import Isolation
+from arena.sandbox.isolation import choose
 
 if TYPE_CHECKING:
     from arena.sandbox.fork_client import ForkClient
@@ -30,9 +30,9 @@ Bot = BotFiles | BotClass
 
 
 class SeatFactory:
-    def __init__(self, isolation: Isolation, preload: Sequence[str] = (), scratch: str | None = None) -> None:
+    def __init__(self, isolation: Isolation | None, preload: Sequence[str] = (), scratch: str | None = None) -> None:
         """Snapshots go in a new folder under `scratch`, by default the system's temporary folder."""
-        self.isolation = isolation
+        self.isolation = isolation = isolation or choose(None)[0]
         self._scratch = tempfile.mkdtemp(prefix="arena-", dir=scratch)
         self._snapshots = Snapshots(self._scratch)
         self._fork_client: ForkClient | None = None
@@ -53,7 +53,7 @@ class SeatFactory:
             self.close()
             raise
 
-    def seat(self, bot: Bot, briefing: Briefing | None, limits: Limits) -> BotSeat:
+    def seat(self, bot: Bot, briefing: Briefing | None) -> BotSeat:
         if isinstance(bot, BotClass):
             return ClassSeat(bot, briefing)
         snapshot = partial(self._snapshots.folder, bot, briefing.seat if briefing else 0)
@@ -64,9 +64,7 @@ class SeatFactory:
             return seat
         from arena.referee.seats.own_process import ProcessSeat
 
-        return ProcessSeat(
-            bot, snapshot, briefing, limits, self._fork_client, self._processes, self.isolation == "sandbox"
-        )
+        return ProcessSeat(bot, snapshot, briefing, self._fork_client, self._processes, self.isolation == "sandbox")
 
     @property
     def _processes(self) -> "set[BotProcess]":
@@ -79,9 +77,9 @@ class SeatFactory:
         for process in self._processes:
             process.halt_if_past_a_limit()
 
-    def try_loading(self, bot: Bot, briefing: Briefing | None, limits: Limits) -> str:
+    def try_loading(self, bot: Bot, briefing: Briefing | None) -> str:
         """Import a bot, seat it if there is a briefing, and return the game that it names. Raises BotFault."""
-        with closing(self.seat(bot, briefing, limits)) as seat:
+        with closing(self.seat(bot, briefing)) as seat:
             seat.start()
             return seat.declared_game
 

@@ -10,9 +10,10 @@ from arena.errors import MachineError
 from arena.games.core.values import Action, Event, Observation
 from arena.referee.seats.base import BotSeat
 from arena.referee.seeds import reseeded
+from arena.runtime.briefing import Briefing
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.in_process import OwnFolder, forget_bot_modules, stream_into
-from arena.runtime.python.runner import Briefing, Runner
+from arena.runtime.python.runner import Runner
 
 _SYS = vars(sys)  # the streams are swapped on every turn, and this is the quickest way
 

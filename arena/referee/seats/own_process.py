@@ -9,9 +9,9 @@ from arena.games.core.values import Action, Event, Observation
 from arena.limits import Allowance, BotFault, Budget, Limits
 from arena.referee.seats.base import BotSeat, Usage
 from arena.referee.seeds import reseeded
+from arena.runtime.briefing import Briefing
 from arena.runtime.python import wire
 from arena.runtime.python.blame import Origin
-from arena.runtime.python.runner import Briefing
 from arena.sandbox.fork_client import ForkClient
 from arena.sandbox.process import BotProcess
 
@@ -22,15 +22,15 @@ class ProcessSeat(BotSeat):
         bot: BotFiles,
         snapshot: Callable[[], str],
         briefing: Briefing | None,
-        limits: Limits,
         fork_client: ForkClient,
         neighbours: set[BotProcess],
         sandbox: bool,
     ) -> None:
         super().__init__()
         self._bot, self._snapshot, self._briefing = bot, snapshot, briefing
+        limits = briefing.terms.limits if briefing else Limits.default(1)
         self._limits, self._fork_client, self._neighbours, self._sandbox = limits, fork_client, neighbours, sandbox
-        self._game = game = briefing.rules() if briefing else None
+        self._game = game = briefing.terms.game if briefing else None
         if game:
             fork_client.load_game(game)
         self._plug_in = bool(game and game.plug_in)

@@ -6,7 +6,7 @@ import sys
 from types import FrameType, ModuleType
 
 from arena.games import BUILT_IN, find_game
-from arena.games.core.base import AnyGame
+from arena.games.core.base import AnyGame, parts_of
 from arena.games.core.values import Action, Observation, Value
 from arena.text import listed, near_miss
 
@@ -68,7 +68,7 @@ def about_answer(answer: object, game: AnyGame, obs: Observation) -> str:
 def about_field(value: object, game: AnyGame, obs: Observation) -> str:
     """For an action with a field of the wrong type."""
     if value is None:
-        return _about_none(tuple(game.why_none), game, obs)
+        return _about_none(tuple(parts_of(game).situations.why_none), game, obs)
     if isinstance(value, float):
         return "use round() or //"
     return "use the card's .rank or .suit" if hasattr(value, "rank") else ""
@@ -85,8 +85,8 @@ def signature(kind: type[Value]) -> str:
 
 
 def _about_none(names: tuple[str, ...], game: AnyGame, obs: Observation) -> str:
-    empty = (name for name in game.why_none if name in names and getattr(obs, name) is None)
-    return next((f"obs.{name} is None, because {game.why_none[name]}" for name in empty), "")
+    empty = (name for name in parts_of(game).situations.why_none if name in names and getattr(obs, name) is None)
+    return next((f"obs.{name} is None, because {parts_of(game).situations.why_none[name]}" for name in empty), "")
 
 
 def _about_module(name: str) -> str:

@@ -8,16 +8,13 @@ from collections.abc import Callable, Sequence
 from types import FrameType
 from typing import Any
 
-import msgspec
-from msgspec import Struct
-
 from arena.errors import InputError
 from arena.games import find_game
 from arena.games.core.base import AnyGame
-from arena.games.core.catalog import exact_game
 from arena.games.core.values import Action, Event, Observation
 from arena.limits import BotFault
 from arena.player import Player
+from arena.runtime.briefing import Briefing
 from arena.runtime.python.advice import NAME_THE_FILE
 from arena.runtime.python.answers import well_formed
 from arena.runtime.python.blame import Origin, blame
@@ -29,31 +26,13 @@ _IN_A_FILE = f"and for a game in a file, {NAME_THE_FILE}"
 Method = Callable[[Any], Any]
 
 
-class Briefing(Struct, frozen=True, array_like=True):
-    """All that a bot is told before a match."""
-
-    game: str
-    digest: str
-    """Of the game's file, if it has one."""
-    options: dict[str, Any]
-    seat: int
-    seats: int
-    rounds: int
-    seed: str
-    """A one-way derivation for this seat alone."""
-    traced: bool = False
-    """Whether to note the line at which `act` returns. That costs time, so tournaments do without."""
-
-    def rules(self) -> AnyGame:
-        return exact_game(self.game, self.digest)
-
-
 def generator_seed(seed: str, generator: str) -> int:
     """A separate seed for each of a seat's generators."""
     return int.from_bytes(hashlib.blake2b(f"{generator}:{seed}".encode(), digest_size=16).digest())
 
 
-def new_player(cls: type[Player], briefing: Briefing, game: AnyGame) -> Player:
+def new_player(cls: type[Player], briefing: Briefing) -> Player:
+    terms, game = briefing.terms, briefing.terms.game
     if (declared := _declared_game(cls)) not in (game.name, "any"):
         raise BotFault(
             "error",
@@ -62,9 +41,9 @@ def new_player(cls: type[Player], briefing: Briefing, game: AnyGame) -> Player:
         )
     given = {
         "seat": briefing.seat,
-        "seats": briefing.seats,
-        "rounds": briefing.rounds,
-        "options": msgspec.convert(briefing.options, game.options_type),
+        "seats": terms.seats,
+        "rounds": terms.rounds,
+        "options": terms.options,
         "rng": random.Random(generator_seed(briefing.seed, "rng")),
     }
     player = cls.__new__(cls)
@@ -81,7 +60,7 @@ class Runner:
         """Without `cls`, the bot is loaded from its folder. With a briefing, the match's Player is made too."""
         self.origin = origin
         self.observe: Method | None = None
-        self._game = briefing.rules() if briefing else None  # first, for the bot imports its types
+        self._game = briefing.terms.load_game() if briefing else None  # first, for the bot imports its types
         self._frame: FrameType | None = None
         try:
             self._class = cls or load_class(origin.folder, origin.main_label)
@@ -95,7 +74,7 @@ class Runner:
     def _sit(self, briefing: Briefing, game: AnyGame) -> None:
         self._action_types = frozenset(game.action_types)
         try:
-            player = new_player(self._class, briefing, game)
+            player = new_player(self._class, briefing)
             self.act: Method = self._traced(player.act) if briefing.traced else player.act
             if inspect.getattr_static(player, "observe") is not Player.observe and callable(player.observe):
                 self.observe = player.observe

@@ -18,7 +18,7 @@ from arena.games.core.base import AnyGame
 from arena.games.core.schema import event_type, many, observation_fields, union
 from arena.games.core.values import Action, Event, Observation
 from arena.limits import BotFault, out_of_memory
-from arena.runtime.python.runner import Briefing
+from arena.runtime.briefing import Briefing
 
 REQUEST_FD, REPLY_FD = 3, 4
 """The protocol's descriptors in a bot's process."""

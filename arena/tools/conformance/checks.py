@@ -13,10 +13,11 @@ from msgspec import inspect
 from msgspec.structs import astuple, replace
 
 from arena.errors import GameError
-from arena.games.core.base import IllegalAction, Round
+from arena.games.core.base import IllegalAction, Round, parts_of
 from arena.games.core.plugins import game_error
 from arena.games.core.values import Action, Observation
-from arena.referee.match import Terms, require_sound_ending
+from arena.referee.match import require_sound_ending
+from arena.terms import Terms
 from arena.tools.conformance.inspections import check_drawing, check_log, check_wire
 from arena.tools.conformance.rehearsal import Flaw, Rehearsal
 from arena.tools.conformance.transcript import check_other_process
@@ -169,15 +170,14 @@ class Conformance:
             kind, message = "error", str(error)
         except Exception as error:
             kind, message = "error", str(game_error(error) or "".join(traceback.format_exception(error)).strip())
-        game, options, seats, *_ = self._terms
-        self.problems.setdefault(kind, f"In {game.heading(options)} with {seats} seats, {message}")
+        self.problems.setdefault(kind, f"In {self._terms.heading} with {self._terms.seats} seats, {message}")
 
 
 def tables_for(terms: Terms, vary_options: bool, vary_seats: bool) -> list[Terms]:
     """The fewest and most seats and one between, with each choice of each option."""
     game, variants = terms.game, [terms.options]
     if vary_options:
-        changes = list(game.rare_options)
+        changes = list(parts_of(game).situations.rare_options)
         for field in msgspec.structs.fields(game.options_type):
             info = inspect.type_info(field.type)
             choices = (True, False) if isinstance(info, inspect.BoolType) else getattr(info, "values", ())
@@ -186,7 +186,7 @@ def tables_for(terms: Terms, vary_options: bool, vary_seats: bool) -> list[Terms
             with contextlib.suppress(msgspec.ValidationError):
                 variants.append(msgspec.convert(change, game.options_type))
     seats = sorted({*game.seats[:2], game.seats[-1]}) if vary_seats else [terms.seats]
-    return [terms._replace(options=options, seats=count) for options in dict.fromkeys(variants) for count in seats]
+    return [terms.changed(options=options, seats=count) for options in dict.fromkeys(variants) for count in seats]
 
 
 def _observation(state: Round) -> Observation:

@@ -11,10 +11,11 @@ from arena.games.core.base import AnyGame, Round
 from arena.games.core.scene import Counter, Pile, Scene
 from arena.games.core.values import Observation
 from arena.referee import log as logs
-from arena.referee.match import Referee, Stop, Terms
+from arena.referee.match import Referee, Stop
 from arena.referee.replay import mismatch_in
 from arena.referee.seeds import Deals
 from arena.runtime.python import wire
+from arena.terms import Terms
 from arena.tools.conformance.rehearsal import Flaw
 from arena.tools.sparring import SparringSeat
 
@@ -66,7 +67,7 @@ def check_log(terms: Terms) -> None:
     with contextlib.suppress(Stop):
         referee.play(mind_the_time)
     log = referee.log("conformance", [(f"seat {seat}", "") for seat in seats], [""] * terms.seats)
-    log = replace(log, planned_rounds=len(log.rounds))
+    log = replace(log, stopped=True)
     read = logs.from_json(msgspec.json.encode(log).decode(), "the log", lambda _: terms.game)
     if why := mismatch_in(read):
         raise Flaw("log", f"a log does not replay: {why}. Each kind of card needs a str() of its own")

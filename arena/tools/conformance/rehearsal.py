@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from arena.games.core.base import Round
 from arena.games.core.values import Action
-from arena.referee.match import Terms
+from arena.terms import Terms
 
 Tamper = Callable[[int, list[Any]], object]
 """May change the order that a round's shuffle gave, given how many came before it."""
@@ -60,6 +60,5 @@ class Rehearsal(NamedTuple):
                 tamper(count, order)
             return tuple(order)
 
-        game, options, seats, *_ = self.terms
-        state: Round | None = game.start(options, seats, shuffle, previous)
+        state: Round | None = self.terms.game.start(self.terms.options, self.terms.seats, shuffle, previous)
         return state

@@ -9,9 +9,8 @@ import sys
 import msgspec
 
 import arena
-from arena.referee.match import Terms
+from arena.terms import Terms
 from arena.tools.conformance.rehearsal import Flaw, Rehearsal
-from arena.tournament.plan import Settings
 
 _TURNS = 1_000
 _BOOT = "import sys; sys.path.insert(0, sys.argv[1]); from arena.tools.conformance.transcript import main; main()"
@@ -21,7 +20,7 @@ def check_other_process(terms: Terms) -> None:
     """Raises Flaw."""
     theirs = subprocess.run(
         [sys.executable, "-P", "-c", _BOOT, os.path.dirname(arena.__path__[0])],
-        input=msgspec.json.encode(Settings.of(terms, "none", [], "raw")),
+        input=msgspec.json.encode(terms),
         capture_output=True,
         env=os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"},
         check=False,
@@ -47,4 +46,4 @@ def _transcript(terms: Terms) -> str:
 
 
 def main() -> None:
-    print(_transcript(msgspec.json.decode(sys.stdin.buffer.read(), type=Settings).terms()))
+    print(_transcript(msgspec.json.decode(sys.stdin.buffer.read(), type=Terms)))

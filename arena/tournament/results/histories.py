@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.botfiles.archives import is_litter
 from arena.files import read_text
 from arena.games import BUILT_IN, find_game
-from arena.games.core.base import AnyGame
+from arena.games.core.base import AnyGame, parts_of
 from arena.games.core.notation import Entry
 from arena.tournament.results.database import FILENAME
 
@@ -23,7 +23,7 @@ class HistoryFile(NamedTuple):
 def read_histories(path: Path) -> HistoryFile | None:
     """None if the path's suffix belongs to no game's notation."""
     for game in map(find_game, BUILT_IN):
-        notation = game.notation()
+        notation = parts_of(game).notation()
         if notation and path.name.lower().removesuffix(".txt").endswith(notation.suffixes) and not path.is_dir():
             text = read_text(path, notation.max_bytes, f"a {notation.name.upper()} file")
             return HistoryFile(path, game, notation.read(text, str(path)))
@@ -34,6 +34,6 @@ def history_files(folder: Path) -> list[Path]:
     """The files in a notation that lie in a folder, unless it is a results folder."""
     if not folder.is_dir() or (folder / FILENAME).exists():
         return []
-    notations = filter(None, (game.notation() for game in map(find_game, BUILT_IN)))
+    notations = filter(None, (parts_of(game).notation() for game in map(find_game, BUILT_IN)))
     suffixes = {suffix for notation in notations for suffix in notation.suffixes}
     return [path for path in sorted(folder.iterdir()) if path.suffix.lower() in suffixes and not is_litter(path.name)]

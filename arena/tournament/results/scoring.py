@@ -5,7 +5,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from arena.referee.log import Log, game_of
+from arena.referee.log import Log, terms_of
 from arena.referee.replay import replay
 from arena.tournament.plan import Plan
 from arena.tournament.results.store import Store, StoredSet
@@ -14,7 +14,7 @@ from arena.tournament.tally import Tally, tally_set
 
 def scored_sets(results: Store, plan: Plan, keep: bool = False) -> Iterator[StoredSet]:
     """With `keep`, what had to be measured is stored."""
-    adjusting = plan.settings.luck_meter() is not None
+    adjusting = plan.terms.luck_meter() is not None
     for stored in results.counted(plan):
         if adjusting and stored.tally.adjusted is None:
             logs = [results.log(match.id) for match in stored.tally.matches]
@@ -28,8 +28,7 @@ def scored_sets(results: Store, plan: Plan, keep: bool = False) -> Iterator[Stor
 
 def tally_again(tally: Tally, logs: Sequence[Log], with_luck: bool) -> Tally:
     """A set's tally from its logs alone."""
-    first = logs[0]
-    meter = game_of(first).luck_meter(first.options, len(logs), first.planned_rounds) if with_luck else None
+    meter = terms_of(logs[0]).luck_meter() if with_luck else None
     if meter:
         for rotation, log in enumerate(logs):
             for state in replay(log):

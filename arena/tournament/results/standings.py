@@ -71,8 +71,7 @@ def standings_of(plan: Plan, sets: Iterable[StoredSet]) -> Standings:
     results, payoffs, played = _gather(plan, sets, rows)
     planned = count_sets(plan)
 
-    game, options, *_ = plan.settings.terms()
-    estimates = {bot: mean_payoff(own, game.rare_swing(options)) for bot, own in enumerate(payoffs) if own}
+    estimates = {bot: mean_payoff(own, plan.terms.rare_swing) for bot, own in enumerate(payoffs) if own}
     for bot, (mean, margin, _) in estimates.items():
         rows[bot].mean_payoff = _tidy(mean)
         if margin is not None:
@@ -101,15 +100,15 @@ def standings_of(plan: Plan, sets: Iterable[StoredSet]) -> Standings:
 
 def _gather(plan: Plan, sets: Iterable[StoredSet], rows: list[Row]) -> tuple[Results, list[list[SetPayoff]], int]:
     """Add each set's counts to the rows. Returns the rated results, each bot's payoffs, and the number of sets."""
-    terms = plan.settings.terms()
-    deals = 0 if terms.game.rated_unit(terms.options) == "match" else terms.rounds
+    terms = plan.terms
+    deals = 0 if terms.rated_unit == "match" else terms.rounds
     index = {row.name: number for number, row in enumerate(rows)}
     payoffs: list[list[SetPayoff]] = [[] for _ in rows]
     pairs: list[int] = []
     played = 0
     for spec, _, tally in sets:
         table = tuple([index[entrant.name] for entrant in spec.table])
-        winnings = tally.winnings(plan.settings.score)
+        winnings = tally.winnings(plan.terms.score)
         outcomes = tally.rated(winnings)
         for (first, second), counts in zip(combinations(table, 2), outcomes.pairs, strict=True):
             pairs += (played, first, second, *counts)

@@ -9,6 +9,7 @@ from enum import Enum
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from arena.games.core.base import parts_of
 from arena.games.core.measures import Measure, Occurrence, Rate
 from arena.referee.log import Log, game_of
 from arena.referee.replay import moments, trusting
@@ -76,7 +77,7 @@ class _Counts:
                     self._add_places(state.payoffs, first)
                     self._add([Occurrence("Length of rounds", "turns", turn)], log.bots)
                     self._add((Occurrence("Spread of payoffs", unit, payoff) for payoff in state.payoffs), log.bots)
-                    self._add(game.measures(state), log.bots)
+                    self._add(parts_of(game).measures(state), log.bots)
 
     def _add_places(self, payoffs: Sequence[int], first: int | None) -> None:
         best = max(payoffs)
@@ -128,11 +129,10 @@ def _wins(standings: Standings) -> Figure:
 
 def _winnings(standings: Standings, sets: Sequence[StoredSet]) -> Iterator[Figure]:
     """Set by set, since luck is measured for a set as a whole."""
-    settings = standings.plan.settings
-    game, options, *_ = settings.terms()
-    if game.rated_unit(options) == "round":
+    terms = standings.plan.terms
+    if terms.rated_unit == "round":
         return
-    for score in ("raw", "adjusted") if settings.luck_meter() else ("raw",):
+    for score in ("raw", "adjusted") if terms.luck_meter() else ("raw",):
         lines: dict[str, list[list[float]]] = {row.name: [[0, 0]] for row in standings.rows}
         for spec, _, tally in sets:
             rounds = sum(match.rounds for match in tally.matches)
@@ -145,4 +145,4 @@ def _winnings(standings: Standings, sets: Sequence[StoredSet]) -> Iterator[Figur
             for point in points[:: -math.ceil(len(points) / _MAX_POINTS)][::-1]
             if len(points) > 1
         ]
-        yield Figure(f"Winnings over time, {score}", "lines", ["bot", "rounds", game.payoff_unit(options)], rows, False)
+        yield Figure(f"Winnings over time, {score}", "lines", ["bot", "rounds", terms.payoff_unit], rows, False)

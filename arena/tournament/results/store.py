@@ -71,7 +71,7 @@ class Store:
         with self._db:
             for key, value in (("plan", plan), ("secret", secret)):
                 self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, _sealed(value)))
-            if file := plan.settings.game_file:
+            if file := plan.terms.game_file:
                 self._db.execute(
                     "INSERT OR IGNORE INTO game_files VALUES (?, ?, ?)", (file.digest, file.name, file.source)
                 )

@@ -10,11 +10,13 @@ from arena.botfiles.reading import BotFiles
 from arena.config.config_file import Config
 from arena.config.entrants import Excluded, find_bots, read_entrants
 from arena.errors import InputError, PreloadError
+from arena.limits import Isolation
 from arena.referee.seeds import secret_from
-from arena.sandbox.isolation import Isolation, choose
+from arena.sandbox.isolation import choose
 from arena.sandbox.kernel.readable import open_to_bots
+from arena.terms import Terms
 from arena.text import counted, one_line
-from arena.tournament.plan import Entrant, Keys, Plan, Settings
+from arena.tournament.plan import Entrant, Keys, Plan
 from arena.tournament.running.cluster import Cluster
 from arena.tournament.running.jobs import Backend, LoadBot
 from arena.tournament.running.local import LocalPool
@@ -35,7 +37,7 @@ class Reporter(Protocol):
 
 class Field(NamedTuple):
     config: Config
-    settings: Settings
+    terms: Terms
     bots: dict[str, BotFiles]
     """Those that load, by name in order."""
     references: list[str]
@@ -45,10 +47,10 @@ class Field(NamedTuple):
     def plan(self, drawn_secret: bytes) -> Plan:
         """The config's `seed`, if it has one, takes the place of the drawn secret."""
         config = self.config
-        keys = Keys.of(drawn_secret if config.seed is None else secret_from(config.seed), self.settings)
+        keys = Keys.of(drawn_secret if config.seed is None else secret_from(config.seed), self.terms)
         entrants = [Entrant(name, files.digest) for name, files in self.bots.items()]
         return Plan(
-            self.settings, keys, config.sets, config.rank_by, entrants, self.excluded, config.tables, self.references
+            self.terms, keys, config.sets, config.rank_by, entrants, self.excluded, config.tables, self.references
         )
 
 
@@ -60,20 +62,15 @@ def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: st
         reporter.warn(f"{paths[0]} was read as one bot; if it holds a class, unpack it and list the folder")
     _check_size(config, len(bots), len(references), excluded)
     # What a cluster's workers can give has nothing to do with this machine.
-    isolation = (config.isolation or "sandbox") if scheduler else _local_isolation(config, reporter)
-    settings = Settings.of(config.terms, isolation, config.preload, config.score)
-    game, options, seats, rounds, _ = config.terms
-    if game.rated_unit(options) == "set" and seats * rounds < _FAIR_SET:
+    isolation = (config.terms.isolation or "sandbox") if scheduler else _local_isolation(config, reporter)
+    terms = config.terms.changed(isolation=isolation)
+    if terms.rated_unit == "set" and terms.seats * terms.rounds < _FAIR_SET:
         reporter.warn(
-            f"a set has only {seats * rounds} rounds; with fewer than {_FAIR_SET}, ratings favour a bot that often "
-            "wins a little over one that wins more in the end. Raise `rounds`"
+            f"a set has only {terms.seats * terms.rounds} rounds; with fewer than {_FAIR_SET}, ratings favour a bot "
+            "that often wins a little over one that wins more in the end. Raise `rounds`"
         )
 
-    with (
-        Cluster(scheduler, settings, bots, reporter.warn)
-        if scheduler
-        else LocalPool(settings, bots, workers) as backend
-    ):
+    with Cluster(scheduler, terms, bots, reporter.warn) if scheduler else LocalPool(terms, bots, workers) as backend:
         try:
             reasons = _load_each(bots, backend, reporter)
         except PreloadError as error:
@@ -84,12 +81,12 @@ def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: st
         excluded = sorted([*excluded, *(Excluded(*item) for item in reasons.items())], key=lambda one: one.name)
         loaded = {name: files for name, files in bots.items() if name not in reasons}
         _check_size(config, len(loaded), len(references), excluded)
-        yield Field(config, settings, loaded, references, excluded, backend)
+        yield Field(config, terms, loaded, references, excluded, backend)
 
 
 def _local_isolation(config: Config, reporter: Reporter) -> Isolation:
     try:
-        isolation, warning = choose(config.isolation)
+        isolation, warning = choose(config.terms.isolation)
     except InputError as error:
         raise InputError(f"{config.places['isolation']}: {error}") from None
     if warning:

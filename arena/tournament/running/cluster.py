@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from arena.botfiles.reading import BotFiles
 from arena.errors import MachineError
-from arena.tournament.plan import Settings
+from arena.terms import Terms
 from arena.tournament.running import remote
 from arena.tournament.running.dask_client import connect
 from arena.tournament.running.jobs import TRIES, Job, ResultT, given_up
@@ -28,11 +28,9 @@ class _Task(NamedTuple):
 
 
 class Cluster:
-    def __init__(
-        self, address: str, settings: Settings, bots: Mapping[str, BotFiles], warn: Callable[[str], object]
-    ) -> None:
+    def __init__(self, address: str, terms: Terms, bots: Mapping[str, BotFiles], warn: Callable[[str], object]) -> None:
         self._client = connect(address)
-        self._address, self._settings, self._bots, self._warn = address, settings, bots, warn
+        self._address, self._terms, self._bots, self._warn = address, terms, bots, warn
         self._run = uuid.uuid4().hex
         self._threads: dict[str, int] = {}
         """Of each worker that is fit to play, by its address."""
@@ -89,13 +87,13 @@ class Cluster:
                 self._await_workers(_LOST_WORKERS_SECONDS)
                 submit(task._replace(failures=task.failures + 1))
             else:
-                raise given_up(status, value, task.job, self._settings)
+                raise given_up(status, value, task.job, self._terms)
 
     def _order(self, task: _Task) -> remote.Order:
         bots = {entrant.name: self._bots[entrant.name] for entrant in task.job.entrants}
         files = {bot.digest: bot.files for bot in bots.values() if bot.digest in task.digests}
         return remote.Order(
-            self._run, self._settings, task.job, {name: bot.main_label for name, bot in bots.items()}, files
+            self._run, self._terms, task.job, {name: bot.main_label for name, bot in bots.items()}, files
         )
 
     def _await_workers(self, seconds: float, at_start: bool = False) -> None:
@@ -141,9 +139,7 @@ class Cluster:
                 return f"it has Card Arena {version()}, and this is {wanted}"
             return (lack := why_not(isolation) or "") and f"it cannot give isolation '{isolation}': {lack}"
 
-        answers = self._client.run(
-            unfit, remote.version(), self._settings.isolation, workers=addresses, on_error="return"
-        )
+        answers = self._client.run(unfit, remote.version(), self._terms.isolation, workers=addresses, on_error="return")
         return {address: str(answer) for address, answer in answers.items() if not isinstance(answer, OSError)}
 
     def close(self) -> None:

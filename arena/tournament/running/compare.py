@@ -7,11 +7,10 @@ from msgspec import Struct
 
 from arena.botfiles.reading import BotFiles
 from arena.ratings.sequential import RunningMean, Verdict
-from arena.referee.log import Log, game_of
-from arena.referee.match import Terms
+from arena.referee.log import Log
 from arena.referee.seeds import secret_from
-from arena.sandbox.isolation import Isolation
-from arena.tournament.plan import Entrant, Keys, Settings
+from arena.terms import Terms
+from arena.tournament.plan import Entrant, Keys
 from arena.tournament.running.jobs import WorkerState, play_set
 from arena.tournament.running.local import LocalPool
 from arena.tournament.schedule import SetSpec
@@ -45,7 +44,9 @@ class _CompareSet(Struct, frozen=True):
     def do(self, worker: WorkerState) -> _SetResult:
         logs, tally = play_set(worker, self.spec, self.deal_key, 0)
         first, second = (sum(match.faults[match.seating.index(bot)] for match in tally.matches) for bot in (0, 1))
-        return _SetResult(self.spec.number, _lead(logs, tally) / (2 * worker.terms.rounds), (first, second))
+        return _SetResult(
+            self.spec.number, _lead(worker.terms, logs, tally) / (2 * worker.terms.rounds), (first, second)
+        )
 
     def __str__(self) -> str:
         return f"playing set {self.spec.number}"
@@ -54,20 +55,18 @@ class _CompareSet(Struct, frozen=True):
 def compare(
     lineup: list[tuple[str, BotFiles]],
     terms: Terms,
-    isolation: Isolation,
     seed: str,
     max_sets: int,
     workers: int | None,
     on_set: Callable[[Comparison], object],
 ) -> Comparison:
-    settings = Settings.of(terms, isolation, [], "adjusted")
-    keys = Keys.of(secret_from(seed), settings)
+    keys = Keys.of(secret_from(seed), terms)
     table = tuple(Entrant(name, files.digest) for name, files in lineup)
     specs = (SetSpec.of(keys, table, number) for number in range(max_sets))
     # One bot's loss is the other's gain, which doubles a swing, and a set has two matches, which halves it.
-    estimate = RunningMean(terms.game.rare_swing(terms.options) / terms.rounds)
+    estimate = RunningMean(terms.rare_swing / terms.rounds)
     so_far = Comparison("undecided", 0, 0.0, None, None, (0, 0))
-    with LocalPool(settings, dict(lineup), workers) as backend:
+    with LocalPool(terms, dict(lineup), workers) as backend:
         for result in _in_order(backend.run(_CompareSet(spec, spec.deal_key(keys)) for spec in specs)):
             estimate.add(result.lead)
             mean, margin = estimate.mean, estimate.margin
@@ -91,13 +90,12 @@ def _in_order(results: Iterator[_SetResult]) -> Iterator[_SetResult]:
             due += 1
 
 
-def _lead(logs: list[Log], tally: Tally) -> float:
+def _lead(terms: Terms, logs: list[Log], tally: Tally) -> float:
     """The first bot's total less the second's. A result that a fault loses counts against the offender."""
     first, second = tally.winnings("adjusted").totals
     forfeited = forfeiters(tally.matches)
-    game, options = game_of(logs[0]), logs[0].options
-    if not tally.has_faults or game.rated_unit(options) != "round":
-        return _with_penalty(first - second, forfeited, game.rare_swing(options) or 1)
+    if not tally.has_faults or terms.rated_unit != "round":
+        return _with_penalty(first - second, forfeited, terms.rare_swing or 1)
     lead = 0.0
     for log, match in zip(logs, tally.matches, strict=True):
         for number, played in enumerate(log.rounds):

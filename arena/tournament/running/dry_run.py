@@ -58,7 +58,7 @@ class _TrySet(Struct, frozen=True):
         return seconds + beyond * (seconds - first_seconds), size + beyond * (size - first_size)
 
     def _cost(self, worker: WorkerState, rounds: int) -> tuple[float, int]:
-        short = WorkerState(msgspec.structs.replace(worker.settings, rounds=rounds), worker.bots, worker.factory)
+        short = worker._replace(terms=worker.terms.changed(rounds=rounds))
         start = time.perf_counter()
         played = PlaySet(self.spec, new_secret()).do(short)
         rows = [*played.logs, msgspec.msgpack.encode(played.tally)]

@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -12,11 +12,13 @@ from arena.errors import InputError, MachineError
 from arena.games.core.plugins import game_error
 from arena.limits import BotFault
 from arena.referee.log import ID_LENGTH, Log, pack
-from arena.referee.match import Terms, play_match
+from arena.referee.match import play_match
 from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
+from arena.runtime.briefing import Briefing
+from arena.terms import Terms
 from arena.text import listed
-from arena.tournament.plan import Entrant, Settings
+from arena.tournament.plan import Entrant
 from arena.tournament.schedule import SetSpec, seatings
 from arena.tournament.tally import PlayedSet, Tally, tally_set
 
@@ -30,13 +32,13 @@ ResultT_co = TypeVar("ResultT_co", covariant=True)
 ResultT = TypeVar("ResultT")
 
 
-class WorkerState:
+class WorkerState(NamedTuple):
     """What a worker keeps from job to job."""
 
-    def __init__(self, settings: Settings, bots: Mapping[str, BotFiles], factory: SeatFactory) -> None:
-        """`bots` are by name."""
-        self.settings, self.bots, self.factory = settings, bots, factory
-        self.terms: Terms = settings.terms()
+    terms: Terms
+    bots: Mapping[str, BotFiles]
+    """By name."""
+    factory: SeatFactory
 
 
 class Job(Protocol[ResultT_co]):
@@ -65,13 +67,13 @@ def failure(error: Exception) -> tuple[Status, object]:
     return "crashed", "".join(traceback.format_exception(error))
 
 
-def given_up(status: str, detail: object, job: Job[object], settings: Settings) -> Exception:
+def given_up(status: str, detail: object, job: Job[object], terms: Terms) -> Exception:
     """The error for a job that a backend could not get done."""
     if isinstance(detail, InputError):
         return detail
     if status == "crashed":
         return RuntimeError(f"a worker crashed while {job}:\n{detail}")
-    hint = "; with isolation 'none' a bot can cause this" if settings.isolation == "none" else ""
+    hint = "; with isolation 'none' a bot can cause this" if terms.isolation == "none" else ""
     return MachineError(f"{TRIES} workers failed while {job}: {detail}{hint}")
 
 
@@ -87,7 +89,7 @@ class LoadBot(Struct, frozen=True):
     def do(self, worker: WorkerState) -> tuple[str, str | None]:
         terms = worker.terms
         try:
-            worker.factory.try_loading(worker.bots[self.entrant.name], terms.briefing(0, "0"), terms.limits)
+            worker.factory.try_loading(worker.bots[self.entrant.name], Briefing(terms))
         except BotFault as fault:
             return self.entrant.name, fault.message
         return self.entrant.name, None
@@ -115,7 +117,7 @@ class PlaySet(Struct, frozen=True):
 
 
 def play_set(worker: WorkerState, spec: SetSpec, deal_key: bytes, attempt: int) -> tuple[list[Log], Tally]:
-    deals, orders, meter = Deals(deal_key), seatings(deal_key, worker.terms.seats), worker.settings.luck_meter()
+    deals, orders, meter = Deals(deal_key), seatings(deal_key, worker.terms.seats), worker.terms.luck_meter()
     logs = []
     for rotation, seating in enumerate(orders):
         names = [spec.table[place].name for place in seating]

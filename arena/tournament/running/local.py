@@ -21,7 +21,7 @@ from multiprocess.connection import wait
 
 from arena.botfiles.reading import BotFiles
 from arena.sandbox.meter import available_cores
-from arena.tournament.plan import Settings
+from arena.terms import Terms
 from arena.tournament.running.jobs import TRIES, Job, ResultT, given_up
 from arena.tournament.running.worker import work
 
@@ -34,8 +34,8 @@ class _Worker(NamedTuple):
 
 
 class LocalPool:
-    def __init__(self, settings: Settings, bots: Mapping[str, BotFiles], workers: int | None = None) -> None:
-        self._settings, self._bots = settings, bots
+    def __init__(self, terms: Terms, bots: Mapping[str, BotFiles], workers: int | None = None) -> None:
+        self._terms, self._bots = terms, bots
         self.size = workers or available_cores()
         self._cores = _cores_from_here()
         self._context = multiprocess.get_context("fork" if sys.platform == "linux" else "spawn")
@@ -71,13 +71,13 @@ class LocalPool:
                     again.append((done, failures + 1))
                 else:
                     yield from finished
-                    raise given_up(status, value, done, self._settings)
+                    raise given_up(status, value, done, self._terms)
 
     def _send(self, slot: int, job: Job[object]) -> Any:
         if slot not in self._workers:
             ours, theirs = self._context.Pipe()
             core = self._cores[slot % len(self._cores)] if self._cores else None
-            arguments = (theirs, self._settings, self._bots, self._scratch, core, os.getpid())
+            arguments = (theirs, self._terms, self._bots, self._scratch, core, os.getpid())
             process = self._context.Process(target=work, args=arguments, daemon=True)
             with _ctrl_c_held_back():  # until the worker can ignore it, and we know of the worker
                 process.start()

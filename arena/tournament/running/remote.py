@@ -13,7 +13,7 @@ import arena
 from arena.botfiles.reading import BotFiles, content_hash
 from arena.referee.seats.factory import SeatFactory
 from arena.runtime.python.in_process import IN_PROCESS_LOCK
-from arena.tournament.plan import Settings
+from arena.terms import Terms
 from arena.tournament.running.jobs import Job, WorkerState, failure
 
 _ABANDONED_SECONDS = 3600
@@ -22,7 +22,7 @@ _ABANDONED_SECONDS = 3600
 
 class Order(NamedTuple):
     run: str
-    settings: Settings
+    terms: Terms
     job: Job[Any]
     labels: dict[str, str]
     """What the author of each of the job's bots called its main file."""
@@ -69,7 +69,7 @@ def do(order: Order) -> tuple[str, Any]:
             _factory(run, order) as factory,
             IN_PROCESS_LOCK if factory.isolation == "none" else contextlib.nullcontext(),
         ):
-            return "done", order.job.do(WorkerState(order.settings, bots, factory))
+            return "done", order.job.do(WorkerState(order.terms, bots, factory))
     except Exception as error:
         return failure(error)
 
@@ -88,7 +88,7 @@ def release(run_id: str) -> None:
 def _factory(run: _Run, order: Order) -> Iterator[SeatFactory]:
     with _lock:
         spare = run.idle.pop() if run.idle else None
-    factory, sound = spare or SeatFactory(order.settings.isolation, order.settings.preload), False
+    factory, sound = spare or SeatFactory(order.terms.isolation, order.terms.preload), False
     with _lock:
         run.busy.add(factory)
     try:

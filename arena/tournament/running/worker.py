@@ -14,13 +14,13 @@ from typing import Any
 
 from arena.botfiles.reading import BotFiles
 from arena.referee.seats.factory import SeatFactory
-from arena.tournament.plan import Settings
+from arena.terms import Terms
 from arena.tournament.running.jobs import Status, WorkerState, failure
 
 
 def work(
     connection: Any,
-    settings: Settings,
+    terms: Terms,
     bots: Mapping[str, BotFiles],
     scratch: str,
     core: int | None,
@@ -28,12 +28,12 @@ def work(
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     # Unwinding ends the bots' processes. Under `none` there are none, and a bot could catch the exception.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL if settings.isolation == "none" else lambda *_: sys.exit(1))
+    signal.signal(signal.SIGTERM, signal.SIG_DFL if terms.isolation == "none" else lambda *_: sys.exit(1))
     threading.Thread(target=_die_with, args=(parent, scratch), daemon=True).start()
     if core is not None:
         with contextlib.suppress(OSError):
             os.sched_setaffinity(0, {core})  # bots inherit this, and a turn is far quicker within one core
-    if settings.isolation == "none":
+    if terms.isolation == "none":
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # standard output is for the results alone
 
     gc.freeze()  # or every collection would walk all that the parent had
@@ -43,8 +43,8 @@ def work(
             connection.send_bytes(pickle.dumps((status, value)))
 
     try:
-        with SeatFactory(settings.isolation, settings.preload, scratch) as factory:
-            worker = WorkerState(settings, bots, factory)
+        with SeatFactory(terms.isolation, terms.preload, scratch) as factory:
+            worker = WorkerState(terms, bots, factory)
             while True:
                 answer("done", pickle.loads(connection.recv_bytes()).do(worker))
     except EOFError:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from arena.reports import leaderboard
-from arena.tournament.plan import Entrant, Keys, Plan, Settings
+from arena.tournament.plan import Entrant, Keys, Plan
 from arena.tournament.results.standings import standings_of
 from arena.tournament.results.store import StoredSet
 from arena.tournament.schedule import SetSpec
@@ -15,7 +15,7 @@ from tests.support.tables import bot_source, terms
 
 def board(names, *sets, rank_by="rating"):
     """Standings from sets such as ("ab", wins, draws, losses), with the first bot's total payoff if it matters."""
-    settings = Settings.of(terms(rounds=1), "none", [], "raw")
+    settings = terms(rounds=1)
     plan = Plan(settings, Keys(b"", b""), 10, rank_by, [Entrant(name, name) for name in names], [])
     stored = []
     for pair, wins, draws, losses, *payoff in sets:

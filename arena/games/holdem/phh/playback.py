@@ -6,9 +6,9 @@ from itertools import takewhile
 from typing import Any
 
 from arena.cards import Card
-from arena.games.core.base import IllegalAction, Round
+from arena.games import Action, Event, Round
+from arena.games.core.base import IllegalAction
 from arena.games.core.notation import BadHistory, History, Unsupported
-from arena.games.core.values import Action, Event
 from arena.games.holdem.phh.actions import Step
 from arena.games.holdem.phh.dealing import Dealing
 from arena.games.holdem.phh.fields import Fields, read_fields

@@ -1,0 +1,50 @@
+"""What only some games have. Each part is a small object, and its default suits any game."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from arena.games.core.luck import LuckMeter
+from arena.games.core.measures import Measure
+from arena.games.core.notation import Notation
+from arena.games.core.presenter import Presenter
+
+
+class Scoring:
+    """How payoffs add up to a result."""
+
+    def payoff_rate(self, options: Any) -> tuple[str, float] | None:
+        """The unit in which players quote a mean payoff, such as bb/100, and how many of it 1 a round makes."""
+        return None
+
+    def rare_swing(self, options: Any) -> int:
+        """The most that one round can cost, if that is far more than it usually does."""
+        return 0
+
+    def finishing_order(self, options: Any, payoffs: Sequence[Sequence[int]]) -> Sequence[Any]:
+        """From each round's payoffs, a value for each seat that ranks it in the match. Greater is better."""
+        return [sum(column) for column in zip(*payoffs, strict=True)]
+
+
+class Situations(NamedTuple):
+    """What `arena check`, `arena.testing` and the advice to authors know about a game."""
+
+    rare_options: Sequence[Mapping[str, Any]] = ()
+    """Options that lead a bot into rare situations."""
+    rarities: Callable[[Any], Mapping[str, object]] = lambda obs: {}
+    """From an observation: the name of each rare situation, and whether the seat is in it."""
+    why_none: Mapping[str, str] = {}
+    """For each field of the observation that can be None: when it is, and what a bot should do about it."""
+    board_places: Callable[[int], Sequence[int]] = lambda seats: ()
+    """Where the board's cards lie in the deck."""
+
+    def met_in(self, obs: Any) -> list[str]:
+        return [name for name, holds in self.rarities(obs).items() if holds]
+
+
+class Parts(NamedTuple):
+    presenter: Presenter = Presenter()
+    scoring: Scoring = Scoring()
+    situations: Situations = Situations()
+    measures: Callable[[Any], Iterable[Measure]] = lambda finished_round: ()
+    luck_meter: Callable[[Any, int, int], LuckMeter | None] = lambda options, seats, rounds: None
+    notation: Callable[[], Notation | None] = lambda: None

@@ -1,0 +1,90 @@
+"""The one description of what is played."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from arena.games.core.base import AnyGame, GameFile, RatedUnit, parts_of
+from arena.games.core.catalog import exact_game, load_game
+from arena.games.core.luck import LuckMeter
+from arena.limits import Isolation, Limits
+
+Score = Literal["adjusted", "raw"]
+
+
+class Terms(Struct, frozen=True, dict=True):
+    """The fields are plain data, so the same value goes to workers, to bots' processes and into the store."""
+
+    game_name: str = field(name="game")
+    option_values: dict[str, Any] = field(name="options")
+    seats: int
+    rounds: int
+    limits: Limits
+    isolation: Isolation | None = None
+    """None until the machine has been asked what it can give."""
+    preload: tuple[str, ...] = ()
+    score: Score = "adjusted"
+    game_file: GameFile | None = None
+    rules_version: int | None = None
+    """None for the current rules."""
+
+    @classmethod
+    def of(cls, game: AnyGame, options: object, seats: int, rounds: int, limits: Limits | None = None) -> "Terms":
+        values = msgspec.to_builtins(options)
+        return cls(game.name, values, seats, rounds, limits or Limits.default(rounds), game_file=game.file)
+
+    def changed(self, **changes: Any) -> "Terms":
+        if "options" in changes:
+            changes["option_values"] = msgspec.to_builtins(changes.pop("options"))
+        return msgspec.structs.replace(self, **changes)
+
+    def load_game(self) -> AnyGame:
+        """The game. From now on, `arena.games.<name>` has the types of this version of its file."""
+        return load_game(self.game_file) if self.game_file else exact_game(self.game_name, "", self.rules_version)
+
+    game = cached_property(load_game)
+
+    @cached_property
+    def options(self) -> Any:
+        return msgspec.convert(self.option_values, self.game.options_type)
+
+    @property
+    def heading(self) -> str:
+        return self.game.heading(self.options)
+
+    @property
+    def rated_unit(self) -> RatedUnit:
+        return self.game.rated_unit(self.options)
+
+    @property
+    def payoff_unit(self) -> str:
+        return self.game.payoff_unit(self.options)
+
+    @property
+    def payoff_rate(self) -> tuple[str, float]:
+        return parts_of(self.game).scoring.payoff_rate(self.options) or (f"{self.payoff_unit}/round", 1.0)
+
+    @property
+    def rare_swing(self) -> int:
+        return parts_of(self.game).scoring.rare_swing(self.options)
+
+    def luck_meter(self) -> LuckMeter | None:
+        """A new meter for one set; None if payoffs count as they were played."""
+        if self.score == "raw":
+            return None
+        return parts_of(self.game).luck_meter(self.options, self.seats, self.rounds)
+
+
+def identity_of(value: Struct) -> dict[str, Any]:
+    """Options or limits as they go into a hash.
+
+    A field annotated `Annotated[..., "added later"]` is left out while it has its default. So adding one changes no
+    deal, and every stored set still counts.
+    """
+    values: dict[str, Any] = msgspec.to_builtins(value)
+    for one in msgspec.structs.fields(value):
+        if "added later" in getattr(one.type, "__metadata__", ()) and getattr(value, one.name) == one.default:
+            values.pop(one.encode_name, None)
+    return values
