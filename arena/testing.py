@@ -14,9 +14,9 @@ from arena.config.lineup import default_terms
 from arena.errors import InputError
 from arena.games.core.base import IllegalAction, Round
 from arena.games.core.values import Action
-from arena.limits import BotFault
 from arena.player import Player
 from arena.runtime.briefing import Briefing
+from arena.runtime.faults import BotFault
 from arena.runtime.python.answers import well_formed
 from arena.runtime.python.runner import new_player
 from arena.terms import Terms

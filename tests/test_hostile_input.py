@@ -20,13 +20,13 @@ from arena.games import BUILT_IN, find_game
 from arena.games.core.base import IllegalAction
 from arena.games.core.notation import BadHistory, Unsupported
 from arena.games.holdem.phh import Phh
-from arena.limits import BotFault
 from arena.referee.log import from_json, pack, unpack
 from arena.referee.replay import Mismatch, replay
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
 from arena.reports.histories import narrate_history
-from arena.runtime.python.wire import Replies
+from arena.runtime.faults import BotFault
+from arena.runtime.python.wire import PythonRuntime
 from tests.support.tables import bot, bot_source, play, sample
 
 ODD_VALUES = [None, True, -1, 0, 1, 7, 10**30, 0.5, "", "As", "\x1b[2J", [], [[]], ["Fold"], ["RaiseTo", -5], {}]
@@ -45,7 +45,7 @@ def test_messages_from_a_bot(name, body):
     state = game.start(game.options_type(), 2, lambda cards: cards[::5] + cards, None)
     told = len(state.seen(None))
     try:
-        state.apply(Replies(game.action_types, 64).action(bytes(4) + body, state.observe().legal))
+        state.apply(PythonRuntime(game.action_types, 64).action(bytes(4) + body, state.observe().legal))
     except (BotFault, IllegalAction):
         assert len(state.seen(None)) == told
     else:

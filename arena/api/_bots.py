@@ -9,8 +9,8 @@ from arena.config.lineup import Lineup, numbered, read_named
 from arena.errors import InputError
 from arena.limits import Isolation
 from arena.player import Player
-from arena.referee.seats.class_seat import BotClass
-from arena.referee.seats.factory import Bot, SeatFactory
+from arena.referee.seats.factory import SeatFactory
+from arena.referee.seats.in_process import Bot, BotClass
 from arena.sandbox.isolation import choose
 
 PathLike = str | os.PathLike[str]

@@ -1,9 +1,8 @@
 """Stepping through rounds from outside, as training needs."""
 
-import itertools
 import weakref
 from collections.abc import Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -15,11 +14,12 @@ from arena.config.lineup import default_terms
 from arena.errors import InputError, check_number
 from arena.games.core.base import IllegalAction, Round
 from arena.games.core.values import Action, Event
-from arena.limits import BotFault, Isolation
+from arena.limits import Isolation
 from arena.referee.log import MAX_ROUNDS
-from arena.referee.seats.base import BotSeat
-from arena.referee.seeds import Deals, derive, secret_from
-from arena.runtime.briefing import Briefing
+from arena.referee.match import Match
+from arena.referee.referee import Referee
+from arena.referee.seeds import Deals, derive, seat_seeds, secret_from
+from arena.runtime.faults import BotFault
 from arena.runtime.python.answers import well_formed
 
 
@@ -40,40 +40,40 @@ class Env:
         isolation: Isolation | None = None,
     ) -> None:
         terms = default_terms(choose_game(game), options or {}, seats, MAX_ROUNDS)
-        self._terms = terms = terms.changed(limits=replace(terms.limits, match_seconds=1e6))
+        terms = terms.changed(limits=replace(terms.limits, match_seconds=1e6))
         self._key = derive(secret_from(seed_or_new(seed)), "env")
-        self._deals = itertools.count()
-        self._state: Round | None = None
-        self._bots: dict[int, tuple[str, BotSeat]] = {}
+        self._dealt = 0
+        self._match = Match(terms, {})
         held = ExitStack()
         self._release = weakref.finalize(self, held.close)
         if bots is not None and not isinstance(bots, Mapping):
             raise TypeError("give the bots by seat, as in bots={1: MyBot}")
         if bots:
-            lineup = lineup_of(list(bots.values()))
-            factory = held.enter_context(factory_for(lineup, isolation))
-            for seat, (name, bot) in zip(bots, lineup, strict=True):
+            lineup = dict(zip(bots, lineup_of(list(bots.values())), strict=True))
+            for seat in lineup:
                 check_number("seat", seat, terms.seats)
-                briefing = Briefing(terms, seat, derive(self._key, "seat", seat).hex())
-                seated = factory.seat(bot, briefing)
-                self._bots[seat] = name, held.enter_context(closing(seated))
+            self._names = {seat: name for seat, (name, _) in lineup.items()}
+            factory = held.enter_context(factory_for(list(lineup.values()), isolation))
+            seated = {seat: bot for seat, (_, bot) in lineup.items()}
+            self._match.seat(factory.seats(terms, seated, seat_seeds(self._key, terms.seats)))
+            held.callback(self._match.close)
 
     def reset(self) -> Any:
-        """Deal the next round. It follows on from the last, as in a match, until a match could go no further."""
+        """Deal the next round. It follows on from the last, as in a match, until a match could go no further.
+
+        If a round is still going, the referee first plays it out for your seats.
+        """
         if not self._release.alive:
             raise InputError("this Env is closed")
-        game, options, seats = self._terms.game, self._terms.options, self._terms.seats
-        deals, shuffles = Deals(derive(self._key, next(self._deals))), itertools.count()
-
-        def shuffle(cards: Any) -> Any:
-            return deals.shuffle(0, next(shuffles), cards)[0]
-
-        last = self._state
-        for seat, (_, bot) in self._bots.items() if last else ():
-            bot.round_ended(self._round.seen(seat))
-        following = game.start(options, seats, shuffle, last) if last and last.turn is None else None
-        self._state = following or game.start(options, seats, shuffle, None)
-        return self._next()
+        match, deals = self._match, Deals(derive(self._key, self._dealt))
+        while self._dealt and self._due():
+            match.play(self._round.default_action())
+        self._dealt += 1
+        match.referee.rounds.clear()  # an Env keeps no log, and has no last round
+        if not match.deal(deals):
+            match.referee = Referee(match.terms)
+            match.deal(deals)
+        return self._due()
 
     def step(self, action: Action) -> Any:
         """Play an action. If it raises IllegalAction, nothing has changed."""
@@ -83,10 +83,11 @@ class Env:
         obs = state.observe()
         try:
             listed = obs.legal[obs.legal.index(action)] if action in obs.legal else None
-            state.apply(listed or well_formed(action, self._terms.game, obs))
+            action = listed or well_formed(action, self._match.terms.game, obs, "you gave")
         except BotFault as fault:
-            raise IllegalAction(action, fault.message.removeprefix("act returned "), state.legal_text()) from None
-        return self._next()
+            raise IllegalAction(action, fault.cause.problem, state.legal_text(), fault.cause.advice) from None
+        self._match.play(action)
+        return self._due()
 
     @property
     def payoffs(self) -> tuple[int, ...]:
@@ -95,7 +96,7 @@ class Env:
 
     def events(self, seat: int | None = None) -> tuple[Event, ...]:
         """The round so far as one seat saw it, or with nothing hidden."""
-        check_number("seat", seat, self._terms.seats)
+        check_number("seat", seat, self._match.terms.seats)
         return self._round.seen(seat)
 
     def close(self) -> None:
@@ -110,17 +111,12 @@ class Env:
 
     @property
     def _round(self) -> Round:
-        if self._state is None:
+        if not self._dealt:
             raise InputError("no round has been dealt; call reset() first")
-        return self._state
+        return self._match.referee.state
 
-    def _next(self) -> Any:
-        state = self._round
-        while state.turn is not None and state.turn in self._bots:
-            name, bot = self._bots[state.turn]
-            try:
-                state.apply(bot.act(state.observe()))
-            except (BotFault, IllegalAction) as error:
-                self.close()  # or a learner could go on against an opponent that the referee plays for
-                raise InputError(f"{name} faulted: {error}") from None
-        return None if state.turn is None else state.observe()
+    def _due(self) -> Any:
+        for fault in self._match.referee.faults:
+            self.close()  # or a learner could go on against an opponent that the referee plays for
+            raise InputError(f"{self._names[fault.seat]} faulted: {fault.message}")
+        return self._match.referee.due()

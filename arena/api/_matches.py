@@ -44,7 +44,7 @@ class Match:
     def __init__(self, log: Log) -> None:
         self._log, self.id, self.game, self.options = log, log.id, log.game, log.options
         self.bots, self.payoffs, self.output = tuple(log.bots), tuple(log.payoffs), tuple(log.output)
-        self.faults = tuple(log.faults)
+        self.faults = tuple(fault.plain() for fault in log.faults)
         self.rounds = tuple(Round(tuple(one.actions), one.payoffs) for one in log.rounds)
 
     def events(self, round: int, seat: int | None = None) -> tuple[Event, ...]:

@@ -65,7 +65,7 @@ def play(
     from arena.config.lineup import read_named, require_loading
     from arena.play.human_match import HumanMatch, Participant, person_name, terms_for_people
     from arena.play.opponents import opponent
-    from arena.play.terminal import Screen, TerminalSeat
+    from arena.play.terminal import Screen
     from arena.referee.seats.factory import SeatFactory
 
     game, people = choose_game(game_name), people or len(names) or 1
@@ -93,7 +93,7 @@ def play(
         if terms.rounds == 1:
             say()
         try:
-            match.play(factory, {seat: TerminalSeat(screen) for seat in match.people}, screen.watch)
+            screen.play(factory)
         finally:
             screen.hide()
             _sum_up(match)

@@ -15,12 +15,13 @@ from arena.errors import InputError
 from arena.files import missing
 from arena.games import BUILT_IN, find_game
 from arena.games.core.base import AnyGame
-from arena.limits import BotFault
 from arena.referee.log import ID_LENGTH, Log
 from arena.referee.match import play_match
-from arena.referee.seats.factory import Bot, SeatFactory
+from arena.referee.seats.factory import SeatFactory
+from arena.referee.seats.in_process import Bot
 from arena.referee.seeds import Deals, derive, secret_from
 from arena.runtime.briefing import Briefing
+from arena.runtime.faults import BotFault
 from arena.terms import Terms, identity_of
 from arena.text import listed, span
 
@@ -122,4 +123,4 @@ def _load(factory: SeatFactory, name: str, files: Bot, briefing: Briefing | None
     try:
         return factory.try_loading(files, briefing)
     except BotFault as fault:
-        raise InputError(f"{name} does not load: {fault.message}") from None
+        raise InputError(f"{name} does not load: {fault}") from None

@@ -1,24 +1,21 @@
-"""A match with people in it. They are seats like any other, under the same referee."""
+"""A match with people in it, under the same referee as any other."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
-
-from msgspec.structs import replace
 
 from arena.botfiles.reading import BotFiles
 from arena.config.lineup import default_terms, numbered
 from arena.config.typed_values import GivenOptions, read_options
 from arena.errors import InputError
 from arena.games.core.base import AnyGame, Round, parts_of
-from arena.games.core.values import Dealt
+from arena.games.core.values import Action, Dealt, Observation
 from arena.referee.log import ID_LENGTH, Log
-from arena.referee.match import Referee, Stop
-from arena.referee.replay import Watcher
-from arena.referee.seats.base import Seat
+from arena.referee.match import Match, Stop
+from arena.referee.narrator import Narrator
+from arena.referee.referee import Watcher
 from arena.referee.seats.factory import SeatFactory
-from arena.referee.seeds import Deals, derive, new_secret, secret_from
-from arena.runtime.briefing import Briefing
+from arena.referee.seeds import Deals, derive, new_secret, seat_seeds, secret_from
 from arena.terms import Terms
 from arena.text import one_line
 
@@ -42,59 +39,69 @@ def person_name(typed: str) -> str:
 
 
 class HumanMatch:
+    """After `start` and each `play`, either a person must decide or the match is over."""
+
     def __init__(self, terms: Terms, participants: Sequence[Participant], seed: str | None = None) -> None:
         named = numbered(participants)
         self.terms, self.names = terms, [one_line(name) for name, _ in named]
-        self._bots = [files for _, files in named]
-        self.people = [seat for seat, files in enumerate(self._bots) if files is None]
-        self._key = new_secret() if seed is None else derive(secret_from(seed), "people")
-        self._seeds = [derive(self._key, "seat", seat).hex() for seat in range(terms.seats)]
-        self._referee: Referee | None = None
-        self._faults_told = 0
-        self.last_round: Round | None = None
-        """The latest that was finished."""
+        self._bots = {seat: files for seat, (_, files) in enumerate(named) if files}
+        self.people = [seat for seat in range(terms.seats) if seat not in self._bots]
+        key = new_secret() if seed is None else derive(secret_from(seed), "people")
+        self._seeds, self._deals = seat_seeds(key, terms.seats), Deals(derive(key, "deals"))
+        self._match = Match(terms, {}, self._watch)
+        self.due: Observation | None = None
         self.cards_left = [0] * terms.seats
         """Summed over the finished rounds."""
 
-    def play(self, factory: SeatFactory, people: Mapping[int, Seat], watch: Watcher) -> None:
-        """Until the match ends, a person raises Stop, or no person is dealt in any more."""
+    def narrator(self, seat: int) -> Narrator:
+        return Narrator(self.terms.game, self.names, seat, self._match.referee.faults, live=True)
 
-        def watch_for_the_end(state: Round) -> None:
-            dealt = {event.seat for event in state.seen(None) if isinstance(event, Dealt)}
-            if self.last_round and dealt and dealt.isdisjoint(people):
-                raise Stop
-            watch(state)
+    def start(self, factory: SeatFactory, watch: Watcher) -> None:
+        """`watch` sees the round after the deal and after each action. It may raise Stop."""
+        self._watcher = watch
+        self._match.seat(factory.seats(self.terms, self._bots, self._seeds))
+        self._play_on(None)
 
-        with ExitStack() as stack, suppress(Stop):
-            seats = [
-                people[seat]
-                if files is None
-                else stack.enter_context(closing(factory.seat(files, Briefing(self.terms, seat, seed))))
-                for seat, (files, seed) in enumerate(zip(self._bots, self._seeds, strict=True))
-            ]
-            self._referee = Referee(self.terms, seats, Deals(derive(self._key, "deals")))
-            self._referee.play(self._note_round, watch_for_the_end)
+    def play(self, action: Action) -> None:
+        """Raises IllegalAction, and then the same decision is still due."""
+        self._play_on(action)
 
-    def _note_round(self, state: Round) -> None:
-        self.last_round = state
-        for pile in state.scene(None).piles:
-            if pile.label == "hand" and pile.seat is not None:
-                self.cards_left[pile.seat] += len(pile.cards)
+    def patrol(self) -> None:
+        """While a person thinks, nothing else watches the bots."""
+        for seat in self._match.seats.values():
+            seat.patrol()
 
-    def new_faults(self) -> list[str]:
-        """A line for each since the last call. A fault's message is left out, for it can name the bot's cards."""
-        faults = self._referee.faults[self._faults_told :] if self._referee else []
-        self._faults_told += len(faults)
-        return [f"{self.names[one.seat]} faults ({one.kind}), and the referee plays out its round" for one in faults]
+    def close(self) -> None:
+        self._match.close()
 
     def log(self) -> Log | None:
         """Of the rounds that were finished; None if none was."""
-        if not (self._referee and (count := len(self._referee.rounds))):
+        if not self._match.referee.rounds:
             return None
-        bots = [(name, files.digest if files else "") for name, files in zip(self.names, self._bots, strict=True)]
-        log = self._referee.log(new_secret().hex()[:ID_LENGTH], bots, self._seeds)
-        faults, forfeits = ([one for one in marks if one.round < count] for marks in (log.faults, log.forfeits))
-        return replace(log, stopped=count < log.planned_rounds, faults=faults, forfeits=forfeits)
+        bots = [(name, self._bots[seat].digest if seat in self._bots else "") for seat, name in enumerate(self.names)]
+        return self._match.log(new_secret().hex()[:ID_LENGTH], bots, self._seeds)
+
+    def _play_on(self, action: Action | None) -> None:
+        match, due = self._match, None
+        with suppress(Stop):
+            if action is not None:
+                match.play(action)
+                due = match.referee.due()
+            while due is None and match.deal(self._deals):
+                due = match.referee.due()
+            if due is None:
+                match.finish()
+        self.due = due
+
+    def _watch(self, state: Round) -> None:
+        dealt = {event.seat for event in state.seen(None) if isinstance(event, Dealt)}
+        if state.number and dealt and dealt.isdisjoint(self.people):
+            raise Stop  # every person is out
+        self._watcher(state)
+        if state.turn is None:
+            for pile in state.scene(None).piles:
+                if pile.label == "hand" and pile.seat is not None:
+                    self.cards_left[pile.seat] += len(pile.cards)
 
 
 def winners(log: Log, game: AnyGame) -> list[int]:

@@ -3,6 +3,7 @@
 import io
 import sys
 import textwrap
+from contextlib import closing, suppress
 
 from rich.text import Text
 
@@ -11,7 +12,7 @@ from arena.games.core.values import Action, Observation
 from arena.play.human_match import HumanMatch
 from arena.play.table_text import table_lines
 from arena.referee.match import Stop
-from arena.referee.seats.base import Seat
+from arena.referee.seats.factory import SeatFactory
 from arena.reports.output.terminal import console
 from arena.text import one_line
 
@@ -29,36 +30,39 @@ class Screen:
         self._typing = bool(sys.stdin and sys.stdin.isatty())
         self._viewer = match.people[0] if len(match.people) == 1 else None
         self._waiting: dict[int, list[Text]] = {seat: [] for seat in match.people}
-        self._told = dict.fromkeys(match.people, 0)
+        self._narrators = {seat: match.narrator(seat) for seat in match.people}
         self._state: Round | None = None
-        self._turns = 0
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
 
-    def watch(self, state: Round) -> None:
-        self._turns += 1
-        if state is not self._state:
-            self._state, self._turns, self._told = state, 0, dict.fromkeys(self._told, 0)
-        faults, rounds = self._match.new_faults(), self._match.terms.rounds
+    def play(self, factory: SeatFactory) -> None:
+        """Until the match ends, a person quits, or the input ends."""
+        with closing(self._match) as match, suppress(Stop):
+            match.start(factory, self._watch)
+            while obs := match.due:
+                self._hand_over(obs.seat)
+                self._show(Text(), Text(f"Turn {self._narrators[obs.seat].turns + 1}", "bold"), *self._table(obs.seat))
+                while True:
+                    try:
+                        match.play(self._ask(obs))
+                        break
+                    except IllegalAction as refusal:
+                        self.say(f"Not allowed: {refusal.why}.")
+
+    def _watch(self, state: Round) -> None:
+        self._state, rounds = state, self._match.terms.rounds
         for seat, lines in self._waiting.items():
-            if self._turns == 0 and rounds > 1:
+            news = self._narrators[seat].news(state)
+            if self._narrators[seat].turns == 0 and rounds > 1:
                 lines += [Text(), Text(f"Round {state.number + 1} of {rounds}", "bold underline")]
-            events = state.seen(seat)
-            told = (
-                self._game.describe(events[at], events[:at], self._names) for at in range(self._told[seat], len(events))
-            )
-            lines += [self._wrapped(line, "  ") for line in (*faults, *filter(None, told))]
-            self._told[seat] = len(events)
+            lines += [self._wrapped(line.text, "  ") for line in news]
             if state.turn is None:
                 lines += [Text(), Text("The round is over", "bold"), *self._table(seat)]
         self._catch_up()
 
-    def ask(self, obs: Observation, again: bool) -> Action:
+    def _ask(self, obs: Observation) -> Action:
         """Raises Stop if the person quits, or the input ends."""
         offer = f"You can {parts_of(self._game).presenter.offer(obs, self._names)}."
-        if not again:
-            self._hand_over(obs.seat)
-            self._show(Text(), Text(f"Turn {self._turns + 1}", "bold"), *self._table(obs.seat))
         self.say(offer)
         while True:
             typed = self._read(f"{self._names[obs.seat]}> ")
@@ -130,18 +134,3 @@ class Screen:
         for line in lines:
             line.highlight_regex(r"\b(10|[2-9JQKA])[♦♥]", "red")
             self._out.print(line)
-
-
-class TerminalSeat(Seat):
-    def __init__(self, screen: Screen) -> None:
-        super().__init__()
-        self._screen, self._again = screen, False
-
-    def act(self, obs: Observation) -> Action:
-        again, self._again = self._again, False
-        return self._screen.ask(obs, again)
-
-    def reconsiders(self, refusal: IllegalAction) -> bool:
-        self._screen.say(f"Not allowed: {refusal.why}.")
-        self._again = True
-        return True

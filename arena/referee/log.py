@@ -6,13 +6,14 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from arena.errors import InputError
 from arena.games.core.base import AnyGame
 from arena.games.core.catalog import exact_game
 from arena.games.core.schema import union
-from arena.limits import FaultKind, Limits
+from arena.limits import Limits
+from arena.runtime.faults import Cause, FaultKind
 from arena.terms import Terms
 
 FORMAT = 2
@@ -32,6 +33,14 @@ class Fault(Struct, frozen=True):
     kind: FaultKind
     message: str
     traceback: str = ""
+
+
+class LoggedFault(Fault, frozen=True):
+    cause: Cause | UnsetType = UNSET
+    """The parts that `message` is made of. Format 1 has none."""
+
+    def plain(self) -> Fault:
+        return Fault(self.seat, self.round, self.turn, self.kind, self.message, self.traceback)
 
 
 class Forfeit(Struct, frozen=True):
@@ -70,7 +79,7 @@ class MatchLog(Struct, Generic[OptionsT, ActionT], frozen=True, omit_defaults=Tr
     seeds: list[str]
     planned_rounds: int
     payoffs: list[int]
-    faults: list[Fault]
+    faults: list[LoggedFault]
     forfeits: list[Forfeit]
     output: list[str]
     rounds: list[RoundLog[ActionT]]

@@ -1,14 +1,14 @@
 """Running a log through the rules again. No bot is needed."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from arena.errors import InputError
 from arena.games.core.base import IllegalAction, Round
-from arena.referee.log import Log, RoundLog, game_of
-
-Watcher = Callable[[Round], object]
+from arena.referee.log import Log, RoundLog, terms_of
+from arena.referee.referee import Referee, Watcher
+from arena.referee.seeds import Deals, Shuffled
 
 
 class Mismatch(Exception):
@@ -29,31 +29,29 @@ def replay(log: Log, watch: Watcher | None = None) -> Iterator[Round]:
 
 def moments(log: Log) -> Iterator[tuple[Round, int]]:
     """The round after the deal and after each action, with the number of turns taken. Raises Mismatch."""
-    game, seats = game_of(log), len(log.bots)
-    totals = [0] * seats
-    state = None
+    referee, totals = Referee(terms_of(log)), [0] * len(log.bots)
     for number, played in enumerate(log.rounds):
-        shuffles = _RecordedShuffles(played)
+        dealer = _RecordedDealer(played)
         try:
-            state = game.start(log.options, seats, shuffles, state)
-            if state is None:
+            if not referee.deal(dealer):
                 raise Mismatch("the match was already over")
+            state = referee.state
             for turn, action in enumerate(played.actions):
                 if state.turn is None:
                     raise Mismatch(f"turn {turn} comes after the end of the round")
                 yield state, turn
                 try:
-                    state.apply(action)
+                    referee.play(action)
                 except IllegalAction as error:
                     raise Mismatch(f"turn {turn}: {error}") from None
-            _check_ending(state, played, shuffles)
+            _check_ending(state, played, dealer)
         except Mismatch as error:
             raise Mismatch(f"round {number}: {error}") from None
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
         yield state, len(played.actions)
     if totals != log.payoffs:
         raise Mismatch(f"the rounds add up to {totals}, but the log's payoffs are {log.payoffs}")
-    if len(log.rounds) < log.planned_rounds and not log.stopped and game.start(log.options, seats, tuple, state):
+    if not log.stopped and referee.deal(Deals(b"")):
         raise Mismatch(f"it stops after {len(log.rounds)} of its {log.planned_rounds} rounds")
 
 
@@ -63,7 +61,7 @@ def trusting(log: Log) -> Iterator[None]:
     try:
         yield
     except Mismatch as error:
-        raise InputError(f"match {log.id} is damaged, for the rules contradict its log: {error}") from None
+        raise InputError(f"match {log.id} is damaged, because the rules contradict its log: {error}") from None
 
 
 def mismatch_in(log: Log) -> str | None:
@@ -75,20 +73,20 @@ def mismatch_in(log: Log) -> str | None:
     return None
 
 
-def _check_ending(state: Round, played: RoundLog[Any], shuffles: "_RecordedShuffles") -> None:
+def _check_ending(state: Round, played: RoundLog[Any], dealer: "_RecordedDealer") -> None:
     if state.turn is not None:
         raise Mismatch("the actions stop before the round is over")
     if state.payoffs != played.payoffs:
         raise Mismatch(f"the rules give payoffs {list(state.payoffs)}, but the log has {list(played.payoffs)}")
-    if shuffles.left:
+    if dealer.left:
         raise Mismatch("it has shuffles that the rules do not make")
 
 
-class _RecordedShuffles:
+class _RecordedDealer:
     def __init__(self, played: RoundLog[Any]) -> None:
         self.left = [] if played.deck is None else [played.deck, *played.reshuffles]
 
-    def __call__(self, given: Iterable[Any]) -> tuple[Any, ...]:
+    def shuffle(self, round_number: int, count: int, given: Iterable[Any]) -> Shuffled:
         cards = tuple(given)
         if not self.left:
             raise Mismatch("a shuffle is missing")
@@ -96,4 +94,4 @@ class _RecordedShuffles:
         if sorted(names) != sorted(spelt):
             raise Mismatch(f"the deck is not a shuffle of the game's {len(cards)} cards")
         by_name = dict(zip(spelt, cards, strict=True))
-        return tuple([by_name[name] for name in names])
+        return tuple([by_name[name] for name in names]), names

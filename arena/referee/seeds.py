@@ -37,6 +37,11 @@ def permutation(key: bytes, size: int) -> list[int]:
     return sorted(range(size), key=numbers.__getitem__)
 
 
+def seat_seeds(key: bytes, seats: int) -> list[str]:
+    """What each bot's generators are seeded from. `key` is the match's own."""
+    return [derive(key, "seat", seat).hex() for seat in range(seats)]
+
+
 def reseeded(briefing: Briefing, restarts: int) -> Briefing:
     """A restarted bot gets new generators, or chance would lead it to the same crash again."""
     return msgspec.structs.replace(briefing, seed=f"{briefing.seed}+{restarts}") if restarts else briefing

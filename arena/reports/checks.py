@@ -5,10 +5,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from arena.botfiles.reading import MAIN, BotFiles
 from arena.games.core.base import parts_of
-from arena.reports.commentary import recent_lines
+from arena.referee.narrator import recent_lines
 from arena.reports.output.terminal import Column, plain_table
+from arena.runtime.faults import Cause, Place
 from arena.text import counted, decode, one_line, shorten
 from arena.tools.check import CheckResult, Problem
 
@@ -40,11 +43,12 @@ def document(problems: Sequence[Problem], results: Sequence[CheckResult], bot: B
 
 
 def problem_entry(problem: Problem, bot: BotFiles) -> dict[str, Any]:
+    place, message = problem.cause.place, _message(problem)
     return {
         "kind": problem.kind,
-        "message": f"{problem.place}: " * bool(problem.place) + with_advice(problem.kind, problem.message),
-        "place": problem.place or None,
-        "source": _source_line(problem.place, bot) or None,
+        "message": f"{place}: {message}" if place else message,
+        "place": place and str(place),
+        "source": (place and _source_line(place, bot)) or None,
         "situation": " ".join(line.strip() for line in _situation(problem)) or None,
         "times": problem.times,
     }
@@ -79,11 +83,11 @@ def problem_lines(problems: Sequence[Problem], bot: BotFiles) -> Iterator[str]:
     for number, problem in enumerate(problems[:MAX_PROBLEMS], 1):
         often = f", {problem.times:,} times" if problem.times > 1 else ""
         yield from ("", f"Problem {number} ({problem.kind}{often})")
-        if problem.place:
-            yield f"  {one_line(problem.place)}:"
-        if source := _source_line(problem.place, bot):
-            yield f"      {one_line(source)}"
-        yield from _wrapped(with_advice(problem.kind, problem.message), "  ")
+        if place := problem.cause.place:
+            yield f"  {one_line(str(place))}:"
+            if source := _source_line(place, bot):
+                yield f"      {one_line(source)}"
+        yield from _wrapped(_message(problem), "  ")
         for line in _situation(problem):
             yield from _wrapped(line.strip(), "  " + " " * (len(line) - len(line.lstrip())))
     if len(problems) > MAX_PROBLEMS:
@@ -95,9 +99,13 @@ def _used(result: CheckResult) -> dict[str, float | None]:
     return seconds | {"memory_mb": None if result.memory is None else round(result.memory / 2**20, 1)}
 
 
-def with_advice(kind: str, message: str) -> str:
+def with_advice(kind: str, cause: Cause) -> str:
     """A fault's message, with general advice if it has none of its own."""
-    return f"{message}. {_WHAT_TO_DO[kind]}" if kind in _WHAT_TO_DO and "; " not in message else message
+    return f"{cause}. {_WHAT_TO_DO[kind]}" if kind in _WHAT_TO_DO and not cause.advice else str(cause)
+
+
+def _message(problem: Problem) -> str:
+    return with_advice(problem.kind, replace(problem.cause, place=None))
 
 
 def _situation(problem: Problem) -> Iterator[str]:
@@ -113,11 +121,9 @@ def _situation(problem: Problem) -> Iterator[str]:
         yield f"It happened in {terms.heading}, as it was told how a round had ended."
 
 
-def _source_line(place: str, bot: BotFiles) -> str:
-    file, _, number = place.rpartition(", line ")
-    lines = decode(bot.files.get(MAIN if file == bot.main_label else file, b"")).split("\n")
-    known = number.isdecimal() and len(number) < 10 and 0 < int(number) <= len(lines)
-    return shorten(lines[int(number) - 1].strip(), 200) if known else ""
+def _source_line(place: Place, bot: BotFiles) -> str:
+    lines = decode(bot.files.get(MAIN if place.file == bot.main_label else place.file, b"")).split("\n")
+    return shorten(lines[place.line - 1].strip(), 200) if 0 < place.line <= len(lines) else ""
 
 
 def _wrapped(text: str, indent: str) -> list[str]:

@@ -2,14 +2,13 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from rich.cells import cell_len
 
 from arena.games.core.base import AnyGame, Round
 from arena.games.core.scene import Pile, Scene, spell
-from arena.games.core.values import Event
 from arena.referee.log import Fault, Log, game_of
+from arena.referee.narrator import Narrator
 from arena.referee.replay import replay
 from arena.reports.output.terminal import Column, aligned
 from arena.text import counted, listed, one_line, printable
@@ -18,41 +17,34 @@ _WIDTH = 80
 
 
 class Commentator:
-    """Watches rounds as they are replayed, and tells of each what `viewer` could know, or everything."""
+    """Lays out a narrator's lines for a terminal, round by round."""
 
     def __init__(self, game: AnyGame, names: Sequence[str], viewer: int | None, faults: Sequence[Fault] = ()) -> None:
-        self._game, self._viewer = game, viewer
-        self._names = [one_line(name) for name in names]
-        self._faults = {(fault.round, fault.turn): fault for fault in faults}
-        self._state: Round | None = None
+        self._names, self._viewer = names, viewer
+        self.narrator = Narrator(game, names, viewer, faults)
+        self._lines: list[str] = []
 
     def watch(self, state: Round) -> None:
         """Call this after the deal and after each action."""
-        if state is not self._state:
-            self._state, self._told, self._turns, self._hand = state, 0, -1, ""
-            self._lines: list[str] = []
-        if fault := self._faults.get((state.number, self._turns)):
-            self._lines += _wrapped("    !  ", f"{self.fault_text(fault)}. The referee plays out its round.")
-        events = state.seen(self._viewer)
-        label, hand = f"{self._turns:5}" if self._turns >= 0 else "", self._hand
-        for place in range(self._told, len(events)):
-            if text := self._game.describe(events[place], events[:place], self._names):
-                self._lines += _with_hand(_wrapped(f"{label:5}  ", text), hand)
+        self._state, news = state, self.narrator.news(state)
+        if self.narrator.turns == 0:
+            self._lines, self._hand = [], ""
+        label, hand = str(self.narrator.turns - 1) if self.narrator.turns else "", self._hand
+        for line in news:
+            if line.event is None:
+                self._lines += _wrapped("    !  ", line.text)
+            else:
+                self._lines += _with_hand(_wrapped(f"{label:>5}  ", line.text), hand)
                 label = hand = ""
-        self._told, self._turns = len(events), self._turns + 1
         self._hand = self._hand_of_seat_to_act(state)
 
     def round_lines(self, finished: bool = True) -> list[str]:
         """The lines of the round that was last watched, and how it left the table."""
         state = self._state
-        assert state is not None
         if not finished:
             return [*self._lines, "       The record stops here, before the end."]
-        ending = f"After {counted(self._turns, 'turn')}:"
+        ending = f"After {counted(self.narrator.turns, 'turn')}:"
         return [*self._lines, f"       {ending}", *self._table(state.scene(self._viewer), state.payoffs)]
-
-    def fault_text(self, fault: Fault) -> str:
-        return f"{self._names[fault.seat]} faults ({fault.kind}): {one_line(fault.message)}"
 
     def _hand_of_seat_to_act(self, state: Round) -> str:
         if state.turn is None or self._viewer not in (None, state.turn):
@@ -94,12 +86,7 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
         if only_round in (None, state.number):
             yield from ("", f"Round {state.number}", *commentator.round_lines())
-            for fault in faults:
-                if (fault.round, fault.turn) == (state.number, None):
-                    yield f"    !  After its last turn, {commentator.fault_text(fault)}"
-            for forfeit in log.forfeits:
-                if forfeit.round == state.number and viewer in (None, forfeit.seat):
-                    yield f"    !  {names[forfeit.seat]} forfeits. The referee takes its seat from here on."
+            yield from (f"    !  {line.text}" for line in commentator.narrator.after_the_round(log.forfeits))
             yield f"       Score so far: {_scores(names, totals)}"
 
     yield from ("", f"Final score, in {game.payoff_unit(log.options)}: {_scores(names, log.payoffs)}")
@@ -107,11 +94,6 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
     for seat, output in enumerate(log.output):
         if output and viewer in (None, seat):
             yield from ("", f"Printed by {names[seat]} during the match:", *_quoted(output))
-
-
-def recent_lines(game: AnyGame, events: Sequence[Event], names: Sequence[str], most: int) -> list[str]:
-    lines = (game.describe(events[place], events[:place], names) for place in reversed(range(len(events))))
-    return [one_line(line) for line in islice(filter(None, lines), most)][::-1]
 
 
 def _wrapped(lead: str, text: str) -> list[str]:

@@ -6,10 +6,10 @@ from typing import Any
 
 from arena.games.core.scene import spell
 from arena.games.core.values import Action
-from arena.limits import BotFault
 from arena.referee.log import Fault, Log, game_of
-from arena.reports.commentary import recent_lines
+from arena.referee.narrator import recent_lines
 from arena.reports.output.terminal import Column, plain_table
+from arena.runtime.faults import BotFault
 from arena.text import counted, one_line, shorten
 from arena.tools.decisions import Decision, Difference
 
@@ -17,7 +17,9 @@ _MAX_ROWS = 50
 
 
 def outcome(answer: Action | Fault | BotFault) -> str:
-    return repr(answer) if isinstance(answer, Action) else one_line(f"a fault ({answer.kind}): {answer.message}")
+    if isinstance(answer, Action):
+        return repr(answer)
+    return one_line(f"a fault ({answer.kind}): {answer.message if isinstance(answer, Fault) else answer}")
 
 
 def recorded(decision: Decision) -> str:

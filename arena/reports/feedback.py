@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec.structs import replace
 
 from arena.botfiles.reading import passed_over
-from arena.referee.log import Fault, Log
+from arena.referee.log import Log, LoggedFault
 from arena.referee.replay import trusting
 from arena.reports import leaderboard
 from arena.reports.checks import with_advice
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
 from arena.reports.output.terminal import Column, plain_table
-from arena.runtime.python.advice import gist
+from arena.runtime.faults import Cause, mistake
 from arena.text import counted, listed, one_line, printable
 from arena.tournament.results.by_bot import Appearance, appearances_by_bot, by_opponent, faulty, notable_rounds
 from arena.tournament.results.standings import Standings
@@ -82,7 +82,7 @@ def _ranked(
     results: Store, standings: Standings, appearances: dict[str, list[Appearance]], name: str
 ) -> dict[str, str]:
     own = appearances[name]
-    faults: list[tuple[Appearance, Fault]] = []
+    faults: list[tuple[Appearance, LoggedFault]] = []
     printed, room = [], _MAX_PRINTED
     for appearance in own:
         log = results.log(appearance.match.id)
@@ -138,7 +138,7 @@ def _results(standings: Standings, appearances: dict[str, list[Appearance]], nam
     yield from ("", *plain_table([Column("Against", "left"), *map(Column, ("Won", "Drawn", "Lost"))], outcomes))
 
 
-def _faults(faults: list[tuple[Appearance, Fault]], matches: int) -> Iterator[str]:
+def _faults(faults: list[tuple[Appearance, LoggedFault]], matches: int) -> Iterator[str]:
     if not faults:
         yield from ("", "It had no faults.")
         return
@@ -148,15 +148,16 @@ def _faults(faults: list[tuple[Appearance, Fault]], matches: int) -> Iterator[st
 
     alike = defaultdict(list)
     for appearance, fault in faults:
-        line = fault.traceback.rpartition("\n  File")[2].partition("\n")[0]
-        alike[fault.kind, line, gist(fault.message)].append((appearance, fault))
+        alike[mistake(fault.kind, fault.cause) if fault.cause else (fault.kind, fault.traceback)].append(
+            (appearance, fault)
+        )
     for group in sorted(alike.values(), key=len, reverse=True)[:_MAX_FAULTS]:
         (appearance, fault), count = group[0], len(group)
         yield from (
             "",
             f"{fault.kind}, {counted(count, 'time')}; first in round {fault.round} against {_others(appearance)}:",
         )
-        yield from _wrapped(with_advice(fault.kind, fault.message))
+        yield from _wrapped(with_advice(fault.kind, fault.cause or Cause(fault.message)))
         yield from (f"  | {line}" for line in printable(fault.traceback).splitlines())
 
 
@@ -164,7 +165,9 @@ def _only_of(log: Log, seat: int) -> Log:
     def own(values: list[str]) -> list[str]:
         return [value * (place == seat) for place, value in enumerate(values)]
 
-    faults = [one if one.seat == seat else replace(one, message="", traceback="") for one in log.faults]
+    faults = [
+        one if one.seat == seat else LoggedFault(one.seat, one.round, one.turn, one.kind, "") for one in log.faults
+    ]
     return replace(log, output=own(log.output), seeds=own(log.seeds), faults=faults)
 
 

@@ -1,15 +1,38 @@
 """Holding a bot's process to its limits of time, memory and threads."""
 
 import time
+from typing import NamedTuple
 
 from arena.errors import MachineError
-from arena.limits import BACKSTOP, Allowance, BotFault, out_of_memory
+from arena.runtime.faults import BotFault
 from arena.sandbox.meter import Vitals, available_cores, meter_for
 
+BACKSTOP = 3
+"""A bot that sleeps is stopped at this many times its CPU limit."""
 MAX_THREADS = 256
 
 _CPU_BETWEEN_CHECKS = 0.02
 """A bot that always answers quickly is still checked this often, too often for it to amass threads or memory."""
+
+
+class Budget:
+    """What is left of a bot's time for a match."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds, self.cpu, self.sleep = seconds, seconds, BACKSTOP * seconds
+
+    @property
+    def spent(self) -> bool:
+        return self.cpu < 0 or self.sleep < 0
+
+
+class Allowance(NamedTuple):
+    """The CPU time for one answer."""
+
+    seconds: float
+    name: str
+    budget: Budget | None = None
+    """What the time is charged to."""
 
 
 class Monitor:
@@ -78,7 +101,7 @@ class Monitor:
 
     def _excess(self, vitals: Vitals) -> BotFault | None:
         if vitals.memory > self._memory_mb << 20:
-            return out_of_memory(self._memory_mb, "it was stopped as it grew")
+            return BotFault("memory", f"it went over memory_mb ({self._memory_mb} MB): it was stopped as it grew")
         if vitals.threads > MAX_THREADS:
             return BotFault("memory", f"it started more than {MAX_THREADS} threads")
         return None

@@ -8,11 +8,13 @@ import signal
 import time
 
 from arena.errors import MachineError
-from arena.limits import Allowance, BotFault
+from arena.runtime.base import Runtime
+from arena.runtime.faults import BotFault
 from arena.runtime.output import Output
-from arena.runtime.python.wire import HEADER, MAX_REPLY, PLACES, Confinement, encode, replies
+from arena.runtime.python.wire import encode, python_runtime
 from arena.sandbox.fork_client import ForkClient
-from arena.sandbox.monitor import Monitor
+from arena.sandbox.kernel.confine import Confinement
+from arena.sandbox.monitor import Allowance, Monitor
 
 _TICK_MS = 10
 _TICK = _TICK_MS / 1000
@@ -24,7 +26,12 @@ _SHORT_READ = 256  # small enough for Python's quickest allocator
 
 class BotProcess:
     def __init__(
-        self, fork_client: ForkClient, confinement: Confinement, output: Output, neighbours: "set[BotProcess]"
+        self,
+        fork_client: ForkClient,
+        confinement: Confinement,
+        runtime: Runtime,
+        output: Output,
+        neighbours: "set[BotProcess]",
     ) -> None:
         """Fork a process and have it confine itself. The bot is not loaded yet, so nothing is its fault.
 
@@ -53,7 +60,10 @@ class BotProcess:
                     os.close(pipe)
             self._monitor = Monitor(self._pid, confinement.memory_mb)
             self.meter = self._monitor.meter
-            replies((), confinement.memory_mb).ready(self.exchange(encode(confinement), _CONFINING))
+            self._runtime: Runtime = python_runtime((), confinement.memory_mb)  # it is Python until it is confined
+            self._picks = runtime.picks
+            self._runtime.ready(self.exchange(encode(confinement), _CONFINING))
+            self._runtime = runtime
             neighbours.add(self)
         except (BotFault, OSError) as error:
             self.close()
@@ -63,18 +73,25 @@ class BotProcess:
             raise
 
     def exchange(self, request: bytes, allowance: Allowance) -> bytes:
-        """Send a request and return the whole message that answers it, or raise BotFault."""
+        self.send(request)
+        return self.receive(allowance)
+
+    def send(self, request: bytes) -> None:
+        """It never waits. What the pipe has no room for is written during `receive`."""
         try:
-            sent = os.write(self._requests, request)
+            self._unsent = request[os.write(self._requests, request) :]
         except (BlockingIOError, BrokenPipeError):
-            sent = 0
+            self._unsent = request
+
+    def receive(self, allowance: Allowance) -> bytes:
+        """The whole reply to the last request. Raises BotFault."""
         data = b""
-        if sent == len(request):
+        if not self._unsent:
             # On a shared core, the write usually hands over to the bot, and its answer is here already.
             data = self._read(_SHORT_READ) or (self._poller.poll(_TICK_MS) and self._read(_SHORT_READ)) or b""
-            if data in PLACES and time.monotonic() < self._monitor.trusted_until:
+            if data in self._picks and time.monotonic() < self._monitor.trusted_until:
                 return data
-        data = self._wait(request[sent:], data, allowance)
+        data = self._wait(self._unsent, data, allowance)
         self._monitor.answered(allowance)
         return data
 
@@ -94,7 +111,7 @@ class BotProcess:
     def _wait(self, unsent: bytes, data: bytes, allowance: Allowance) -> bytes:
         """The patient path: for a bot that thinks, prints, or misbehaves."""
         last_look = time.monotonic()
-        while not _is_whole(data):
+        while not self._runtime.is_whole(data):
             now = time.monotonic()
             if now - last_look >= _TICK:
                 # A long gap means that the referee itself was suspended or starved, so it counts as a short one.
@@ -162,12 +179,3 @@ class BotProcess:
                 self._output.add(os.read(self._printed, _READ_SIZE))
             for pipe in (self._requests, self._replies, self._printed):
                 os.close(pipe)
-
-
-def _is_whole(data: bytes) -> bool:
-    if len(data) < HEADER:
-        return False
-    size = HEADER + int.from_bytes(data[:HEADER])
-    if size > MAX_REPLY or len(data) > size:
-        raise BotFault("protocol", "it sent bytes that are not a message")
-    return len(data) == size

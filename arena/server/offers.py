@@ -9,11 +9,11 @@ from msgspec import Meta, Struct, inspect
 from arena.botfiles.reading import BotFiles
 from arena.errors import InputError
 from arena.games.core.base import AnyGame
-from arena.limits import BotFault
 from arena.play.human_match import HumanMatch, Participant, person_name, terms_for_people
 from arena.play.opponents import LEVELS, opponent
 from arena.referee.seats.factory import SeatFactory
 from arena.runtime.briefing import Briefing
+from arena.runtime.faults import BotFault
 from arena.text import one_line, shorten
 
 MAX_ROUNDS = 200
@@ -54,7 +54,7 @@ class Offers:
                 factory.try_loading(files, Briefing(terms))
                 self._bots[game.name][f"bot-{len(self._bots[game.name])}"] = _Bot(one_line(name), name, files)
             except BotFault as fault:
-                reasons.append(fault.message)
+                reasons.append(str(fault))
         if len(reasons) == len(self._games):
             raise InputError(f"{name} does not load for any game that is offered: {reasons[0]}")
 

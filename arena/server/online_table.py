@@ -1,21 +1,21 @@
-"""An online table. Its referee runs in a thread of its own, where a person's seat waits for the browser's move."""
+"""An online table. It has a thread only while its bots play, and none while it waits for a person."""
 
 import contextlib
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
+from arena.errors import MachineError
 from arena.games.core.base import Round, parts_of
-from arena.games.core.values import Action, Observation
+from arena.games.core.values import Observation
 from arena.play.human_match import HumanMatch, verdict
 from arena.referee.match import Stop
-from arena.referee.seats.base import Seat
 from arena.referee.seats.factory import SeatFactory
-from arena.runtime.python.in_process import IN_PROCESS_LOCK
 from arena.server.refusals import Refusal
 from arena.server.seat_view import SeatView
 
@@ -40,19 +40,22 @@ class _Prompt:
     obs: Observation
     controls: dict[str, Any]
     asked: float
-    answer: Action | None = None
 
 
 class OnlineTable:
-    def __init__(self, match: HumanMatch, timeouts: Timeouts) -> None:
-        self.match, self._timeouts = match, timeouts
+    def __init__(
+        self, match: HumanMatch, factory: SeatFactory, timeouts: Timeouts, on_end: Callable[[Exception | None], object]
+    ) -> None:
+        self.match, self._factory, self._timeouts, self._on_end = match, factory, timeouts, on_end
+        self._opened = time.monotonic()
+        self._thread: threading.Thread | None = None
         self.status: Literal["waiting", "playing", "over"] = "waiting"
         self.version = 0
         self.listeners: set[Callable[[], object]] = set()
         """Called from any thread whenever there is news."""
-        self._views = {seat: SeatView(match.terms.game, match.names, seat) for seat in match.people}
+        self._views = {seat: SeatView(match, seat) for seat in match.people}
         self._presence = dict.fromkeys(match.people, "invited")
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
         self._state: Round | None = None
         self._actor: int | None = None
         self._totals = [0] * match.terms.seats
@@ -61,32 +64,52 @@ class OnlineTable:
         self._prompts = 0
         self._ending = ""
 
-    # For the referee's thread.
+    # For the thread that plays on.
 
-    def run(self, factory: SeatFactory) -> None:
-        self._factory = factory
-        with self._changed:
-            if not self._changed.wait_for(lambda: self.status != "waiting", self._timeouts.idle_seconds):
-                self._end("Not everyone came, so the table was closed.")
-        if self.status == "playing":
-            people = {seat: _PersonSeat(self._await_move) for seat in self._views}
-            with IN_PROCESS_LOCK if factory.isolation == "none" else contextlib.nullcontext():
-                self.match.play(factory, people, self._watch)
+    def _play_on(self, step: Callable[[], object]) -> None:
+        failure = None
+        try:
+            with self._factory.lock:
+                step()
+                while (obs := self.match.due) and not self._ending:
+                    if self._ask(obs):
+                        return
+                    self.match.play(obs.legal[0])
+        except Exception as error:
+            failure = error
+        try:
+            with contextlib.suppress(MachineError):  # then the bots' processes have gone already
+                self.match.close()
+            self._on_end(failure)
+        finally:
+            self._finish("The game stopped on an error; the server's terminal says which." if failure else "")
 
-    def finish(self, trouble: str = "") -> None:
+    def _ask(self, obs: Observation) -> bool:
+        """Put a decision to its person, unless they are away."""
+        with self._lock:
+            if self._ending or self._presence[obs.seat] != "here":
+                return False
+            assert self._state
+            self._prompts += 1
+            controls = self._views[obs.seat].controls(self._state, obs)
+            self._prompt = _Prompt(self._prompts, obs, controls, time.monotonic())
+            self._announce()
+            return True
+
+    def _finish(self, trouble: str) -> None:
         log = self.match.log()
-        with self._changed:
+        with self._lock:
             result = verdict(log, self.match.terms.game) if log else ""
             self._ending = " ".join(filter(None, [self._ending, trouble, result]))
-            self.status, self._prompt = "over", None
+            self.status = "over"
             self._announce()
 
     def _watch(self, state: Round) -> None:
-        with self._changed:
+        with self._lock:
             if self._ending:
                 raise Stop
             actor = self._actor if state is self._state else None
-            notes, self._notes = [*self._notes, *(["fault", line] for line in self.match.new_faults())], []
+            notes, self._notes = self._notes, []
             if actor is None and self.match.terms.rounds > 1:
                 notes.append(["heading", f"Round {state.number + 1}"])
             self._state, self._actor = state, state.turn
@@ -97,36 +120,24 @@ class OnlineTable:
             if state.turn is not None and state.turn not in self._views:  # otherwise more news is a moment away
                 self._announce()
 
-    def _await_move(self, obs: Observation) -> Action:
-        if self._factory.isolation == "none":
-            IN_PROCESS_LOCK.release()
-        try:
-            with self._changed:
-                return self._wait(obs)
-        finally:
-            if self._factory.isolation == "none":
-                IN_PROCESS_LOCK.acquire()
+    # For the server's threads.
 
-    def _wait(self, obs: Observation) -> Action:
-        assert self._state
-        self._prompts += 1
-        prompt = _Prompt(self._prompts, obs, self._views[obs.seat].controls(self._state, obs), time.monotonic())
-        self._prompt = prompt
-        self._announce()
-        while prompt.answer is None and self._presence[obs.seat] == "here" and not self._ending:
-            if (left := self._seconds_left(prompt)) <= 0:
-                self._go_away(obs.seat, "ran out of time", "The table was closed, because nobody moved.")
-            elif not self._changed.wait(min(left, 1.0)):
-                self._factory.patrol()
-        self._prompt = None
-        if self._ending:
-            raise Stop
-        return obs.legal[0] if prompt.answer is None else prompt.answer
+    def tick(self) -> None:
+        """Call this often, so that the timeouts take effect."""
+        with self._lock:
+            if self.status == "waiting" and time.monotonic() > self._opened + self._timeouts.idle_seconds:
+                self._end("Not everyone came, so the table was closed.")
+            elif self._prompt and self._seconds_left(self._prompt) <= 0:
+                self._go_away(self._prompt.obs.seat, "ran out of time", "The table was closed, because nobody moved.")
+            elif self._prompt:
+                self.match.patrol()
 
-    # For the server's.
+    def wait_for_bots(self, seconds: float) -> None:
+        if self._thread:
+            self._thread.join(seconds)
 
     def arrive(self, seat: int, name: str | None = None) -> None:
-        with self._changed:
+        with self._lock:
             if name:
                 while name in self.match.names[:seat] + self.match.names[seat + 1 :]:
                     name += f"-{seat + 1}"
@@ -141,29 +152,30 @@ class OnlineTable:
 
     def start(self) -> None:
         """The referee plays for those who have yet to come."""
-        with self._changed:
+        with self._lock:
             if self.status == "waiting" and not self._ending:
                 self.status = "playing"
+                self._in_a_thread(partial(self.match.start, self._factory, self._watch))
                 self._announce()
 
     def leave(self, seat: int) -> None:
-        with self._changed:
+        with self._lock:
             if self.status != "over" and self._presence[seat] == "here":
                 self._go_away(seat, "left", "The table was left.")
 
     def close(self, why: str) -> None:
         """At once, without waiting for the referee to stop."""
-        with self._changed:
+        with self._lock:
             if self.status != "over":
-                self.status, self._prompt = "over", None
+                self.status = "over"
                 self._end(why)
 
     def move(self, seat: int, move: Move) -> None:
-        with self._changed:
+        with self._lock:
             prompt, state = self._prompt, self._state
             if prompt is None or state is None or prompt.obs.seat != seat:
                 raise Refusal(409, "It is not your turn.")
-            if prompt.number != move.prompt or prompt.answer is not None:
+            if prompt.number != move.prompt:
                 raise Refusal(409, "That move is for a turn that has passed.")
             if move.choice is not None and 0 <= move.choice < len(prompt.obs.legal):
                 action = prompt.obs.legal[move.choice]
@@ -175,13 +187,12 @@ class OnlineTable:
             if why := state.objection(action):
                 offer = parts_of(self.match.terms.game).presenter.offer(prompt.obs, self.match.names)
                 raise Refusal(422, f"Not allowed: {why}. You can {offer}.")
-            prompt.answer = action
-            self._changed.notify_all()
+            self._in_a_thread(partial(self.match.play, action))
 
     def news(self, seat: int, after: int) -> dict[str, Any]:
-        with self._changed:
+        with self._lock:
             terms = self.match.terms
-            prompt = self._prompt if self._prompt and self._prompt.answer is None else None
+            prompt = self._prompt
             own = prompt and prompt.obs.seat == seat and self._presence[seat] == "here"
             return self._views[seat].since(after) | {
                 "version": self.version,
@@ -212,25 +223,23 @@ class OnlineTable:
         self._notes.append(["fault", f"{self.match.names[seat]} {how}, and the referee plays until they are back"])
         if not self._company():
             self._end(if_last)
+        elif self._prompt and self._prompt.obs.seat == seat:
+            self._in_a_thread(partial(self.match.play, self._prompt.obs.legal[0]))
         self._announce()
 
     def _end(self, why: str) -> None:
         self._ending = self._ending or why
         if self.status == "waiting":
             self.status = "over"
+        elif self._prompt:
+            self._in_a_thread(lambda: None)
         self._announce()
+
+    def _in_a_thread(self, step: Callable[[], object]) -> None:
+        self._prompt, self._thread = None, threading.Thread(target=self._play_on, args=(step,), daemon=True)
+        self._thread.start()
 
     def _announce(self) -> None:
         self.version += 1
-        self._changed.notify_all()
         for listener in list(self.listeners):
             listener()
-
-
-class _PersonSeat(Seat):
-    def __init__(self, await_move: Callable[[Observation], Action]) -> None:
-        super().__init__()
-        self._await_move = await_move
-
-    def act(self, obs: Observation) -> Action:
-        return self._await_move(obs)

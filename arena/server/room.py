@@ -1,13 +1,15 @@
 """All the online tables, and the tokens that lead to their seats."""
 
+import contextlib
 import secrets
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, MachineError
 from arena.play import record
 from arena.play.human_match import HumanMatch
 from arena.referee.seats.factory import SeatFactory
@@ -18,12 +20,12 @@ MAX_TABLES = 100
 MAX_BOTS = 200
 """Both count only tables that are still going."""
 _MAX_ENDED = 200
+_TICK_SECONDS = 0.2
 
 
 @dataclass(eq=False)
 class Booking:
     table: OnlineTable
-    thread: threading.Thread | None = None
     invites: dict[int, str] = field(default_factory=dict)
     """For each seat that nobody has taken. An invite works once, so that the table's maker cannot look at that hand."""
     tokens: list[str] = field(default_factory=list)
@@ -41,12 +43,13 @@ class Room:
     ) -> None:
         self._factory, self._timeouts, self.recording, self._complain = factory, timeouts, recording, complain
         self._bookings: list[Booking] = []
+        self._closed = threading.Event()
         self._seats: dict[str, tuple[Booking, int]] = {}
         self._invited: dict[str, tuple[Booking, int]] = {}
 
     def open_table(self, match: HumanMatch) -> str:
         """Returns the token of its first seat."""
-        booking = Booking(OnlineTable(match, self._timeouts))
+        booking = Booking(OnlineTable(match, self._factory, self._timeouts, partial(self._match_ended, match)))
         going = [one for one in self._bookings if one.table.status != "over"]
         if len(going) >= MAX_TABLES or sum(one.bots for one in (*going, booking)) > MAX_BOTS:
             raise Refusal(503, "Every table is taken; try again in a while.")
@@ -56,8 +59,6 @@ class Room:
         for seat in match.people[1:]:
             booking.invites[seat] = secrets.token_urlsafe(16)
             self._invited[booking.invites[seat]] = booking, seat
-        booking.thread = threading.Thread(target=self._run, args=(booking.table,), daemon=True)
-        booking.thread.start()
         return self._seat(booking, match.people[0], None)
 
     def join(self, invite: str, name: str | None) -> str:
@@ -85,31 +86,32 @@ class Room:
         for invite in booking.invites.values():
             del self._invited[invite]
 
-    def _run(self, table: OnlineTable) -> None:
-        trouble = ""
+    def _keep_time(self) -> None:
+        while not self._closed.wait(_TICK_SECONDS):
+            for booking in list(self._bookings):
+                with contextlib.suppress(MachineError):  # the table meets it again at the bot's next turn
+                    booking.table.tick()
+
+    def _match_ended(self, match: HumanMatch, failure: Exception | None) -> None:
+        if failure:
+            self._complain(f"Error: {failure if isinstance(failure, ArenaError) else repr(failure)}")
         try:
-            table.run(self._factory)
-        except Exception as error:
-            trouble = "The game stopped on an error; the server's terminal says which."
-            self._complain(f"Error: {error if isinstance(error, ArenaError) else repr(error)}")
-        try:
-            if self.recording and (log := table.match.log()):
-                record.keep(table.match, log)
+            if self.recording and (log := match.log()):
+                record.keep(match, log)
         except (ArenaError, OSError) as error:
             self._complain(f"Warning: a game could not be added to the record: {error}")
-        finally:
-            table.finish(trouble)
 
     def close_tables(self) -> None:
         for booking in self._bookings:
             booking.table.close("The server was stopped.")
 
     def __enter__(self) -> Self:
+        threading.Thread(target=self._keep_time, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._closed.set()
         self.close_tables()
         deadline = time.monotonic() + 1
         for booking in self._bookings:
-            if booking.thread:
-                booking.thread.join(max(0, deadline - time.monotonic()))
+            booking.table.wait_for_bots(max(0, deadline - time.monotonic()))

@@ -8,31 +8,33 @@ from typing import Any
 from msgspec.structs import astuple
 
 from arena.cards import Rank
-from arena.games.core.base import AnyGame, Round, parts_of
+from arena.games.core.base import Round, parts_of
 from arena.games.core.scene import face
 from arena.games.core.values import Observation
-from arena.site.frames import drawn, scene_parts
+from arena.play.human_match import HumanMatch
+from arena.site.frames import drawn, scene_parts, story_line
 from arena.text import one_line
 
 _KEPT = 200
 
 
 class SeatView:
-    def __init__(self, game: AnyGame, names: Sequence[str], seat: int) -> None:
-        self._game, self._names, self._seat = game, names, seat
+    def __init__(self, match: HumanMatch, seat: int) -> None:
+        self._game, self._names, self._seat = match.terms.game, match.names, seat
+        self._narrator = match.narrator(seat)
         self._frames: deque[dict[str, Any]] = deque(maxlen=_KEPT)
         self._story: deque[object] = deque(maxlen=_KEPT)
-        self._count = self._told = 0
+        self._count = 0
 
     def film(self, state: Round, actor: int | None, notes: Sequence[object], totals: Sequence[int]) -> None:
         """`actor` took the turn that led here, and is None at a deal."""
-        events, lines, pause = state.seen(self._seat), list(notes), None
-        for place in range(0 if actor is None else self._told, len(events)):
-            if pause is None and (pile := parts_of(self._game).presenter.pile_to_click(events[place], self._seat)):
+        lines, pause = list(notes), None
+        for line in self._narrator.news(state):
+            pile = line.event and parts_of(self._game).presenter.pile_to_click(line.event, self._seat)
+            if pile and pause is None:
                 pause = {"after": len(lines), "pile": pile}
-            if text := self._game.describe(events[place], events[:place], self._names):
-                lines.append(one_line(text))
-        self._told, self._count = len(events), self._count + 1
+            lines.append(story_line(line))
+        self._count += 1
         self._story += lines
         self._frames.append(
             {

@@ -5,12 +5,13 @@ that list and the part that is now there. Parts and lines are numbers in a table
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from arena.games.core.base import AnyGame, Round
+from arena.games.core.base import Round
 from arena.games.core.scene import Counter, Pile, Scene, face
-from arena.referee.log import Fault, Log, game_of
+from arena.referee.log import Log, game_of
+from arena.referee.narrator import Line, Narrator
 from arena.referee.replay import moments, trusting
 from arena.text import one_line
 
@@ -36,6 +37,10 @@ def drawn(part: Part) -> tuple[Any, ...]:
     return "mark", one_line(part[1]), part[0], None
 
 
+def story_line(line: Line) -> str | tuple[str, str]:
+    return line.text if line.event else ("fault", line.text)
+
+
 def as_script_data(value: object) -> str:
     """JSON that cannot end the script element that it is in."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
@@ -49,56 +54,43 @@ class _Numbering(dict[object, int]):
 
 
 class _Camera:
-    """Films one round for one viewer."""
+    """Films rounds for one viewer."""
 
-    def __init__(self, game: AnyGame, names: Sequence[str], viewer: int | None, numbers: _Numbering) -> None:
-        self._game, self._names, self._viewer, self._numbers = game, names, viewer, numbers
-        self._told = 0
+    def __init__(self, log: Log, viewer: int | None) -> None:
+        self._log, self._viewer = log, viewer
+        self._narrator = Narrator(game_of(log), log.bots, viewer, log.faults)
         self._parts: list[Part] = []
         self.frames: list[list[Any]] = []
+        """Of the latest round."""
 
-    def shoot(self, state: Round, faults: Sequence[Fault]) -> None:
-        numbers, events = self._numbers, state.seen(self._viewer)
-        # Another seat's fault can name the cards in its hand.
-        lines = [
-            numbers["fault", one_line(f"{self._names[fault.seat]} faults ({fault.kind}): {fault.message}")]
-            for fault in faults
-            if self._viewer in (None, fault.seat)
-        ]
-        for place in range(self._told, len(events)):
-            if text := self._game.describe(events[place], events[:place], self._names):
-                lines.append(numbers[one_line(text)])
+    def shoot(self, state: Round, numbers: _Numbering) -> None:
+        news = self._narrator.news(state)
+        if self._narrator.turns == 0:
+            self._parts, self.frames = [], []
+        if state.turn is None:
+            news += self._narrator.after_the_round(self._log.forfeits)
+        lines = [numbers[story_line(line)] for line in news]
         before, parts, changes = self._parts, scene_parts(state.scene(self._viewer)), []
         for place, part in enumerate(parts):
             if place >= len(before) or part != before[place]:
                 changes += [place, numbers[drawn(part)]]
-        self._told, self._parts = len(events), parts
+        self._parts = parts
         self.frames.append([state.turn, lines, len(parts), changes])
 
 
 def chunks(log: Log, first: int = 0) -> Iterator[dict[str, Any]]:
     """The match in pieces of CHUNK rounds, from piece `first` on."""
-    game, names = game_of(log), [one_line(name) for name in log.bots]
-    faults: dict[tuple[int, int], list[Fault]] = {}
-    for fault in log.faults:
-        shown_after = len(log.rounds[fault.round].actions) if fault.turn is None else fault.turn + 1
-        faults.setdefault((fault.round, shown_after), []).append(fault)
-    totals, numbers = [0] * len(names), _Numbering()
+    totals, numbers = [0] * len(log.bots), _Numbering()
     rounds: list[dict[str, Any]] = []
-    cameras: list[_Camera] = []
+    cameras = [_Camera(log, viewer) for viewer in (None, *range(len(log.bots)))]
     with trusting(log):
-        for state, turn in moments(log):
-            if state.number >= first * CHUNK:
-                cameras = (
-                    cameras
-                    if turn
-                    else [_Camera(game, names, viewer, numbers) for viewer in (None, *range(len(names)))]
-                )
+        for state, _ in moments(log):
+            if wanted := state.number >= first * CHUNK:
                 for camera in cameras:
-                    camera.shoot(state, faults.get((state.number, turn), ()))
+                    camera.shoot(state, numbers)
             if state.turn is not None:
                 continue
-            if cameras:
+            if wanted:
                 rounds.append({"before": totals, "payoffs": state.payoffs, "views": [one.frames for one in cameras]})
             totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
             if rounds and (len(rounds) == CHUNK or state.number == len(log.rounds) - 1):

@@ -13,14 +13,13 @@ from msgspec.structs import replace
 from arena.botfiles.reading import MAIN, BotFiles
 from arena.games.core.base import parts_of
 from arena.games.core.values import Action, Event, Observation
-from arena.limits import BotFault
-from arena.referee.log import Fault
-from arena.referee.match import Referee, Stop
+from arena.referee.log import LoggedFault
+from arena.referee.match import Match
 from arena.referee.seats.base import BotSeat, Seat
 from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
 from arena.runtime.briefing import Briefing
-from arena.runtime.python.advice import gist
+from arena.runtime.faults import BotFault, Cause, Place, mistake
 from arena.terms import Terms
 from arena.text import decode, near_miss
 from arena.tools.sparring import SparringSeat
@@ -33,31 +32,22 @@ _PATIENCE_SECONDS = 8.0
 _WAITING_SECONDS = 30.0
 """On the clock, for a bot that sleeps."""
 _MAX_TIMEOUTS = 2
-_PLACE = re.compile(r" \(((?:[^()]|\([^()]*\))+, line \d+)\)(?=;|$)")
 
 
 @dataclass
 class Problem:
     kind: str
     """A fault's kind, `load`, or `unused` for a method that is never called."""
-    message: str
-    place: str = ""
-    """`bot.py, line 9`"""
+    cause: Cause
     terms: Terms | None = None
     obs: Observation | None = None
     times: int = 1
-
-    @classmethod
-    def of(cls, kind: str, message: str, place: str = "") -> "Problem":
-        """A place that the message names is taken out of it."""
-        named = _PLACE.search(message)
-        return cls(kind, _PLACE.sub("", message, count=1), named[1] if named else place)
 
 
 @dataclass
 class CheckResult:
     terms: Terms
-    """Those that the limits are for."""
+    """The terms whose limits the bot is measured against."""
     problems: dict[object, Problem] = field(default_factory=dict)
     turns: int = 0
     met: Counter[str] = field(default_factory=Counter)
@@ -71,7 +61,7 @@ class CheckResult:
 
     def note(self, problem: Problem) -> None:
         """Problems with one line and one piece of advice count as one."""
-        first = self.problems.setdefault((problem.kind, problem.place, gist(problem.message)), problem)
+        first = self.problems.setdefault(mistake(problem.kind, problem.cause), problem)
         first.times += first is not problem
 
     @property
@@ -99,9 +89,9 @@ def check_bot(factory: SeatFactory, bot: BotFiles, terms: Terms, vary_options: b
     if factory.isolation != "none" and result.match_seconds > terms.limits.match_seconds and not result.stuck:
         message = (
             f"at this pace a match of {terms.rounds:,} rounds takes about {result.match_seconds:,.0f} s, which is "
-            f"over match_seconds ({terms.limits.match_seconds:g} s) and forfeits; think less on each turn"
+            f"over match_seconds ({terms.limits.match_seconds:g} s) and forfeits"
         )
-        result.note(Problem("timeout", message))
+        result.note(Problem("timeout", Cause(message, advice="think less on each turn")))
     if problem := _misspelt_observe(bot):
         result.note(problem)
     return result
@@ -115,8 +105,8 @@ def _misspelt_observe(bot: BotFiles) -> Problem | None:
         for number, line in enumerate(source.split("\n"), 1):
             found = re.match(r"\s+def (\w{5,9})\(self, *\w", line)
             if found and words[found[1]] == 1 and "observe" not in words and near_miss(found[1].lower(), ["observe"]):
-                place = f"{bot.main_label if file == MAIN else file}, line {number}"
-                return Problem("unused", f"nothing calls {found[1]}; did you mean 'observe'?", place)
+                place = Place(bot.main_label if file == MAIN else file, number)
+                return Problem("unused", Cause(f"nothing calls {found[1]}", place, "did you mean 'observe'?"))
     return None
 
 
@@ -143,27 +133,28 @@ def _try(
         try:
             watched.start()
         except BotFault as fault:
-            result.note(Problem.of("load", fault.message))
+            result.note(Problem("load", fault.cause))
             return 0.0
-        seats = [watched if other == place else SparringSeat(style, (number, other)) for other in range(terms.seats)]
-        watched.referee = referee = Referee(lenient, seats, Deals(key))
-        with suppress(Stop):
-            referee.play()
-        watched.note_faults()
-    return watched.seconds / max(1, watched.asked) * watched.turns / max(1, len(referee.rounds))
+        seats = {other: SparringSeat(style, (number, other)) for other in range(terms.seats)}
+        match, deals, noted = Match(lenient, {**seats, place: watched}), Deals(key), 0
+        faults, rounds = match.referee.faults, match.referee.rounds
+        while match.deal(deals):
+            noted = watched.note_faults(faults, noted)
+            if watched.had_enough or len(rounds) >= _ROUNDS or result.stuck or result.late:
+                break
+        match.finish()
+        watched.note_faults(faults, noted)
+    return watched.seconds / max(1, watched.asked) * watched.turns / max(1, len(rounds))
 
 
 class _Watched(Seat):
     """The bot's seat, with a stopwatch. Once a slow bot has had its time, a stand-in finishes the round."""
 
-    referee: Referee
-
     def __init__(self, seat: BotSeat, terms: Terms, result: CheckResult, patience: float) -> None:
         super().__init__()
         self._seat, self._terms, self._result, self._patience = seat, terms, result, patience
         self._stand_in = SparringSeat("random", 0)
-        self._last: tuple[Observation | None, str] = None, ""
-        self._noted = 0
+        self._last: tuple[Observation | None, Place | None] = None, None
         self.seconds, self.asked, self.turns = 0.0, 0, 0
 
     def start(self) -> None:
@@ -171,19 +162,24 @@ class _Watched(Seat):
         self._seat.start()
         self._result.start_seconds = max(self._result.start_seconds, self._measure(before))
 
-    def act(self, obs: Observation) -> Action:
-        self.turns += 1
+    def send(self, obs: Observation) -> None:
+        self._obs = obs
+
+    def receive(self) -> Action:
+        obs, self.turns = self._obs, self.turns + 1
         if self.seconds > self._patience or (self.asked and self._result.late):
-            return self._stand_in.act(obs)
+            self._stand_in.send(obs)
+            return self._stand_in.receive()
         result = self._result
         result.turns, self.asked = result.turns + 1, self.asked + 1
         result.met.update(
             parts_of(self._terms.game).situations.met_in(obs) + ["more than two seats"] * (self._terms.seats > 2)
         )
-        self._last, restarting = (obs, ""), not self._seat.running
+        self._last, restarting = (obs, None), not self._seat.running
         before, action = self._seat.usage().cpu_seconds, None
         try:
-            action = self._seat.act(obs)
+            self._seat.send(obs)
+            action = self._seat.receive()
             return action
         finally:
             seconds = 0.0 if restarting else self._measure(before)
@@ -194,24 +190,21 @@ class _Watched(Seat):
 
     def round_ended(self, seen: Sequence[Event]) -> None:
         self._seat.round_ended(seen)
-        self.note_faults()
-        enough = self.asked >= _TURNS or self.seconds > self._patience or len(self.referee.rounds) >= _ROUNDS
-        if enough or self._result.stuck or self._result.late:
-            try:
-                self.finish()
-            except BotFault as fault:
-                self._note(fault, None, "")
-            raise Stop
 
-    def note_faults(self) -> None:
-        faults, self._noted = self.referee.faults[self._noted :], len(self.referee.faults)
-        for fault in faults:
-            self._note(fault, *(self._last if fault.turn is not None else (None, "")))
+    @property
+    def had_enough(self) -> bool:
+        return self.asked >= _TURNS or self.seconds > self._patience
 
-    def _note(self, fault: Fault | BotFault, obs: Observation | None, place: str) -> None:
-        problem = Problem.of(fault.kind, fault.message, place if fault.kind in ("illegal", "timeout") else "")
-        problem.terms, problem.obs = self._terms, obs
-        self._result.note(problem)
+    def note_faults(self, faults: Sequence[LoggedFault], noted: int) -> int:
+        """Note those after the first `noted`, and return how many there are."""
+        for fault in faults[noted:]:
+            obs, place = self._last if fault.turn is not None else (None, None)
+            assert fault.cause
+            cause = fault.cause
+            if fault.kind in ("illegal", "timeout"):
+                cause = replace(cause, place=cause.place or place)
+            self._result.note(Problem(fault.kind, cause, self._terms, obs))
+        return len(faults)
 
     def _measure(self, before: float) -> float:
         seconds, memory = self._seat.usage()

@@ -1,15 +1,16 @@
 """The decisions in a log, and putting them to a bot once more."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from arena.errors import InputError, check_number
 from arena.games.core.base import Round
 from arena.games.core.values import Action, Observation
-from arena.limits import BotFault, is_fatal
 from arena.referee.log import Fault, Log
+from arena.referee.referee import Watcher
 from arena.referee.replay import moments
 from arena.referee.seats.base import BotSeat
+from arena.runtime.faults import BotFault, is_fatal
 from arena.text import listed
 
 
@@ -37,21 +38,20 @@ class Difference(NamedTuple):
     answer: Action | BotFault
 
 
-def decisions(
-    log: Log, seat: int | None = None, on_round: Callable[[Round], object] | None = None
-) -> Iterator[Decision]:
+def decisions(log: Log, seat: int | None = None, watch: Watcher | None = None) -> Iterator[Decision]:
     """The turns that the referee took for a seat, after its fault or forfeit, are left out."""
     faults = {(fault.round, fault.seat): fault for fault in log.faults if fault.turn is not None}
     last_round = {forfeit.seat: forfeit.round for forfeit in log.forfeits}
     for state, turn in moments(log):
-        if state.turn is None:
-            if on_round:
-                on_round(state)
-        elif seat in (None, state.turn) and state.number <= last_round.get(state.turn, state.number):
+        if watch:
+            watch(state)
+        if state.turn is None or seat not in (None, state.turn):
+            continue
+        if state.number <= last_round.get(state.turn, state.number):
             fault = faults.get((state.number, state.turn))
             if fault is None or turn <= (fault.turn or 0):
                 action = log.rounds[state.number].actions[turn]
-                own = fault if fault and fault.turn == turn else None
+                own = fault.plain() if fault and fault.turn == turn else None
                 yield Decision(state.number, turn, state.turn, state.observe(), action, own)
 
 
@@ -90,12 +90,18 @@ class Reenactment:
     """Leads a bot through a match as it went. Whatever the bot answers, the match goes on as recorded."""
 
     def __init__(self, log: Log, seat: int, bot: BotSeat) -> None:
-        self._bot = bot
-        self.ahead = decisions(log, seat, lambda state: bot.round_ended(state.seen(seat)))
+        self._bot, self._seat = bot, seat
+        self.ahead = decisions(log, seat, self._watch)
+
+    def _watch(self, state: Round) -> None:
+        self._state = state
+        if state.turn is None:
+            self._bot.round_ended(state.seen(self._seat))
 
     def answer(self, obs: Observation) -> Action | BotFault:
         try:
-            return self._bot.act(obs)
+            self._bot.send(obs)
+            return self._bot.receive()
         except BotFault as fault:
             return fault
 
@@ -106,13 +112,12 @@ class Reenactment:
         answer = self.answer(decision.obs) if risk_hanging or not fatal else None
         if fatal:
             self._bot.lose()
-        return None if answer is None or repeats(decision, answer) else Difference(decision, answer)
+        return None if answer is None or self.repeats(decision, answer) else Difference(decision, answer)
 
-
-def repeats(decision: Decision, answer: Action | BotFault) -> bool:
-    fault = decision.fault
-    if fault is None:
-        return answer == decision.action
-    if isinstance(answer, BotFault):
-        return answer.kind == fault.kind
-    return fault.message.startswith(f"{answer!r} is not legal")
+    def repeats(self, decision: Decision, answer: Action | BotFault) -> bool:
+        if decision.fault is None:
+            return answer == decision.action
+        if isinstance(answer, BotFault):
+            return answer.kind == decision.fault.kind
+        why = self._state.objection(answer)
+        return bool(why and str(self._state.refusal(answer, why)) == decision.fault.message)

@@ -14,9 +14,10 @@ from msgspec.structs import replace
 
 from arena.botfiles.reading import MAIN, BotFiles
 from arena.games import BUILT_IN, find_game
-from arena.limits import BotFault, Isolation, Limits
+from arena.limits import Isolation, Limits
 from arena.referee.seats.factory import SeatFactory
 from arena.runtime.briefing import Briefing
+from arena.runtime.faults import BotFault
 from arena.sandbox import probes
 from arena.sandbox.probes import PROBES, Decoys
 from arena.terms import Terms
@@ -51,7 +52,7 @@ def examine(isolation: Isolation) -> list[Finding]:
             try:
                 factory.try_loading(probe, Briefing(Terms.of(game, game.options_type(), 2, 1, held_to)))
             except BotFault as fault:
-                findings.append(Finding(name, True, fault.message.partition(" (probe.py")[0]))
+                findings.append(Finding(name, True, fault.cause.problem))
             else:
                 findings.append(Finding(name, False, ""))
     return findings

@@ -22,5 +22,8 @@ class SparringSeat(Seat):
         super().__init__()
         self._style, self._rng = STYLES[style], random.Random(repr(seed))
 
-    def act(self, obs: Observation) -> Action:
-        return self._style(obs.legal, self._rng)
+    def send(self, obs: Observation) -> None:
+        self._legal = obs.legal
+
+    def receive(self) -> Action:
+        return self._style(self._legal, self._rng)

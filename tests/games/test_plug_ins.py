@@ -111,7 +111,7 @@ def test_a_file_that_is_not_a_game_is_refused_with_its_line(arena, old, new, at,
         ),
         ("self.turn = other", "self.turn = 2", "gave the turn to seat 2"),
         ("self.turn = other", "self.turn = None", "one int for each seat"),
-        ("seats = range(2, 3)", "seats = range(2, 3); max_turns = 1", "still going after 1 turns"),
+        ("seats = range(2, 3)", "seats = range(2, 3); max_turns = 1", "still going after 1 turn ("),
     ],
 )
 def test_a_bug_in_the_rules_is_never_charged_to_a_bot(arena, old, new, words):

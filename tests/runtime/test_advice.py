@@ -51,8 +51,8 @@ def test_a_slip_gets_its_advice_and_its_line(factory, game, line, advice):
     top = HOLDEM if game == "holdem" else GOFISH
     number = bot_source(line, top).split("\n").index(" " * 8 + line) + 1
     first = problems(factory, bot(line, top), game)[0]
-    assert advice in first.message
-    assert first.place == f"bot.py, line {number}"
+    assert advice in str(first.cause)
+    assert str(first.cause.place) == f"bot.py, line {number}"
     assert first.obs.legal
     assert advice in play(factory, bot(line, top), bot(), game=game).faults[0].message
 
@@ -60,16 +60,16 @@ def test_a_slip_gets_its_advice_and_its_line(factory, game, line, advice):
 @pytest.mark.parametrize("raising", ["RaiseTo(obs.min_raise_to)", "RaiseTo(obs.max_raise_to + 0)", "RaiseTo(1000)"])
 def test_a_raise_when_none_is_open_is_found_and_named(factory, raising):
     (problem,) = problems(factory, bot(f"return {raising}", HOLDEM), "holdem")
-    assert "no raise is open" in problem.message
-    assert "use obs.raise_to(amount)" in problem.message
+    assert "no raise is open" in str(problem.cause)
+    assert "use obs.raise_to(amount)" in str(problem.cause)
     assert problem.obs.min_raise_to is None
 
 
 def test_falling_off_the_end_of_act_is_a_missing_return(factory):
     source = "from arena import Player\nclass A(Player):\n    def act(self, obs):\n        obs.check_or_call()\n"
     (problem,) = problems(factory, bot_files({"bot.py": source}), "holdem")
-    assert (problem.kind, problem.place) == ("illegal", "bot.py, line 4")
-    assert "a `return` is missing" in problem.message
+    assert (problem.kind, str(problem.cause.place)) == ("illegal", "bot.py, line 4")
+    assert "a `return` is missing" in str(problem.cause)
 
 
 @pytest.mark.parametrize(
@@ -87,10 +87,13 @@ def test_falling_off_the_end_of_act_is_a_missing_return(factory):
 def test_a_bot_that_does_not_load_gets_advice(factory, source, advice):
     (problem,) = problems(factory, bot_files({"bot.py": source}), "gofish")
     assert problem.kind == "load"
-    assert advice in problem.message
+    assert advice in str(problem.cause)
 
 
 def test_a_misspelt_observe_is_pointed_out(factory):
     (problem,) = problems(factory, bot(members="def obsreve(self, event): pass"), "holdem")
-    assert (problem.message, problem.place) == ("nothing calls obsreve; did you mean 'observe'?", "bot.py, line 5")
+    assert (problem.cause.problem + "; " + problem.cause.advice, str(problem.cause.place)) == (
+        "nothing calls obsreve; did you mean 'observe'?",
+        "bot.py, line 5",
+    )
     assert problems(factory, bot("self.observed(1)", members="def observed(self, card): pass"), "holdem") == []

@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from arena.botfiles.reading import read_bot
-from arena.limits import BotFault
 from arena.runtime.briefing import Briefing
+from arena.runtime.faults import BotFault
 from tests.support.machine import ISOLATIONS
 from tests.support.tables import bot, bot_files, bot_source, play, terms
 
@@ -78,7 +78,7 @@ def test_dataclasses_work_and_the_main_guard_is_not_run(factory):
 def test_a_bot_that_does_not_load_is_told_why(factory, files, reason):
     with pytest.raises(BotFault) as fault:
         factory.try_loading(bot_files(files), Briefing(terms()))
-    assert reason in fault.value.message
+    assert reason in str(fault.value)
 
 
 def test_a_helper_may_share_its_name_with_a_standard_module(factory):

@@ -4,6 +4,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+import psutil
 import pytest
 
 from arena.referee.seats.factory import SeatFactory
@@ -70,8 +71,8 @@ def test_a_bots_memory_holds_nothing_of_the_secret_or_of_other_bots(monkeypatch)
     shuffle, found = Deals.shuffle, []
 
     def look_between_rounds(self, number, *arguments):
-        for process in factory._processes if number else ():
-            memory = b"".join(memory_of(process._pid))
+        for process in psutil.Process(factory._fork_client._process.pid).children() if number else ():
+            memory = b"".join(memory_of(process.pid))
             found.append([text in memory for text in (key, *map(str.encode, marks))])
         return shuffle(self, number, *arguments)
 

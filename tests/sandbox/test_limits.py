@@ -85,16 +85,16 @@ def test_nothing_that_a_bot_receives_holds_the_secret(factory, monkeypatch):
 
 def test_twin_rounds_put_the_same_bytes_on_a_real_wire(factory, monkeypatch):
 
-    shuffle, sent, exchange = Deals.shuffle, [], process.BotProcess.exchange
+    shuffle, sent, send = Deals.shuffle, [], process.BotProcess.send
 
     def swap_the_second_hand(self, *arguments):
         return tuple((*row[:2], *row[-2:], *row[4:-2], *row[2:4]) for row in shuffle(self, *arguments))
 
-    def record(self, request, *arguments):
+    def record(self, request):
         sent[-1].setdefault(self, []).append(request)
-        return exchange(self, request, *arguments)
+        send(self, request)
 
-    monkeypatch.setattr(process.BotProcess, "exchange", record)
+    monkeypatch.setattr(process.BotProcess, "send", record)
     bots = bot("return obs.raise_to(0)", members="def observe(self, event): pass"), bot("return obs.check_or_fold()")
     for dealer in (shuffle, swap_the_second_hand):
         monkeypatch.setattr(Deals, "shuffle", dealer)

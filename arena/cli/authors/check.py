@@ -130,13 +130,13 @@ def _check_by_flags(
     from arena.config.game_files import choose_game
     from arena.config.lineup import default_terms
     from arena.games import BUILT_IN, find_game
-    from arena.limits import BotFault
+    from arena.runtime.faults import BotFault
     from arena.tools.check import Problem, check_bot
 
     try:
         declared = "" if game_name else factory.try_loading(files, None)
     except BotFault as fault:
-        return [Problem.of("load", fault.message)], []
+        return [Problem("load", fault.cause)], []
     # What a bot declares is only ever a name: as a path, it would be run unconfined.
     games = [choose_game(game_name)] if game_name else map(find_game, BUILT_IN if declared == "any" else [declared])
     every = [default_terms(game, assignments, seats) for game in games]

@@ -2,7 +2,6 @@
 
 import tempfile
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,16 +13,16 @@ from arena.botfiles.snapshots import Snapshots
 from arena.cli.common import chosen_isolation, print_json, print_lines, remark, say
 from arena.config.lineup import read_named
 from arena.errors import InputError, check_number
-from arena.limits import BotFault
 from arena.referee.log import Log, terms_of
 from arena.referee.replay import trusting
 from arena.referee.seats.base import BotSeat
 from arena.referee.seats.factory import SeatFactory
 from arena.reports import decisions as view
 from arena.runtime.briefing import Briefing
+from arena.runtime.faults import BotFault
 from arena.text import counted, one_line
 from arena.tools.debugger import DebugSeat
-from arena.tools.decisions import Difference, Reenactment, StopPoint, find_stop, repeats, seats_of
+from arena.tools.decisions import Difference, Reenactment, StopPoint, find_stop, seats_of
 from arena.tournament.results import store
 from arena.tournament.results.targets import is_log, logged_match, results_folder
 
@@ -135,7 +134,7 @@ def step_in(case: Case, yes: bool, anyway: bool) -> None:
     log, stop = case.log, case.stop
     with (
         tempfile.TemporaryDirectory(prefix="arena-") as scratch,
-        closing(DebugSeat(case.files, partial(Snapshots(scratch).folder, case.files, 0), case.briefing)) as bot,
+        closing(DebugSeat(case.files, Snapshots(scratch), case.briefing)) as bot,
         trusting(log),
     ):
         _start(bot, case)
@@ -160,8 +159,8 @@ def step_in(case: Case, yes: bool, anyway: bool) -> None:
         print_lines(view.introduction(log, due))
         answer = play.answer(due.obs)
         if not bot.left:
-            say(f"{'As recorded' if repeats(due, answer) else 'This time'}: {view.outcome(answer)}")
-            if not (repeats(due, answer) or case.edited or due.fault):
+            say(f"{'As recorded' if play.repeats(due, answer) else 'This time'}: {view.outcome(answer)}")
+            if not (play.repeats(due, answer) or case.edited or due.fault):
                 remark("That is not what was recorded. Unless you changed its state, it does not repeat itself.")
 
 
@@ -169,7 +168,7 @@ def _start(bot: BotSeat, case: Case) -> None:
     try:
         bot.start()
     except BotFault as fault:
-        raise InputError(f"{case.name} does not load: {fault.message}") from None
+        raise InputError(f"{case.name} does not load: {fault}") from None
 
 
 def _ask_first(name: str) -> None:

@@ -27,8 +27,8 @@ class IllegalAction(Exception):
     """The rules refuse an action. The message says what was legal, and the round is unchanged."""
 
     def __init__(self, action: Action, why: str, legal: str, advice: str = "") -> None:
-        super().__init__(f"{action!r} is not legal: {why}{f'; {advice}' if advice else ''}. Legal: {legal}")
-        self.action, self.why = action, why
+        self.action, self.why, self.problem, self.advice = action, why, f"{action!r} is not legal: {why}", advice
+        super().__init__(f"{self.problem}{f'; {advice}' if advice else ''}. Legal: {legal}")
 
 
 class Round(ABC):

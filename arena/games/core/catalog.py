@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from arena.errors import InputError
 from arena.games.core import plugins
 from arena.games.core.base import AnyGame, GameFile
-from arena.text import suggestion
+from arena.text import listed, near_miss
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -24,8 +24,8 @@ _importable: dict[str, AnyGame] = {}
 """For each plug-in's name, the version whose types `arena.games.<name>` has."""
 
 
-def find_game(name: str) -> AnyGame:
-    """The game called `name`, or by its title: `gofish`, `Go Fish`."""
+def find_game(name: str, otherwise: str = "or the path of a game's file") -> AnyGame:
+    """The game with this name or title: `gofish`, `Go Fish`. An error lists the choices, and then `otherwise`."""
     if name in BUILT_IN:
         game: AnyGame = importlib.import_module(f"arena.games.{name}.game").GAME
         return game
@@ -37,8 +37,9 @@ def find_game(name: str) -> AnyGame:
     for known in installed():
         if _letters(name) == _letters(known):
             return _offered(_installed_game(known))
-    hint = suggestion(name.lower(), [*BUILT_IN, *installed()])
-    raise InputError(f"unknown game {name!r}; {hint}" + ("" if "?" in hint else ", or the path of a game's file"))
+    names = [*BUILT_IN, *installed()]
+    hint = near_miss(name.lower(), names) or f"the choices are {listed(names)}, {otherwise}"
+    raise InputError(f"unknown game {name!r}; {hint}")
 
 
 def exact_game(name: str, digest: str, rules_version: int | None = None) -> AnyGame:

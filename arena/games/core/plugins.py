@@ -94,6 +94,10 @@ def game_error(error: BaseException) -> GameError | None:
     return GameError(f"the game's own code raised an exception, which is no bot's fault:\n{_own_traceback(error)}")
 
 
+def rules_bug(game: AnyGame, what: str) -> GameError:
+    return GameError(f"{game.title} has a bug, which is no bot's fault: {what}")
+
+
 def _print(*values: object, **settings: Any) -> None:
     """A game's own `print`. Standard output is for results."""
     settings.setdefault("file", sys.stderr)

@@ -1,13 +1,12 @@
-"""The seam between the referee and whoever plays."""
+"""The seam between a match and the bots that play in it."""
 
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.games.core.base import IllegalAction
 from arena.games.core.values import Action, Event, Observation
-from arena.limits import BotFault
+from arena.runtime.faults import BotFault, Place, is_fatal
 from arena.runtime.output import Output
 
 BATCH = 100
@@ -24,22 +23,25 @@ class Usage(NamedTuple):
 
 
 class Seat:
-    """Someone who takes turns. The referee does not know who, or where."""
+    """Something that answers the referee by itself. Sending and receiving are separate steps."""
 
     def __init__(self) -> None:
         self.output = Output()
+
+    def send(self, obs: Observation) -> None:
+        """Ask for a decision. Raises BotFault."""
+        raise NotImplementedError
+
+    def receive(self) -> Action:
+        """Wait for the answer, which the rules have yet to judge. Raises BotFault."""
+        raise NotImplementedError
 
     def out_of_time(self) -> bool:
         """Whether the seat has used up its time for the whole match."""
         return False
 
-    def reconsiders(self, refusal: IllegalAction) -> bool:
-        """Whether the seat may try again after an illegal action. For a bot, that is a fault."""
-        return False
-
-    def act(self, obs: Observation) -> Action:
-        """The seat's action, which the rules have yet to judge. Raises BotFault."""
-        raise NotImplementedError
+    def patrol(self) -> None:
+        """Stop work that the seat does off-turn, if that has passed a limit."""
 
     def round_ended(self, seen: Sequence[Event]) -> None:
         """Take note of all that this seat saw in a round."""
@@ -71,14 +73,14 @@ class BotSeat(Seat, ABC):
         """Load and seat the bot, and say whether it has an `observe`."""
 
     @abstractmethod
-    def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
+    def _send(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> None:
         """Have the bot observe `earlier` and the history from `told` on, unless `earlier` is None; then act."""
 
     @abstractmethod
     def _tell(self, events: Sequence[Event], charged: bool) -> None: ...
 
     @abstractmethod
-    def whereabouts(self) -> str:
+    def whereabouts(self) -> Place | None:
         """For a traced bot: the file and line of its last answer, or at which it ran out of time."""
 
     def usage(self) -> Usage:
@@ -92,7 +94,7 @@ class BotSeat(Seat, ABC):
         if not self._observes:
             self._backlog = []
 
-    def act(self, obs: Observation) -> Action:
+    def send(self, obs: Observation) -> None:
         try:
             if not self.running:
                 self.start()
@@ -100,12 +102,12 @@ class BotSeat(Seat, ABC):
             if self._observes:
                 if len(self._backlog) + self._told - told <= BATCH:
                     earlier, self._backlog = self._backlog, []
-                    return self._ask(earlier, told, obs)
+                    return self._send(earlier, told, obs)
                 self._backlog += obs.history[told:]
                 self._catch_up()
-            return self._ask(None, told, obs)
+            return self._send(None, told, obs)
         except BotFault as fault:
-            if fault.fatal or not self.running:
+            if is_fatal(fault.kind) or not self.running:
                 self.lose()
             raise
 

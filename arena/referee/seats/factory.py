@@ -4,29 +4,24 @@ import importlib
 import shutil
 import sys
 import tempfile
-import threading
-from collections.abc import Sequence
-from contextlib import closing
-from functools import partial
+from collections.abc import Mapping, Sequence
+from contextlib import closing, nullcontext
 from typing import TYPE_CHECKING, Self
 from weakref import WeakSet
 
-from arena.botfiles.reading import BotFiles
 from arena.botfiles.snapshots import Snapshots
 from arena.errors import PreloadError
 from arena.limits import Isolation
 from arena.referee.seats.base import BotSeat
-from arena.referee.seats.class_seat import BotClass, ClassSeat
-from arena.referee.seats.in_process import InProcessSeat
+from arena.referee.seats.in_process import Bot, BotClass, InProcessSeat
 from arena.runtime.briefing import Briefing
-from arena.runtime.python.in_process import breakpoint_on_terminal
+from arena.runtime.python.in_process import IN_PROCESS_LOCK, breakpoint_on_terminal
 from arena.sandbox.isolation import choose
+from arena.terms import Terms
 
 if TYPE_CHECKING:
     from arena.sandbox.fork_client import ForkClient
     from arena.sandbox.process import BotProcess
-
-Bot = BotFiles | BotClass
 
 
 class SeatFactory:
@@ -38,7 +33,8 @@ class SeatFactory:
         self._fork_client: ForkClient | None = None
         self._in_process: WeakSet[InProcessSeat] = WeakSet()
         self._aborted = False
-        self._thread = threading.local()
+        self.lock = IN_PROCESS_LOCK if isolation == "none" else nullcontext()
+        """A thread holds this while its bots play, if other threads have bots too."""
         self._breakpointhook = sys.breakpointhook
         try:
             if isolation == "none":
@@ -53,29 +49,21 @@ class SeatFactory:
             self.close()
             raise
 
-    def seat(self, bot: Bot, briefing: Briefing | None) -> BotSeat:
-        if isinstance(bot, BotClass):
-            return ClassSeat(bot, briefing)
-        snapshot = partial(self._snapshots.folder, bot, briefing.seat if briefing else 0)
-        if self._fork_client is None:
-            self._in_process.add(seat := InProcessSeat(bot, snapshot, briefing))
+    def seat(self, bot: Bot, briefing: Briefing | None, neighbours: "set[BotProcess] | None" = None) -> BotSeat:
+        if isinstance(bot, BotClass) or self._fork_client is None:
+            self._in_process.add(seat := InProcessSeat(bot, self._snapshots, briefing))
             if self._aborted:
                 seat.abort()
             return seat
         from arena.referee.seats.own_process import ProcessSeat
 
-        return ProcessSeat(bot, snapshot, briefing, self._fork_client, self._processes, self.isolation == "sandbox")
+        group = set() if neighbours is None else neighbours
+        return ProcessSeat(bot, self._snapshots, briefing, self._fork_client, group, self.isolation == "sandbox")
 
-    @property
-    def _processes(self) -> "set[BotProcess]":
-        """A thread referees one match at a time, and watches the processes of that match alone."""
-        processes: set[BotProcess] = vars(self._thread).setdefault("processes", set())
-        return processes
-
-    def patrol(self) -> None:
-        """While a person thinks, no bot is being waited for, so none is watched unless this is called."""
-        for process in self._processes:
-            process.halt_if_past_a_limit()
+    def seats(self, terms: Terms, bots: Mapping[int, Bot], seeds: Sequence[str]) -> dict[int, BotSeat]:
+        """The bots of one match. Each starts at its first turn, and is watched while the others think."""
+        neighbours: set[BotProcess] = set()
+        return {seat: self.seat(bot, Briefing(terms, seat, seeds[seat]), neighbours) for seat, bot in bots.items()}
 
     def try_loading(self, bot: Bot, briefing: Briefing | None) -> str:
         """Import a bot, seat it if there is a briefing, and return the game that it names. Raises BotFault."""

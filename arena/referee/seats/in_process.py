@@ -2,15 +2,18 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from typing import TextIO
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from typing import NamedTuple, TextIO
 
 from arena.botfiles.reading import BotFiles
+from arena.botfiles.snapshots import Snapshots
 from arena.errors import MachineError
 from arena.games.core.values import Action, Event, Observation
+from arena.player import Player
 from arena.referee.seats.base import BotSeat
 from arena.referee.seeds import reseeded
 from arena.runtime.briefing import Briefing
+from arena.runtime.faults import Place
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.in_process import OwnFolder, forget_bot_modules, stream_into
 from arena.runtime.python.runner import Runner
@@ -18,35 +21,53 @@ from arena.runtime.python.runner import Runner
 _SYS = vars(sys)  # the streams are swapped on every turn, and this is the quickest way
 
 
+class BotClass(NamedTuple):
+    """A bot that the caller defined, as in a notebook."""
+
+    cls: type[Player]
+    digest: str = ""
+    """It has no files to hash."""
+
+
+Bot = BotFiles | BotClass
+
+
 class InProcessSeat(BotSeat):
-    def __init__(self, bot: BotFiles, snapshot: Callable[[], str], briefing: Briefing | None) -> None:
+    def __init__(self, bot: Bot, snapshots: Snapshots, briefing: Briefing | None) -> None:
         super().__init__()
-        self._bot, self._snapshot, self._briefing = bot, snapshot, briefing
+        self._bot, self._snapshots, self._briefing = bot, snapshots, briefing
         self._aborted = False
+        self._folder: OwnFolder | None = None
+        self._enter: Callable[[], None] | None = None
+        self._leave: Callable[[], None] | None = None
 
     def abort(self) -> None:
         self._aborted = True
 
     def _start(self, restarts: int) -> bool:
-        folder = self._snapshot()
-        self._folder = OwnFolder(folder)
+        bot, briefing = self._bot, self._briefing and reseeded(self._briefing, restarts)
+        origin = Origin()
+        if isinstance(bot, BotFiles):
+            origin = Origin(self._snapshots.folder(bot, briefing.seat if briefing else 0), bot.main_label)
+            self._folder = OwnFolder(origin.folder)
         self._stream: TextIO = stream_into(self.output)
         with self._as_the_bot():
-            briefing = self._briefing and reseeded(self._briefing, restarts)
-            self._runner = Runner(Origin(folder, self._bot.main_label), briefing)
+            self._runner = Runner(origin, briefing, bot.cls if isinstance(bot, BotClass) else None)
+        if self._folder and isinstance(bot, BotFiles):
+            # A bot of one file has nothing of its own to import or open, so its turns skip the change of folder.
+            several = len(bot.files) > 1
+            self._enter = self._folder.enter if several else self._folder.shortcut()
+            self._leave = self._folder.leave if several else None
         self.declared_game = self._runner.declared_game
-        # A bot of one file has nothing of its own to import or open, so its turns are spared the change of folder.
-        several = len(self._bot.files) > 1
-        self._enter = self._folder.enter if several else self._folder.shortcut()
-        self._leave = self._folder.leave if several else None
         return self._runner.observe is not None
 
-    def _ask(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> Action:
+    def _send(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> None:
         if self._aborted:
             raise MachineError("the run was stopped")
         out, err = _SYS["stdout"], _SYS["stderr"]
         _SYS["stdout"] = _SYS["stderr"] = self._stream
-        self._enter()
+        if self._enter:
+            self._enter()
         try:
             if earlier is not None:
                 self._runner.tell([*earlier, *obs.history[told:]])
@@ -55,23 +76,23 @@ class InProcessSeat(BotSeat):
             _SYS["stdout"], _SYS["stderr"] = out, err
             if self._leave:
                 self._leave()
-        return obs.legal[answer] if isinstance(answer, int) else answer
+        self._answer = obs.legal[answer] if isinstance(answer, int) else answer
+
+    def receive(self) -> Action:
+        return self._answer
 
     def _tell(self, events: Sequence[Event], charged: bool) -> None:
         with self._as_the_bot():
             self._runner.tell(events)
 
-    def whereabouts(self) -> str:
+    def whereabouts(self) -> Place | None:
         return self._runner.returned_at
 
     @contextmanager
     def _as_the_bot(self) -> Iterator[None]:
-        with redirect_stdout(self._stream), redirect_stderr(self._stream):
-            self._folder.enter()
-            try:
-                yield
-            finally:
-                self._folder.leave()
+        with redirect_stdout(self._stream), redirect_stderr(self._stream), self._folder or nullcontext():
+            yield
 
     def close(self) -> None:
-        forget_bot_modules()
+        if self._folder:
+            forget_bot_modules()

@@ -1,4 +1,4 @@
-"""Naming a beginner's slip for what it is, and saying what to do about it."""
+"""Advice for the mistakes that beginners often make."""
 
 import importlib
 import re
@@ -45,16 +45,15 @@ def about_error(error: BaseException, frame: FrameType | None, game: AnyGame | N
     return ""
 
 
-def about_answer(answer: object, game: AnyGame, obs: Observation) -> str:
+def about_answer(answer: object, game: AnyGame) -> str:
     """For something that `act` returned, which is not one of the game's actions."""
-    example = f"such as {obs.legal[0]!r}"
     if answer is None:
         return "a `return` is missing: every path through act must end by returning an action"
     if isinstance(answer, type) and answer in game.action_types:
         return f"that is the class itself: write {signature(answer)}, with the parentheses"
     if isinstance(answer, str):
         meant = [kind for kind in game.action_types if kind.__name__.lower()[:3] == answer.strip().lower()[:3]]
-        instead = signature(meant[0]) if meant else f"an action, {example},"
+        instead = listed(map(signature, meant[:1] or game.action_types), "or")
         return f"a string is not an action: return {instead} from arena.games.{game.name}"
     if isinstance(answer, Action):
         return f'it belongs to another game: import actions from arena.games.{game.name}, or change `game = "..."`'
@@ -62,7 +61,7 @@ def about_answer(answer: object, game: AnyGame, obs: Observation) -> str:
         return f"that is the function itself: call it, as in {name}()"
     if isinstance(answer, tuple | list) and answer and isinstance(answer[0], Action):
         return "return one action, not a list of them: for example self.rng.choice(obs.legal)"
-    return f"return an action, {example}"
+    return "return an action, such as one of obs.legal"
 
 
 def about_field(value: object, game: AnyGame, obs: Observation) -> str:
@@ -72,12 +71,6 @@ def about_field(value: object, game: AnyGame, obs: Observation) -> str:
     if isinstance(value, float):
         return "use round() or //"
     return "use the card's .rank or .suit" if hasattr(value, "rank") else ""
-
-
-def gist(message: str) -> str:
-    """What faults from one slip have in common: the advice without its examples, or else the kind of error."""
-    what, _, hint = message.partition(". Legal: ")[0].partition("; ")
-    return re.sub(r"such as .*|\d+", "", hint or what.partition(":")[0])
 
 
 def signature(kind: type[Value]) -> str:

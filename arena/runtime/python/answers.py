@@ -10,27 +10,26 @@ from msgspec.structs import astuple
 
 from arena.games.core.base import AnyGame
 from arena.games.core.values import Action, Observation
-from arena.limits import BotFault
+from arena.runtime.faults import BotFault
 from arena.runtime.python import advice
 from arena.text import shorten
 
 
-def well_formed(answer: object, game: AnyGame, obs: Observation) -> Action:
+def well_formed(answer: object, game: AnyGame, obs: Observation, source: str = "act returned") -> Action:
     """The answer with whole numbers of any type as integers. Nothing else is repaired."""
     if not isinstance(answer, game.action_types):
-        hint = advice.about_answer(answer, game, obs)
-        raise BotFault("illegal", f"act returned {_show(answer)}, which is not an action of {game.title}; {hint}")
+        problem = f"{source} {_show(answer)}, which is not an action of {game.title}"
+        raise BotFault("illegal", problem, advice=advice.about_answer(answer, game))
     kind = next(kind for kind in game.action_types if isinstance(answer, kind))
     values = []
     for field, value in zip(msgspec.structs.fields(kind), astuple(answer), strict=False):
         try:
             values.append(msgspec.convert(value if field.type is bool else _whole(value), field.type))
         except msgspec.ValidationError:
-            problem = f"act returned {_show(answer)}, whose {field.name} is not {_wanted(field.type)}"
-            hint = advice.about_field(value, game, obs)
-            raise BotFault("illegal", f"{problem}; {hint}" if hint else problem) from None
+            problem = f"{source} {_show(answer)}, whose {field.name} is not {_wanted(field.type)}"
+            raise BotFault("illegal", problem, advice=advice.about_field(value, game, obs)) from None
         if isinstance(values[-1], int) and abs(values[-1]) >= 2**63:
-            raise BotFault("illegal", f"act returned a {kind.__name__} whose {field.name} is far out of range")
+            raise BotFault("illegal", f"{source} a {kind.__name__} whose {field.name} is far out of range")
     return kind(*values)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import arena
 from arena.games.core.base import AnyGame
 from arena.games.core.values import Observation
-from arena.limits import BotFault, FaultKind
+from arena.runtime.faults import BotFault, FaultKind, Place
 from arena.runtime.python import advice
 from arena.text import shorten
 
@@ -39,8 +39,8 @@ class Origin(NamedTuple):
             text = text.replace(os.path.join(self.folder, "bot.py"), self.main_label).replace(self.folder + os.sep, "")
         return text.encode(errors="backslashreplace").decode()
 
-    def place(self, filename: str, line: int | None) -> str:
-        return f"{shorten(self.tidy(filename), 250)}, line {line}"
+    def place(self, filename: str, line: int | None) -> Place:
+        return Place(shorten(self.tidy(filename), 250), line or 0)
 
 
 def blame(error: BaseException, origin: Origin, game: AnyGame | None, obs: Observation | None) -> BotFault:
@@ -52,20 +52,18 @@ def blame(error: BaseException, origin: Origin, game: AnyGame | None, obs: Obser
     steps = [step for step in traceback.walk_tb(error.__traceback__) if origin.owns(step[0].f_code.co_filename)]
     frames = traceback.StackSummary.extract(iter(steps[-_MAX_FRAMES:]))
     ending = traceback.format_exception_only(error)
+    place: Place | None
     if isinstance(error, SyntaxError) and error.filename and origin.owns(error.filename):
         summary, place = f"{type(error).__name__}: {error.msg}", origin.place(error.filename, error.lineno)
     else:
         summary = "".join(ending).strip()
-        place = origin.place(frames[-1].filename, frames[-1].lineno) if frames else ""
+        place = origin.place(frames[-1].filename, frames[-1].lineno) if frames else None
     hint = ""
     with contextlib.suppress(Exception):  # advice looks at the bot's own objects, which can do anything
         hint = shorten(origin.tidy(advice.about_error(error, steps[-1][0] if steps else None, game, obs)), 300)
     lines = ["Traceback (most recent call last):\n", *frames.format()] if frames else []
-    return BotFault(
-        _kind(error),
-        shorten(origin.tidy(summary), MAX_MESSAGE) + (f" ({place})" if place else "") + (f"; {hint}" if hint else ""),
-        shorten(origin.tidy("".join([*lines, *ending])), MAX_TRACEBACK),
-    )
+    details = shorten(origin.tidy("".join([*lines, *ending])), MAX_TRACEBACK)
+    return BotFault(_kind(error), shorten(origin.tidy(summary), MAX_MESSAGE), place, hint, traceback=details)
 
 
 def _kind(error: BaseException) -> FaultKind:

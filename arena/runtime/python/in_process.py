@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 IN_PROCESS_LOCK = threading.Lock()
-"""A guest takes over the process's output and folder, so threads that referee guests must take turns."""
+"""Such a bot takes over the process's output and folder, so threads that run them must take turns."""
 
 _MAIN_MODULES = (PACKAGE, f"{PACKAGE}.bot")
 
@@ -47,7 +47,7 @@ class OwnFolder:
         self._count = len(sys.modules)
         self._before = None if self._modules else sys.modules.keys() - self._names
 
-    def leave(self) -> None:
+    def leave(self, *_: object) -> None:
         if self._before is not None:  # loading also takes modules out, so those that are new need not come last
             new = list(sys.modules.keys() - self._before)
         else:
@@ -64,6 +64,8 @@ class OwnFolder:
             sys.path.remove(self._folder)
         directory, sys.dont_write_bytecode = self._outside
         os.chdir(directory)
+
+    __enter__, __exit__ = enter, leave
 
     def shortcut(self) -> Callable[[], None]:
         """A quick stand-in for `enter` that needs no `leave`. It only lets pickle find the main file's classes."""

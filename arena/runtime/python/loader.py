@@ -10,8 +10,8 @@ from importlib.machinery import ModuleSpec
 from types import CodeType, FunctionType
 
 from arena.botfiles.archives import is_test
-from arena.limits import BotFault
 from arena.player import Player
+from arena.runtime.faults import BotFault
 from arena.runtime.python.blame import Origin
 from arena.text import listed
 
@@ -46,24 +46,27 @@ def load_class(folder: str, main_label: str) -> type[Player]:
     if not leaves:
         plain = [name for name, value in vars(module).items() if isinstance(value, type) and "act" in vars(value)]
         name = next((name for name in plain if name != "Player"), "MyBot")
-        raise BotFault("error", f"{label} defines no Player subclass; write `class {name}(Player):`")
+        raise BotFault("error", f"{label} defines no Player subclass", advice=f"write `class {name}(Player):`")
     if len(leaves) > 1:
         names = listed(cls.__name__ for cls in leaves)
         raise BotFault(
             "error",
-            f"{label} defines more than one Player subclass ({names}); keep one, and give each other a file of its own",
+            f"{label} defines more than one Player subclass ({names})",
+            advice="keep one, and give each other a file of its own",
         )
     return leaves[0]
 
 
 def require_methods(cls: type[Player], origin: Origin) -> None:
     if inspect.getattr_static(cls, "act") is Player.act:
-        raise BotFault("error", f"{cls.__name__} has no method act(self, obs); check its name and its indentation")
+        raise BotFault(
+            "error", f"{cls.__name__} has no method act(self, obs)", advice="check its name and its indentation"
+        )
     for method, argument in (("act", "obs"), ("observe", "event")):
         function = inspect.getattr_static(cls, method)
         if inspect.isfunction(function) and not _takes_two(function):
             place = origin.place(function.__code__.co_filename, function.__code__.co_firstlineno)
-            raise BotFault("error", f"write `def {method}(self, {argument}):`, with just those arguments ({place})")
+            raise BotFault("error", f"write `def {method}(self, {argument}):`, with just those arguments", place)
 
 
 def _takes_two(function: FunctionType) -> bool:
@@ -108,7 +111,7 @@ def _main_file(folder: str) -> str:
     if len(found) == 1:
         return found[0]
     if found:
-        raise BotFault("error", f"{listed(found)} each define a Player subclass; name the bot's file bot.py")
+        raise BotFault("error", f"{listed(found)} each define a Player subclass", advice="name the bot's file bot.py")
     raise broken or BotFault("error", f"no Player subclass is defined in {listed(names, 'or')}")
 
 

@@ -12,9 +12,9 @@ from arena.errors import InputError
 from arena.games import find_game
 from arena.games.core.base import AnyGame
 from arena.games.core.values import Action, Event, Observation
-from arena.limits import BotFault
 from arena.player import Player
 from arena.runtime.briefing import Briefing
+from arena.runtime.faults import BotFault, Place, is_fatal
 from arena.runtime.python.advice import NAME_THE_FILE
 from arena.runtime.python.answers import well_formed
 from arena.runtime.python.blame import Origin, blame
@@ -36,7 +36,8 @@ def new_player(cls: type[Player], briefing: Briefing) -> Player:
     if (declared := _declared_game(cls)) not in (game.name, "any"):
         raise BotFault(
             "error",
-            f"it plays {declared}, not {game.name}; enter it in a {declared} tournament, "
+            f"it plays {declared}, not {game.name}",
+            advice=f"enter it in a {declared} tournament, "
             f'or set `game = "{game.name}"` in its class if that is the game it was written for',
         )
     given = {
@@ -92,7 +93,7 @@ class Runner:
             except BaseException as error:
                 if first is None or not isinstance(error, Exception):
                     first = self._blame(error)
-                    if first.fatal:
+                    if is_fatal(first.kind):
                         break
         if first:
             raise first
@@ -112,9 +113,9 @@ class Runner:
             raise self._blame(error, obs) from None
 
     @property
-    def returned_at(self) -> str:
+    def returned_at(self) -> Place | None:
         """The file and line at which `act` last returned, if it is traced."""
-        return self.origin.place(self._frame.f_code.co_filename, self._frame.f_lineno) if self._frame else ""
+        return self.origin.place(self._frame.f_code.co_filename, self._frame.f_lineno) if self._frame else None
 
     def _traced(self, act: Method) -> Method:
         """A finished frame remembers its last line, so the profiler is needed only to get hold of the frame."""
@@ -143,8 +144,6 @@ def _declared_game(cls: type[Player]) -> str:
     if cls.game.lower() == "any":
         return "any"
     try:
-        return find_game(shorten(cls.game, 60)).name
+        return find_game(shorten(cls.game, 60), _IN_A_FILE).name
     except InputError as error:
-        raise BotFault(
-            "error", f"{cls.__name__}.game: {error}".replace("or the path of a game's file", _IN_A_FILE)
-        ) from None
+        raise BotFault("error", f"{cls.__name__}.game: {error}") from None

@@ -17,40 +17,28 @@ from msgspec.structs import astuple
 from arena.games.core.base import AnyGame
 from arena.games.core.schema import event_type, many, observation_fields, union
 from arena.games.core.values import Action, Event, Observation
-from arena.limits import BotFault, out_of_memory
+from arena.runtime.base import Ready
 from arena.runtime.briefing import Briefing
+from arena.runtime.faults import BotFault, Place
 
 REQUEST_FD, REPLY_FD = 3, 4
 """The protocol's descriptors in a bot's process."""
 
 MAX_REPLY = 32_768
+MAX_TEXT = 1_000
 HEADER = 4
 
 
-class Confinement(Struct, array_like=True):
-    """The first request: how the new process is to confine itself. No code of the bot has run yet."""
-
-    folder: str
-    memory_mb: int
-    sandbox: bool
-
-
 class Load(Struct, array_like=True):
-    """The second request: import the bot, and seat it unless there is no briefing."""
-
     main_label: str
     briefing: Briefing | None
 
 
-class Ready(Struct, array_like=True, tag="_ready"):
-    game: Annotated[str, Meta(max_length=100)] = ""
-    observes: bool = False
-    returned_at: Annotated[str, Meta(max_length=300)] = ""
-
-
 class Failed(Struct, array_like=True, tag="_failed"):
     kind: Literal["error", "illegal", "memory", "exit"]
-    message: Annotated[str, Meta(max_length=1_000)]
+    problem: Annotated[str, Meta(max_length=MAX_TEXT)]
+    place: Place | None = None
+    advice: Annotated[str, Meta(max_length=MAX_TEXT)] = ""
     traceback: Annotated[str, Meta(max_length=5_000)] = ""
 
 
@@ -65,19 +53,13 @@ def frame(message: object) -> bytes:
 
 PICKS = {place: frame(place) for place in range(128)}
 """The usual replies: a place in the list of legal actions."""
-PLACES = {message: place for place, message in PICKS.items()}
 
 
 def turn_request(earlier: Sequence[Event] | None, told: int, obs: Observation) -> bytes:
-    """Ask for an action. The bot has `told` events of this round, and gets the rest.
-
-    It is to observe `earlier` events and then those, or nothing at all if `earlier` is None.
-    """
     return encode((earlier, told, obs.history[told:], astuple(obs)[2:]))
 
 
 def events_request(events: Sequence[Event]) -> bytes:
-    """Deliver events with no turn to take."""
     return encode((events, 0, (), None))
 
 
@@ -106,12 +88,27 @@ def unsendable(game: AnyGame, events: Sequence[Event], obs: Observation | None) 
     return None
 
 
-class Replies:
-    """Reads what a bot sends, trusting none of it."""
+class PythonRuntime:
+    """The referee's side of the wire. It trusts nothing that a bot sends."""
+
+    turn_request = staticmethod(turn_request)
+    events_request = staticmethod(events_request)
 
     def __init__(self, action_types: tuple[type[Action], ...], memory_mb: int) -> None:
+        self.picks = {message: place for place, message in PICKS.items()}
         self._memory_mb = memory_mb
         self._decode = msgspec.msgpack.Decoder(union([int, Ready, Failed, *action_types])).decode
+
+    def start_request(self, main_label: str, briefing: Briefing | None) -> bytes:
+        return encode(Load(main_label, briefing))
+
+    def is_whole(self, message: bytes) -> bool:
+        if len(message) < HEADER:
+            return False
+        size = HEADER + int.from_bytes(message[:HEADER])
+        if size > MAX_REPLY or len(message) > size:
+            raise BotFault("protocol", "it sent bytes that are not a message")
+        return len(message) == size
 
     def ready(self, message: bytes) -> Ready:
         reply = self._read(message)
@@ -133,10 +130,9 @@ class Replies:
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             raise BotFault("protocol", "it sent bytes that are not a message") from None
         if type(reply) is Failed:
-            if reply.kind == "memory":
-                raise out_of_memory(self._memory_mb, reply.message, reply.traceback)
-            raise BotFault(reply.kind, reply.message, reply.traceback)
+            lead = f"it went over memory_mb ({self._memory_mb} MB): " if reply.kind == "memory" else ""
+            raise BotFault(reply.kind, lead + reply.problem, reply.place, reply.advice, traceback=reply.traceback)
         return reply
 
 
-replies = cache(Replies)
+python_runtime = cache(PythonRuntime)

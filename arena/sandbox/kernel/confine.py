@@ -10,7 +10,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from arena.runtime.python.wire import Confinement
+from msgspec import Struct
+
 from arena.sandbox.kernel import landlock, libc, seccomp
 from arena.sandbox.kernel.readable import readable_paths
 
@@ -18,6 +19,14 @@ _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_NO_NEW_PRIVS = 1, 4, 38
 _CAPABILITY_VERSION_3 = 0x20080522
 _CAP_DAC_READ_SEARCH = 1 << 2
 _OPEN_FILES = 256
+
+
+class Confinement(Struct, array_like=True):
+    """The first request to a new process. No code of the bot has run yet."""
+
+    folder: str
+    memory_mb: int
+    sandbox: bool
 
 
 def why_no_sandbox() -> str | None:

@@ -1,17 +1,16 @@
 """Whether what a game makes can be sent to a bot, drawn and logged. Each check raises Flaw."""
 
-import contextlib
 import itertools
 import time
 
 import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
 from arena.games.core.base import AnyGame, Round
 from arena.games.core.scene import Counter, Pile, Scene
 from arena.games.core.values import Observation
 from arena.referee import log as logs
-from arena.referee.match import Referee, Stop
+from arena.referee.match import Match
 from arena.referee.replay import mismatch_in
 from arena.referee.seeds import Deals
 from arena.runtime.python import wire
@@ -58,16 +57,10 @@ def check_drawing(game: AnyGame, state: Round, whole: bool) -> None:
 def check_log(terms: Terms) -> None:
     """A whole match, unless it is very slow, since rules may depend on the round's number."""
     seats, deadline = range(terms.seats), time.process_time() + _MATCH_SECONDS
-    referee = Referee(terms, [SparringSeat("random", seat) for seat in seats], Deals(b"log"))
-
-    def mind_the_time(_: Round) -> None:
-        if time.process_time() > deadline:
-            raise Stop
-
-    with contextlib.suppress(Stop):
-        referee.play(mind_the_time)
-    log = referee.log("conformance", [(f"seat {seat}", "") for seat in seats], [""] * terms.seats)
-    log = replace(log, stopped=True)
+    match, deals = Match(terms, {seat: SparringSeat("random", seat) for seat in seats}), Deals(b"log")
+    while match.deal(deals) and time.process_time() < deadline:
+        pass
+    log = match.log("conformance", [(f"seat {seat}", "") for seat in seats], [""] * terms.seats)
     read = logs.from_json(msgspec.json.encode(log).decode(), "the log", lambda _: terms.game)
     if why := mismatch_in(read):
         raise Flaw("log", f"a log does not replay: {why}. Each kind of card needs a str() of its own")

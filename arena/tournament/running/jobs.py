@@ -10,12 +10,12 @@ from msgspec import Struct
 from arena.botfiles.reading import BotFiles
 from arena.errors import InputError, MachineError
 from arena.games.core.plugins import game_error
-from arena.limits import BotFault
 from arena.referee.log import ID_LENGTH, Log, pack
 from arena.referee.match import play_match
 from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
 from arena.runtime.briefing import Briefing
+from arena.runtime.faults import BotFault
 from arena.terms import Terms
 from arena.text import listed
 from arena.tournament.plan import Entrant
@@ -91,7 +91,7 @@ class LoadBot(Struct, frozen=True):
         try:
             worker.factory.try_loading(worker.bots[self.entrant.name], Briefing(terms))
         except BotFault as fault:
-            return self.entrant.name, fault.message
+            return self.entrant.name, str(fault)
         return self.entrant.name, None
 
     def __str__(self) -> str:

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 import arena
 from arena.botfiles.reading import BotFiles, content_hash
 from arena.referee.seats.factory import SeatFactory
-from arena.runtime.python.in_process import IN_PROCESS_LOCK
 from arena.terms import Terms
 from arena.tournament.running.jobs import Job, WorkerState, failure
 
@@ -67,7 +66,7 @@ def do(order: Order) -> tuple[str, Any]:
     try:
         with (
             _factory(run, order) as factory,
-            IN_PROCESS_LOCK if factory.isolation == "none" else contextlib.nullcontext(),
+            factory.lock,
         ):
             return "done", order.job.do(WorkerState(order.terms, bots, factory))
     except Exception as error:

@@ -1,0 +1,139 @@
+"""The one turn loop. The referee gives the decision that is due, and takes an action or a fault. It never waits."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+from msgspec.structs import replace
+
+from arena.games.core.base import AnyGame, IllegalAction, Round
+from arena.games.core.plugins import rules_bug
+from arena.games.core.values import Action
+from arena.referee.log import Forfeit, LoggedFault, RoundLog
+from arena.referee.seeds import Shuffled
+from arena.runtime.faults import BotFault
+from arena.terms import Terms
+from arena.text import counted
+
+_MAX_PAYOFF = 10**13
+
+Watcher = Callable[[Round], object]
+
+
+class Dealer(Protocol):
+    def shuffle(self, round_number: int, count: int, given: Iterable[Any]) -> Shuffled:
+        """The shuffle of a round that has had `count` shuffles already."""
+
+
+class Referee:
+    state: Round
+    """The latest round that was dealt."""
+
+    def __init__(self, terms: Terms, watch: Watcher | None = None) -> None:
+        """`watch` sees the round after the deal and after each action."""
+        self.terms, self._game, self._watch = terms, terms.game, watch
+        self._max_turns = terms.game.max_turns
+        self._previous: Round | None = None
+        self._fault_counts = [0] * terms.seats
+        self.playing = set(range(terms.seats))
+        """The seats that have not forfeited."""
+        self.rounds: list[RoundLog[Any]] = []
+        self.faults: list[LoggedFault] = []
+        self.forfeits: list[Forfeit] = []
+
+    def deal(self, dealer: Dealer) -> bool:
+        """Start the next round. Returns False if the match is over."""
+        terms = self.terms
+        if len(self.rounds) == terms.rounds:
+            return False
+        self._dealer = dealer
+        self._shuffles: list[tuple[str, ...]] = []
+        self._actions: list[Action] = []
+        state = self._game.start(terms.options, terms.seats, self._shuffle, self._previous)
+        if state is None:
+            if self._previous is None:
+                raise rules_bug(self._game, "`start` gave no first round")
+            return False
+        self.state, self._deciding = state, self.playing.copy()
+        self._move_on()
+        return True
+
+    def due(self) -> Any:
+        """The observation of the seat that must decide. None once the round is over."""
+        state = self.state
+        return None if state.turn is None else state.observe()
+
+    def play(self, action: Action) -> None:
+        """Take the decision that is due. If this raises IllegalAction, nothing has changed."""
+        state, actions = self.state, self._actions
+        try:
+            state.apply(action)
+        except IllegalAction as error:
+            if action in state.observe().legal:
+                raise rules_bug(self._game, f"it listed an action and then refused it: {error}") from None
+            raise
+        actions.append(action)
+        if self._watch or state.turn not in self._deciding or len(actions) == self._max_turns:
+            self._move_on()
+
+    def charge(self, seat: int, fault: BotFault, out_of_time: bool = False) -> None:
+        """Take a fault in place of the decision that is due, or after the match. The seat loses the round."""
+        state, cause = self.state, fault.cause
+        turn = None if state.turn is None else len(self._actions)
+        if fault.kind == "illegal" and turn is not None:
+            cause = replace(cause, legal=state.legal_text())
+        self.faults.append(LoggedFault(seat, state.number, turn, fault.kind, str(cause), fault.traceback, cause))
+        self._fault_counts[seat] += 1
+        if out_of_time or self._fault_counts[seat] >= self.terms.limits.faults:
+            self.forfeits.append(Forfeit(seat, state.number))
+            self.playing.remove(seat)
+        if turn is not None:
+            self._deciding.remove(seat)
+            self._play_for_the_seat()
+            self._move_on()
+
+    def _move_on(self) -> None:
+        """Play for the seats that have faulted, until another must decide or the round is over."""
+        state = self.state
+        while True:
+            if self._watch:
+                self._watch(state)
+            if state.turn is None:
+                return self._end_round()
+            if len(self._actions) >= self._max_turns:
+                turns = counted(self._max_turns, "turn")
+                raise rules_bug(self._game, f"a round is still going after {turns} (see `max_turns`)")
+            if state.turn in self._deciding:
+                return None
+            self._play_for_the_seat()
+
+    def _play_for_the_seat(self) -> None:
+        state = self.state
+        if state.turn not in range(state.seats):
+            raise rules_bug(self._game, f"it gave the turn to seat {state.turn!r}")
+        self._actions.append(action := state.default_action())
+        try:
+            state.apply(action)
+        except IllegalAction as error:
+            raise rules_bug(self._game, f"it refused its own `default_action`: {error}") from None
+
+    def _end_round(self) -> None:
+        state, shuffles = self.state, self._shuffles
+        if self._game.plug_in:
+            require_sound_ending(self._game, state, self._previous.number + 1 if self._previous else 0)
+        self.rounds.append(RoundLog(shuffles[0] if shuffles else None, self._actions, state.payoffs, (*shuffles[1:],)))
+        self._previous = state
+
+    def _shuffle(self, cards: Iterable[Any]) -> tuple[Any, ...]:
+        shuffled, names = self._dealer.shuffle(len(self.rounds), len(self._shuffles), cards)
+        self._shuffles.append(names)
+        return shuffled
+
+
+def require_sound_ending(game: AnyGame, state: Round, number: int) -> None:
+    payoffs = state.payoffs
+    if len(payoffs) != state.seats or not all(type(one) is int and abs(one) <= _MAX_PAYOFF for one in payoffs):
+        raise rules_bug(
+            game, f"a round must set `turn`, or `end` with one int for each seat, but its payoffs are {payoffs}"
+        )
+    if state.number != number:
+        raise rules_bug(game, f"round {number} gives its number as {state.number}")

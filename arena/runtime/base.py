@@ -1,0 +1,44 @@
+"""The seam between the arena and a kind of bot. Confinement, limits and faults are the same for every kind."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Protocol
+
+from msgspec import Meta, Struct
+
+from arena.games.core.values import Action, Event, Observation
+from arena.runtime.briefing import Briefing
+from arena.runtime.faults import Place
+
+
+class Ready(Struct, array_like=True, tag="_ready"):
+    """The reply to a request that asks for no action."""
+
+    game: Annotated[str, Meta(max_length=100)] = ""
+    observes: bool = False
+    returned_at: Place | None = None
+
+
+class Runtime(Protocol):
+    """Makes the requests for a bot's process, and reads its replies. A bad reply raises BotFault."""
+
+    @property
+    def picks(self) -> Mapping[bytes, int]:
+        """The usual replies, each with the place in `obs.legal` that it picks."""
+
+    def start_request(self, main_label: str, briefing: Briefing | None) -> bytes:
+        """Load the bot, and seat it unless there is no briefing."""
+
+    def turn_request(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> bytes:
+        """Ask for an action. The bot has `told` events of this round, and gets the rest.
+
+        It is to observe the `earlier` events and then those, or nothing at all if `earlier` is None.
+        """
+
+    def events_request(self, events: Sequence[Event]) -> bytes:
+        """Deliver events with no turn to take."""
+
+    def is_whole(self, message: bytes) -> bool: ...
+
+    def ready(self, message: bytes) -> Ready: ...
+
+    def action(self, message: bytes, legal: tuple[Action, ...]) -> Action: ...

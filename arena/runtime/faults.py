@@ -1,0 +1,58 @@
+"""The ways in which a bot can fail."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+FaultKind = Literal["error", "illegal", "timeout", "memory", "exit", "protocol"]
+
+
+class Place(Struct, frozen=True):
+    """A line in a bot's own files."""
+
+    file: Annotated[str, Meta(max_length=300)]
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+
+class Cause(Struct, frozen=True, omit_defaults=True):
+    """What went wrong, where, what to do about it, and which actions were legal."""
+
+    problem: str
+    place: Place | None = None
+    advice: str = ""
+    legal: str = ""
+
+    def __str__(self) -> str:
+        parts = {" ({})": self.place, "; {}": self.advice, ". Legal: {}": self.legal}
+        return self.problem + "".join(form.format(part) for form, part in parts.items() if part)
+
+
+class BotFault(Exception):
+    """A bot failed to give a legal action within its limits."""
+
+    def __init__(
+        self,
+        kind: FaultKind,
+        problem: str,
+        place: Place | None = None,
+        advice: str = "",
+        legal: str = "",
+        traceback: str = "",
+    ) -> None:
+        self.kind, self.cause, self.traceback = kind, Cause(problem, place, advice, legal), traceback
+
+    def __str__(self) -> str:
+        return str(self.cause)
+
+
+def is_fatal(kind: FaultKind) -> bool:
+    """Whether the bot must be started again."""
+    return kind not in ("error", "illegal")
+
+
+def mistake(kind: str, cause: Cause) -> tuple[object, ...]:
+    """What the faults from one mistake in a bot have in common."""
+    return kind, cause.place, cause.advice, cause.problem if kind in ("timeout", "exit", "protocol") else ""
