@@ -23,11 +23,8 @@ def missing(path: Path) -> str:
 def read_text(path: Path, max_bytes: int, what: str) -> str:
     try:
         too_large = path.stat().st_size > max_bytes
-        data = b""
-        if not too_large:
-            with path.open("rb") as stream:  # a pipe has no size, so the limit is checked as it is read
-                while len(data) <= max_bytes and (chunk := stream.read(max(len(data), 2**20))):
-                    data += chunk
+        with path.open("rb") as stream:
+            data = b"" if too_large else stream.read(max_bytes + 1)  # a pipe has no size, so it is measured as read
     except FileNotFoundError:
         raise InputError(missing(path)) from None
     except IsADirectoryError:

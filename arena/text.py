@@ -58,7 +58,11 @@ def suggestion(wrong: str, choices: Iterable[str]) -> str:
 
 
 def decode(data: bytes) -> str:
-    """The text of a file, however an editor saved it, with plain line ends."""
+    """The text of a file, however an editor saved it, with plain line ends.
+
+    Stored digests of bots and games are hashes of this text, so the rule can never change. Libraries that detect
+    encodings guess from the content, and would give some of those files another digest.
+    """
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = data.decode("utf-16", "replace")
     elif len(data) > 1 and data[:2].count(0) == 1:

@@ -38,12 +38,6 @@ class BotFiles(Struct, frozen=True):
     """What the author called `bot.py`, for tracebacks."""
 
 
-def bot_name(path: Path) -> str:
-    """A file's stem or a folder's name."""
-    path = Path(os.path.abspath(path))
-    return path.name if path.is_dir() else path.stem
-
-
 def read_bot(path: Path) -> BotFiles:
     """Raises InputError with a reason that the bot's author can act on."""
     try:

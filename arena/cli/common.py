@@ -6,14 +6,12 @@ import shlex
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
+from arena.limits import Isolation
 from arena.text import printable
-
-if TYPE_CHECKING:
-    from arena.limits import Isolation
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 
@@ -70,7 +68,7 @@ def no_config_options(command: CommandT) -> CommandT:
     return command
 
 
-def chosen_isolation(wanted: "Isolation | None") -> "Isolation":
+def chosen_isolation(wanted: Isolation | None) -> Isolation:
     from arena.reports.output.terminal import warn
     from arena.sandbox.isolation import choose
 

@@ -19,10 +19,10 @@ from arena.cli.common import (
     seed_option,
 )
 from arena.errors import ArenaError, InputError
+from arena.limits import Isolation
 from arena.text import counted, listed, one_line
 
 if TYPE_CHECKING:
-    from arena.limits import Isolation
     from arena.play.human_match import HumanMatch
     from arena.play.record import Line, Played
 
@@ -54,7 +54,7 @@ def play(
     rounds: int | None,
     assignments: tuple[str, ...],
     seed: str | None,
-    isolation: "Isolation | None",
+    isolation: Isolation | None,
 ) -> None:
     """Play a game yourself, against bots or friends.
 

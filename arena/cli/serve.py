@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli.common import PATH, Amount, chosen_isolation, isolation_option, remark, say, show_output_option
+from arena.limits import Isolation
 
 if TYPE_CHECKING:
     from arena.games.core.base import AnyGame
-    from arena.limits import Isolation
     from arena.site.pages import Site
 
 _SECONDS = Amount(0.1, 86_400)
@@ -48,16 +48,16 @@ def serve(
     bots: tuple[Path, ...],
     turn_seconds: float,
     idle_seconds: float,
-    isolation: "Isolation | None",
+    isolation: Isolation | None,
 ) -> None:
     """Serve the site, and tables to play at in a browser.
 
     A TARGET is a config or a results folder. Its pages update while a run goes on.
     """
     from arena.config.lineup import read_named
+    from arena.ladder.queue import Ladder
     from arena.referee.seats.factory import SeatFactory
     from arena.server.app import make_app
-    from arena.server.ladder import Ladder
     from arena.server.listening import listen, run
     from arena.server.offers import Offers
     from arena.server.online_table import Timeouts
@@ -102,7 +102,7 @@ def _exit(*_: object) -> None:
     raise SystemExit(0)
 
 
-def _ladder_config(site: "Site", isolation: "Isolation | None") -> Path:
+def _ladder_config(site: "Site", isolation: Isolation | None) -> Path:
     from arena.reports.output.terminal import warn
 
     config = site.tournaments[0].target.config if site.tournaments else None

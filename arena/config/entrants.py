@@ -2,8 +2,6 @@
 
 import glob
 import os
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -14,7 +12,8 @@ from msgspec import Struct
 
 from arena.botfiles.archives import is_litter
 from arena.botfiles.class_zip import uploads_in
-from arena.botfiles.reading import BotFiles, bot_name, read_bot
+from arena.botfiles.names import bot_name, clean_name, name_from
+from arena.botfiles.reading import BotFiles, read_bot
 from arena.config.config_file import BotsEntry, Config, locate
 from arena.errors import InputError
 from arena.files import LIST, missing
@@ -102,15 +101,6 @@ def collections(config: Config) -> list[Path]:
     return [path for path in paths if path.is_dir()]
 
 
-def clean_name(name: str) -> str:
-    """One spelling for a name, whichever file system it came from."""
-    try:
-        name.encode()
-    except UnicodeEncodeError:  # bytes that are not UTF-8
-        name = name.encode(errors="surrogateescape").decode("cp1252", "replace")
-    return unicodedata.normalize("NFC", name)
-
-
 def children(collection: Path) -> list[Found]:
     return [_named(child) for child in sorted(collection.iterdir()) if not is_furniture(child.name)]
 
@@ -154,11 +144,7 @@ def _in_zip(path: Path) -> list[Found]:
         return [_named(path)._replace(read=partial(_refuse, error))]
     if uploads is None:
         return [_named(path)]
-    return [
-        Found(clean_name(name[:-1] if name.endswith("/") else _stem(name)), path / name, read)
-        for name, read in uploads.items()
-        if not is_furniture(name)
-    ]
+    return [Found(name_from(name), path / name, read) for name, read in uploads.items() if not is_furniture(name)]
 
 
 def _refuse(error: InputError) -> BotFiles:
@@ -166,10 +152,4 @@ def _refuse(error: InputError) -> BotFiles:
 
 
 def _named(path: Path) -> Found:
-    name = bot_name(path) if path.is_dir() else _stem(path.name)
-    return Found(clean_name(name), path, partial(read_bot, path))
-
-
-def _stem(filename: str) -> str:
-    """A file that cannot be a bot keeps its suffix, so that `greedy.txt` does not clash with `greedy.py`."""
-    return re.sub(r"(?i)(?<=.)\.(py|py\.txt|zip)$", "", filename)
+    return Found(bot_name(path), path, partial(read_bot, path))

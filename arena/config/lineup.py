@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from arena.botfiles.reading import BotFiles, bot_name, read_bot
+from arena.botfiles.names import bot_name
+from arena.botfiles.reading import BotFiles, read_bot
 from arena.config.config_file import DEFAULT_ROUNDS
-from arena.config.entrants import clean_name
 from arena.config.game_files import choose_game
 from arena.config.typed_values import GivenOptions, read_options
 from arena.errors import InputError
@@ -38,7 +38,7 @@ def read_named(path: Path) -> tuple[str, BotFiles]:
     if not os.path.exists(path):
         raise InputError(missing(path))
     try:
-        return clean_name(bot_name(path)), read_bot(path)
+        return bot_name(path), read_bot(path)
     except InputError as error:
         raise InputError(f"{path} cannot be used as a bot: {error}") from None
 

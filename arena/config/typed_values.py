@@ -10,6 +10,8 @@ from msgspec import inspect
 
 from arena.config.yaml_tree import Node, Pairs, from_data, parse
 from arena.errors import InputError
+from arena.games.core.scene import face
+from arena.games.core.words import read_word
 from arena.text import listed, near_miss
 
 StructT = TypeVar("StructT", bound=msgspec.Struct)
@@ -65,9 +67,14 @@ def _plain(node: Node, info: inspect.Type) -> object:
             return None
         return [_plain(item, kind) for item, kind in zip(items, info.item_types, strict=True)]
     if isinstance(info, inspect.CollectionType):
-        return [_plain(item, info.item_type) for item in node.items()]
+        items = node.items()
+        if isinstance(value, str) and _enums(info.item_type) and _member(value, info.item_type) is None:  # As Kd
+            items = [Node(node.where, part) for part in re.split(r"[\s,]+", value.strip())]
+        return [_plain(item, info.item_type) for item in items]
     if not isinstance(value, str):
         return {}
+    if (member := _member(value, info)) is not None:
+        return member.value
     if isinstance(info, inspect.LiteralType):
         return next((choice for choice in info.values if _letters(choice) == _letters(value)), value)
     if isinstance(info, inspect.BoolType):
@@ -78,6 +85,19 @@ def _plain(node: Node, info: inspect.Type) -> object:
         number = Decimal(re.sub("[,_]", "", value))
         return int(number) if number == int(number) else float(number)
     return value.strip()
+
+
+def _enums(info: inspect.Type) -> list[inspect.EnumType]:
+    return [kind for kind in getattr(info, "types", [info]) if isinstance(kind, inspect.EnumType)]
+
+
+def _member(text: str, info: inspect.Type) -> Any:
+    """A member of an Enum, by its value or as people write it: `4` or `spades`. None if there is none."""
+    for kind in _enums(info):
+        found = next((one for one in kind.cls if str(one.value) == text.strip()), read_word(text.strip(), kind))
+        if found is not None:
+            return found
+    return None
 
 
 def _letters(value: object) -> str:
@@ -96,7 +116,9 @@ def wanted(info: inspect.Type) -> str:
         case inspect.CollectionType(item_type=kind_of_item):
             return f"a list, each item {wanted(kind_of_item)}"
         case inspect.EnumType(cls=cls) if len(cls) < 20:
-            return listed((member.value for member in cls), "or")
+            return listed(map(face, cls), "or")
+        case inspect.EnumType(cls=cls):
+            return f"a {cls.__name__.lower()}"
         case inspect.UnionType(types=kinds):
             return listed((wanted(kind) for kind in kinds if not isinstance(kind, inspect.NoneType)), "or")
         case inspect.BoolType():

@@ -5,11 +5,13 @@ YAML's own guesses at types are not used: they would turn a bot named `no` into 
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from enum import Enum
 from typing import NamedTuple, NoReturn
 
 import yaml
 
 from arena.errors import InputError
+from arena.games.core.scene import face
 from arena.text import shorten, suggestion
 
 MAX_DEPTH = 10
@@ -76,7 +78,7 @@ def from_data(data: object, where: str) -> Node:
         return Node(where, [from_data(item, where) for item in data])
     if isinstance(data, type):
         raise InputError(f"{where}: a tournament needs its bots as files, and {data.__name__} is a class")
-    return Node(where, None if data is None else str(data))
+    return Node(where, None if data is None else face(data) if isinstance(data, Enum) else str(data))
 
 
 def parse(text: str, source: str, numbered: bool = True) -> Node:

@@ -1,17 +1,16 @@
 """Putting a bot into a config's collection, and taking it out."""
 
 import os
-import shutil
 import tempfile
 import zipfile
 from pathlib import Path
 
-from arena.botfiles.archives import is_litter
+from arena.botfiles.names import require_plain_name
 from arena.botfiles.reading import MAIN, BotFiles
 from arena.config.config_file import Config
 from arena.config.entrants import children, collections, find_bots, is_furniture
 from arena.errors import InputError
-from arena.text import one_line, suggestion
+from arena.text import suggestion
 
 ATTIC = ".withdrawn"
 """Replaced and withdrawn bots are moved here, inside their collection. Hidden folders are never entrants."""
@@ -27,8 +26,7 @@ def first_collection(config: Config) -> Path:
 
 def check_room(config: Config, name: str, suffix: str, replace: bool) -> Path:
     """The path that a submission will take; a folder has no `suffix`. Raises InputError if it may not."""
-    if is_litter(name) or name != one_line(name).strip() or not 0 < len(name.encode()) <= 200 or {*name} & {*"/\\"}:
-        raise InputError(f"{name!r} cannot be a bot's name: it must do as a plain, visible file name; {_RENAME}")
+    require_plain_name(name)
     target = first_collection(config) / (name + suffix)
     if is_furniture(target.name):
         raise InputError(f"{target.name} would be passed over in a collection; {_RENAME}")
@@ -41,45 +39,41 @@ def check_room(config: Config, name: str, suffix: str, replace: bool) -> Path:
     return target
 
 
-def submit(source: Path, files: BotFiles, name: str, target: Path) -> None:
-    """Copy the bot in whole, or not at all."""
-    with tempfile.TemporaryDirectory(prefix=".incoming-", dir=target.parent) as scratch:
-        draft = Path(scratch, target.name)
-        if source.is_dir():
-            for path, content in files.files.items():
-                copy = draft / (files.main_label if path == MAIN else path)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(content)
-        else:
-            shutil.copyfile(source, draft)
-        for other in children(target.parent):
-            if other.name == name or other.path == target:
-                _put_away(other.path)
-        draft.rename(target)
+def store(config: Config, name: str, suffix: str, files: BotFiles, keep_old: bool = True) -> Path:
+    """Write a bot as a .py file, a .zip or a folder, whole or not at all, in place of any bot with its name.
 
-
-def store_upload(config: Config, name: str, files: BotFiles) -> None:
-    """Always as NAME.zip, so that one rename replaces the last upload: a crash leaves the one or the other."""
-    target = check_room(config, name, ".zip", replace=True)
+    Without `keep_old`, one rename replaces a file of the same name, so a crash leaves the old bot or the new.
+    """
+    target = check_room(config, name, suffix, replace=True)
+    contents = {files.main_label if path == MAIN else path: content for path, content in files.files.items()}
     with tempfile.TemporaryDirectory(prefix=".incoming-", dir=target.parent) as scratch:
         draft = Path(scratch, "draft")
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-            for path, content in files.files.items():
-                archive.writestr(files.main_label if path == MAIN else path, content)
+        if suffix == ".zip":
+            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+                for path, content in contents.items():
+                    archive.writestr(path, content)
+        else:
+            for path, content in contents.items():
+                copy = draft if suffix else draft / path
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(content)
         _sync(draft)
         for other in children(target.parent):
-            if other.name == name and other.path != target:
+            replaced = other.path == target
+            if (replaced and keep_old) or (other.name == name and not replaced):
                 _put_away(other.path)
         draft.replace(target)
     _sync(target.parent)
+    return target
 
 
 def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    if os.name == "posix":  # Windows cannot open a folder
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def withdraw(config: Config, name: str) -> list[Path]:

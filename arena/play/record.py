@@ -1,7 +1,6 @@
 """A person's record. Each game is one file: an exported log, with one more key that sums it up."""
 
 import os
-import sys
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
+from platformdirs import PlatformDirs
+from platformdirs.unix import Unix
 
 from arena.errors import InputError
 from arena.files import read_text, write_text
@@ -77,11 +78,9 @@ class _File(Struct):
 
 
 def folder() -> Path:
-    chosen = os.environ.get("XDG_DATA_HOME", "")
-    if not os.path.isabs(chosen):  # the XDG specification has a relative path ignored
-        usual = {"darwin": "~/Library/Application Support", "win32": os.environ.get("LOCALAPPDATA", "~")}
-        chosen = os.path.expanduser(usual.get(sys.platform, "~/.local/share"))
-    return Path(chosen, "card-arena", "games")
+    # Unix is the class that follows XDG_DATA_HOME, which is honoured on Windows and macOS too.
+    system = Unix if os.path.isabs(os.environ.get("XDG_DATA_HOME", "")) else PlatformDirs
+    return system("card-arena", appauthor=False).user_data_path / "games"
 
 
 def keep(match: HumanMatch, log: Log) -> Played:

@@ -88,7 +88,7 @@ def _bars(canvas: Canvas, axes: Axes, figure: Figure) -> None:
 
 
 def _histogram(canvas: Canvas, axes: Axes, figure: Figure) -> None:
-    bins = [[int(end) for end in label.replace(",", "").split(" to ")] for label, _ in figure.rows]
+    bins = figure.bins
     width = bins[0][-1] - bins[0][0] + 1
     middles = [(ends[0] + ends[-1]) / 2 for ends in bins]
     axes.bar(middles, [share for _, (share,) in figure.rows], 0.88 * width, color=_COLOURS[0])

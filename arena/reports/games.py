@@ -6,9 +6,11 @@ from typing import Any
 
 import msgspec
 from msgspec import inspect
+from msgspec.structs import asdict
 
 from arena.config.typed_values import wanted
 from arena.games.core.base import AnyGame
+from arena.games.core.scene import face
 from arena.reports.output.terminal import Column, aligned
 from arena.text import counted, one_line, printable, span
 from arena.tools.conformance.checks import CHECKS, Conformance
@@ -34,7 +36,8 @@ def listing(games: Sequence[AnyGame]) -> Iterator[str]:
         source = f" ({facts['source']})" if game.plug_in else ""
         yield from [""] * bool(number)
         yield one_line(f"{game.name}: {game.title}, {span(game.seats)} seats{source}")
-        rows = [[f"{one['name']}={_typed(one['default'])}", one["values"]] for one in facts["options"]]
+        defaults = asdict(game.options_type())
+        rows = [[f"{one['name']}={_typed(defaults[one['name']])}", one["values"]] for one in facts["options"]]
         for cells in aligned([Column("", "left")] * 2, rows)[1:]:
             lead = f"  {cells[0]}  "
             yield from textwrap.wrap(cells[1], 80, initial_indent=lead, subsequent_indent=" " * len(lead))
@@ -42,7 +45,7 @@ def listing(games: Sequence[AnyGame]) -> Iterator[str]:
 
 
 def _typed(value: object) -> str:
-    return ",".join(map(_typed, value)) if isinstance(value, list | tuple) else str(value)
+    return ",".join(map(_typed, value)) if isinstance(value, list | tuple) else face(value)
 
 
 def conformance_document(result: Conformance) -> dict[str, Any]:

@@ -57,8 +57,7 @@ def as_csv(figure: Figure) -> str:
     if figure.kind != "histogram":
         return csv_table(figure.columns, as_dicts(figure))
     titles = [f"{figure.columns[0]} from", f"{figure.columns[0]} to", figure.columns[1]]
-    bins = ((label.replace(",", "").split(" to "), share) for label, (share,) in figure.rows)
-    rows = ([int(ends[0]), int(ends[-1]), round(share, 6)] for ends, share in bins)
+    rows = ([*bounds, round(share, 6)] for bounds, (_, (share,)) in zip(figure.bins, figure.rows, strict=True))
     return csv_table(titles, (dict(zip(titles, row, strict=True)) for row in rows))
 
 

@@ -1,24 +1,34 @@
 """The routes that take a ladder's uploads, from its page or from curl."""
 
 import asyncio
+import io
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from arena.config.entrants import clean_name
-from arena.errors import ArenaError
+from arena.botfiles.archives import Member
+from arena.botfiles.names import clean_name, name_from
+from arena.botfiles.reading import BotFiles, from_file
+from arena.errors import ArenaError, InputError
 from arena.ladder import tokens
-from arena.server.ladder import Ladder
+from arena.ladder.queue import Ladder
+from arena.referee.seats.factory import SeatFactory
+from arena.reports import checks
 from arena.server.refusals import RateLimit, Refusal, bearer, client_of, read_body
 from arena.site.pages import Site
 from arena.text import shorten
+from arena.tools.check import check_bot
 
 MAX_MB = 10
 _SENDING_SECONDS = 120
+_KINDS = {b"PK": ".zip", b"{": ".ipynb", b"\x1f\x8b": ".gz", b"Rar!": ".rar", b"7z\xbc": ".7z"}
+"""By their first bytes, since an upload comes without its name."""
 
 
 def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object]) -> list[Route]:
@@ -35,7 +45,7 @@ def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object])
             guesses.spend(client_of(request))
             raise Refusal(401, "That token is not known. It may have been revoked or replaced; ask the organiser.")
         named = clean_name(request.path_params.get("name", author))
-        if named not in (author, f"{author}.py", f"{author}.zip"):
+        if author not in (named, name_from(named)):
             raise Refusal(403, f"That token is for {author}, not {shorten(named, 60)}. Send it to /upload.")
         return author
 
@@ -50,7 +60,7 @@ def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object])
         except TimeoutError:
             raise Refusal(408, f"An upload must arrive within {_SENDING_SECONDS} s.") from None
         async with own_turn[author], one_at_a_time:
-            files, problems = await run_in_threadpool(ladder.examine, author, body)
+            files, problems = await run_in_threadpool(_examine, ladder, author, body)
             await author_of(request)  # it may have been revoked meanwhile
             await run_in_threadpool(ladder.enter, author, files)
         return JSONResponse({"name": author, "digest": files.digest, "problems": problems})
@@ -66,3 +76,21 @@ def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object])
         Route("/upload", page),
         *(Route(path, upload, methods=["POST", "PUT"]) for path in ("/upload", "/upload/", "/upload/{name}")),
     ]
+
+
+def _examine(ladder: Ladder, name: str, upload: bytes) -> tuple[BotFiles, list[dict[str, Any]]]:
+    """The bot, and its problems. Raises Refusal if it does not load."""
+    config = ladder.sandboxed_config()
+    filename = name + next((suffix for start, suffix in _KINDS.items() if upload.startswith(start)), ".py")
+    if filename.endswith(".py") and not {*b"\r\n"} & {*upload}:
+        raise Refusal(422, "It has no line breaks. With curl, write --data-binary @FILE, with the @.")
+    try:
+        files = from_file(Member(filename, len(upload), partial(io.BytesIO, upload)))
+    except InputError as error:
+        raise Refusal(422, f"It was not accepted: {error}") from None
+    with SeatFactory("sandbox", config.terms.preload) as factory:
+        problems = check_bot(factory, files, config.terms, vary_options=False, vary_seats=False).problems.values()
+    entries = [checks.problem_entry(problem, files) for problem in problems]
+    if unloadable := next((entry for entry in entries if entry["kind"] == "load"), None):
+        raise Refusal(422, f"It does not load, so your last bot stays: {unloadable['message']}")
+    return files, entries[: checks.MAX_PROBLEMS]

@@ -4,7 +4,6 @@ A frame is `[turn, lines, size, changes]`. The scene is a list of `size` parts, 
 that list and the part that is now there. Parts and lines are numbers in a table that several rounds share.
 """
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -39,12 +38,6 @@ def drawn(part: Part) -> tuple[Any, ...]:
 
 def story_line(line: Line) -> str | tuple[str, str]:
     return line.text if line.event else ("fault", line.text)
-
-
-def as_script_data(value: object) -> str:
-    """JSON that cannot end the script element that it is in."""
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
 
 
 class _Numbering(dict[object, int]):

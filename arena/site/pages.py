@@ -8,8 +8,8 @@ from typing import Any
 from arena.referee.log import Log, game_of
 from arena.reports import leaderboard, statistics
 from arena.site import bot_page, leaderboard_page
-from arena.site.frames import CHUNK, as_script_data, chunks
-from arena.site.rendering import assets, render
+from arena.site.frames import CHUNK, chunks
+from arena.site.rendering import as_script_data, assets, render
 from arena.site.tournament import Snapshot, Tournament
 from arena.text import one_line
 from arena.tournament.results.by_bot import by_opponent

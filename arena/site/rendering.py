@@ -1,13 +1,12 @@
 """Templates and assets. Whatever a template prints is escaped, and cleared of control characters."""
 
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2.utils import htmlsafe_json_dumps
 
-from arena.site.frames import as_script_data
 from arena.site.tournament import slug
 from arena.text import counted, printable
 
@@ -19,6 +18,7 @@ def _finalize(value: Any) -> Any:
     return printable(value) if type(value) is str else value
 
 
+as_script_data = partial(htmlsafe_json_dumps, ensure_ascii=False, separators=(",", ":"))
 _ENVIRONMENT = Environment(
     loader=PackageLoader("arena.site"),
     autoescape=True,
@@ -32,7 +32,7 @@ _ENVIRONMENT.globals.update(policy=POLICY, counted=counted)
 _ENVIRONMENT.filters.update(
     slug=cache(slug),
     grouped="{:,}".format,
-    script_data=lambda value: Markup(as_script_data(value)),
+    script_data=as_script_data,
 )
 
 

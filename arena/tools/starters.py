@@ -8,11 +8,10 @@ from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
-from arena.botfiles.archives import is_litter
+from arena.botfiles.names import require_plain_name
 from arena.errors import InputError
 from arena.games.core.base import AnyGame
 from arena.runtime.python.advice import signature
-from arena.text import one_line
 
 _MARGIN = "        # "
 _FOR_ANY_GAME = '''\
@@ -42,8 +41,7 @@ class MyBot(Player):
 def write_starter(name: Path, game: AnyGame, flags: list[str]) -> Path:
     """`flags` are those that `arena check` will need. Returns the new file. One that exists is never touched."""
     stem = re.sub(r"(?i)\.py$", "", name.name)
-    if not stem.strip() or is_litter(stem) or stem != one_line(stem):
-        raise InputError(f"{str(name)!r} cannot be a bot's name: it must do as a plain, visible file name")
+    require_plain_name(stem)
     path = name.with_name(f"{stem}.py")
     text = _starter(game)
     imported = re.findall(r"\w+", " ".join(re.findall(r"(?m)^from .*", text)))

@@ -19,11 +19,11 @@ from arena.cli.common import (
     remark,
     say,
 )
+from arena.limits import Isolation
 from arena.text import counted
 
 if TYPE_CHECKING:
     from arena.botfiles.reading import BotFiles
-    from arena.limits import Isolation
     from arena.referee.seats.factory import SeatFactory
     from arena.tools.check import CheckResult, Problem
 
@@ -62,7 +62,7 @@ def check(
     game_name: str | None,
     assignments: tuple[str, ...],
     seats: int | None,
-    isolation: "Isolation | None",
+    isolation: Isolation | None,
     form: str,
 ) -> None:
     """Test a bot in ordinary and rare situations, and time it.

@@ -1,7 +1,6 @@
 """The compare command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -15,9 +14,7 @@ from arena.cli.common import (
     print_lines,
     workers_option,
 )
-
-if TYPE_CHECKING:
-    from arena.limits import Isolation
+from arena.limits import Isolation
 
 _MAX_SETS = 500
 
@@ -39,7 +36,7 @@ def compare(
     game_name: str | None,
     assignments: tuple[str, ...],
     seed: str | None,
-    isolation: "Isolation | None",
+    isolation: Isolation | None,
     form: str,
 ) -> None:
     """Play two bots until it is clear which is better.

@@ -1,21 +1,11 @@
 """The match command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import (
-    PATH,
-    ROUNDS,
-    chosen_isolation,
-    format_option,
-    no_config_options,
-    remark,
-)
-
-if TYPE_CHECKING:
-    from arena.limits import Isolation
+from arena.cli.common import PATH, ROUNDS, chosen_isolation, format_option, no_config_options, remark
+from arena.limits import Isolation
 
 
 @click.command()
@@ -29,7 +19,7 @@ def match(
     game_name: str | None,
     assignments: tuple[str, ...],
     seed: str | None,
-    isolation: "Isolation | None",
+    isolation: Isolation | None,
     form: str,
 ) -> None:
     """Play one match, with seats in the order given. No config is needed."""

@@ -1,20 +1,16 @@
 """The doctor command."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from arena.cli.common import format_option, print_json, say
+from arena.limits import Isolation
 from arena.text import counted
-
-if TYPE_CHECKING:
-    from arena.limits import Isolation
 
 
 @click.command()
 @click.option("--isolation", type=click.Choice(["sandbox", "process"]), help="Default: the strongest available.")
 @format_option("text", "json")
-def doctor(isolation: "Isolation | None", form: str) -> None:
+def doctor(isolation: Isolation | None, form: str) -> None:
     """Try the sandbox on this machine, and say what it stops.
 
     A bot attempts each forbidden thing on decoys that are made for the purpose. The exit status is 1 if any

@@ -43,8 +43,8 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     CONFIG is configs/<the bot's game>.yaml unless given. A bot that does not load is refused; other problems are
     warnings.
     """
+    from arena.botfiles.names import clean_name
     from arena.config.config_file import read_config
-    from arena.config.entrants import clean_name
     from arena.config.lineup import declared_game, read_lineup, require_loading
     from arena.ladder import submissions
     from arena.referee.seats.factory import SeatFactory
@@ -66,11 +66,12 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
             raise InputError(f"there is no {config_path} here; name a config, or run `arena init` to get one")
     config = read_config(config_path)
     name = lineup[0][0] if name is None else clean_name(name).removesuffix(".py")
-    target = submissions.check_room(config, name, "" if bot.is_dir() else bot.suffix.lower(), replace)
+    suffix = "" if bot.is_dir() else ".zip" if bot.suffix.lower() == ".zip" else ".py"
+    submissions.check_room(config, name, suffix, replace)
     with SeatFactory(chosen_isolation(config.terms.isolation or isolation), config.terms.preload) as factory:
         require_loading(factory, lineup, config.terms)
         problems = list(check_bot(factory, files, config.terms, vary_options=False, vary_seats=False).problems.values())
-    submissions.submit(bot, files, name, target)
+    target = submissions.store(config, name, suffix, files)
     if problems:
         warn(f"{name} has {counted(len(problems), 'problem')}, and each fault will lose it a round.")
         remark("\n".join([*checks.problem_lines(problems, files), ""]))
@@ -90,8 +91,8 @@ def withdraw(name: str, config_path: Path, form: str) -> None:
 
     Its files move to the hidden folder .withdrawn, and its matches stay stored but stop counting.
     """
+    from arena.botfiles.names import clean_name
     from arena.config.config_file import read_config
-    from arena.config.entrants import clean_name
     from arena.ladder import submissions
 
     places = submissions.withdraw(read_config(config_path), clean_name(name))

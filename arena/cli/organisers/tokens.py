@@ -19,8 +19,9 @@ def token() -> None:
 @format_option("text", "json")
 def issue(names: tuple[str, ...], config_path: Path, form: str) -> None:
     """Print a new token for each author. An older one stops working."""
+    from arena.botfiles.names import clean_name
     from arena.config.config_file import read_config
-    from arena.config.entrants import clean_name, find_bots
+    from arena.config.entrants import find_bots
     from arena.ladder import submissions, tokens
     from arena.reports.output.terminal import warn
 
@@ -45,7 +46,7 @@ def issue(names: tuple[str, ...], config_path: Path, form: str) -> None:
 @format_option("text", "json")
 def revoke(names: tuple[str, ...], config_path: Path, form: str) -> None:
     """Stop each author's token from working. Their bot stays until it is withdrawn."""
-    from arena.config.entrants import clean_name
+    from arena.botfiles.names import clean_name
     from arena.ladder import tokens
     from arena.tournament.results.targets import results_folder
 

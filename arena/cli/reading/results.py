@@ -41,7 +41,7 @@ def matches(target: Path, bot: str | None, faults: bool, form: str) -> None:
 
     TARGET is a config or a results folder.
     """
-    from arena.config.entrants import clean_name
+    from arena.botfiles.names import clean_name
     from arena.reports import matches as view
     from arena.tournament.results import store
     from arena.tournament.results.targets import results_folder

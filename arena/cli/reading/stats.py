@@ -11,9 +11,9 @@ import click
 
 from arena.cli.common import PATH, chosen_isolation, format_option, no_config_options, print_json, remark
 from arena.errors import InputError
+from arena.limits import Isolation
 
 if TYPE_CHECKING:
-    from arena.limits import Isolation
     from arena.tournament.results.statistics import Statistics
     from arena.tournament.results.targets import Target
 
@@ -41,7 +41,7 @@ def stats(
     game_name: str | None,
     assignments: tuple[str, ...],
     seed: str | None,
-    isolation: "Isolation | None",
+    isolation: Isolation | None,
     form: str,
 ) -> None:
     """Show statistics of a tournament, or of a bot playing itself.
@@ -88,7 +88,7 @@ def _against_itself(
     game_name: str | None,
     assignments: tuple[str, ...],
     seed: str | None,
-    isolation: "Isolation | None",
+    isolation: Isolation | None,
 ) -> "Iterator[Target]":
     """A tournament between copies of a bot, in a temporary folder."""
     from arena.config.config_file import BotsEntry, plain_config, seed_or_new

@@ -185,7 +185,8 @@ class Game(Generic[OptionsT, RoundT]):
 
     def read_action(self, text: str, obs: Any, names: Sequence[str]) -> Action:
         """An action from what a person typed, for the rules to judge. Raises ValueError with a hint."""
-        return words.read_action(text, self.action_types, obs)
+        all_listed = getattr(getattr(self, "round_type", None), "objection", None) is Round.objection
+        return words.read_action(text, self.action_types, obs, all_listed)
 
     def heading(self, options: OptionsT) -> str:
         """The title, with the options in a few words."""

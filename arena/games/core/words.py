@@ -1,8 +1,9 @@
 """Actions as people type and read them, for any game: the action's name, then its fields."""
 
 import re
-from collections.abc import Iterable, Sequence
-from enum import Enum
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -12,6 +13,9 @@ from msgspec.structs import asdict, astuple
 from arena.games.core.scene import face
 from arena.games.core.values import Action, Dealt, Event, Observation, RoundEnded, RoundStarted, Value
 from arena.text import listed, shorten
+
+_Readings = Iterator[tuple[Any, list[str]]]
+"""Each way to read a value from the start of some words, with the words that are left."""
 
 
 def label(value: Value) -> str:
@@ -41,8 +45,11 @@ def describe(event: Event, names: Sequence[str]) -> str | None:
     return " ".join([who + spaced(type(event).__name__), *map(word, fields.values())])
 
 
-def read_action(text: str, kinds: Sequence[type[Action]], obs: Observation) -> Action:
-    """A name may be cut short or left out, if that leaves no doubt. Raises ValueError."""
+def read_action(text: str, kinds: Sequence[type[Action]], obs: Observation, all_listed: bool) -> Action:
+    """A name may be shortened or left out, if that leaves no doubt. Raises ValueError.
+
+    If `all_listed`, no action is legal outside `obs.legal`, so the cards in an action may come in any order.
+    """
     words = re.sub(r"[(),]", " ", text).split()
     typed = " ".join(words).lower()
     for action in obs.legal:
@@ -50,8 +57,12 @@ def read_action(text: str, kinds: Sequence[type[Action]], obs: Observation) -> A
             return action
     if typed and len(named := [one for one in obs.legal if typed == word(astuple(one)).lower()]) == 1:
         return named[0]
-    found = {action: None for kind in kinds for rest in _after_name(words, kind) for action in _built(kind, rest)}
-    choices = [action for action in found if action in obs.legal] or list(found)
+    readings = (one for kind in kinds for rest in _after_name(words, kind) for one in _structs(kind, rest))
+    found: list[Action] = list(dict.fromkeys(action for action, left in readings if not left))
+    choices = [action for action in found if action in obs.legal]
+    if all_listed and not choices:
+        choices = [action for action in obs.legal if _unordered(action) in map(_unordered, found)]
+    choices = choices or found
     if len(choices) == 1:
         return choices[0]
     if choices:
@@ -66,39 +77,59 @@ def _after_name(words: list[str], kind: type[Action]) -> Iterable[list[str]]:
             yield words[used:]
 
 
-def _built(kind: type[Action], words: list[str]) -> Iterable[Action]:
+def _unordered(action: Action) -> list[object]:
+    return [type(action), *(Counter(field) if isinstance(field, tuple) else field for field in astuple(action))]
+
+
+def _structs(kind: Any, words: list[str]) -> _Readings:
     fields = msgspec.structs.fields(kind)
-    if sum(field.required for field in fields) <= len(words) <= len(fields):
-        try:
-            yield kind(*(_value(one, inspect.type_info(field.type)) for one, field in zip(words, fields, strict=False)))
-        except ValueError:
-            return
+    for count in range(sum(field.required for field in fields), len(fields) + 1):
+        for values, left in _several([inspect.type_info(field.type) for field in fields[:count]], words):
+            with suppress(ValueError):
+                yield kind(*values), left
 
 
-def _value(text: str, info: inspect.Type) -> Any:
+def _several(kinds: Sequence[inspect.Type], words: list[str]) -> _Readings:
+    if not kinds:
+        yield (), words
+        return
+    for first, rest in _values(kinds[0], words):
+        yield from (((first, *others), left) for others, left in _several(kinds[1:], rest))
+
+
+def _values(info: inspect.Type, words: list[str]) -> _Readings:
     match info:
         case inspect.UnionType(types=choices):
-            for choice in choices:
-                try:
-                    return _value(text, choice)
-                except ValueError:
-                    continue
-        case inspect.EnumType(cls=kind) if hasattr(kind, "parse"):
-            return kind.parse(text)
-        case inspect.EnumType(cls=kind):
-            members: Iterable[Enum] = kind
-            return _only(text, members)
-        case inspect.LiteralType(values=choices):
-            return _only(text, choices)
-        case inspect.BoolType():
-            return _only(text, (True, False))
-        case inspect.IntType() if len(text) < 19:
-            return int(text)
-        case inspect.StrType():
-            return text
-    raise ValueError(text)
+            yield from next(filter(None, (list(_values(choice, words)) for choice in choices)), ())
+        case inspect.TupleType(item_types=kinds):
+            yield from _several(kinds, words)
+        case inspect.VarTupleType(item_type=kind):
+            items: tuple[Any, ...] = ()
+            yield items, words
+            while (item := next(_values(kind, words), None)) and len(item[1]) < len(words):
+                items, words = (*items, item[0]), item[1]
+                yield items, words
+        case inspect.StructType(cls=cls) if not msgspec.structs.fields(cls):  # such as a joker
+            yield from ((cls(), words[1:]) for word in words[:1] if word.lower() == face(cls()).lower())
+        case inspect.StructType(cls=cls):
+            yield from _structs(cls, words)
+        case _ if words and (value := read_word(words[0], info)) is not None:
+            yield value, words[1:]
 
 
-def _only(text: str, choices: Iterable[object]) -> object:
-    (choice,) = (one for one in choices if face(one).lower() == text.lower())
-    return choice
+def read_word(text: str, info: inspect.Type) -> Any:
+    """One word as a value of a simple type; None if it is not one."""
+    choices: Iterable[object] = ()
+    with suppress(ValueError):
+        match info:
+            case inspect.EnumType(cls=kind) if hasattr(kind, "parse"):
+                return kind.parse(text)
+            case inspect.IntType() if len(text) < 19:
+                return int(text)
+            case inspect.StrType():
+                return text
+            case inspect.EnumType(cls=choices) | inspect.LiteralType(values=choices):
+                pass
+            case inspect.BoolType():
+                choices = (True, False)
+    return next((one for one in choices if face(one).lower() == text.lower()), None)

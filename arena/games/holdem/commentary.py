@@ -4,18 +4,7 @@ from collections.abc import Sequence
 
 from arena.games import Dealt, Event, spell
 from arena.games.holdem.evaluator import evaluate
-from arena.games.holdem.types import (
-    Acted,
-    BoardDealt,
-    Call,
-    Check,
-    Posted,
-    RaiseTo,
-    Returned,
-    Shown,
-    Street,
-    Won,
-)
+from arena.games.holdem.types import Acted, BoardDealt, Call, Check, Posted, RaiseTo, Returned, Shown, Street, Won
 
 
 def describe(event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:

@@ -30,6 +30,8 @@ class Figure(NamedTuple):
     rows: list[tuple[str, list[float]]]
     shares: bool = True
     """Whether the values are parts of 1."""
+    bins: Sequence[tuple[int, int]] = ()
+    """In a histogram, the lowest and highest value of each row."""
 
     @property
     def key(self) -> str:
@@ -97,8 +99,7 @@ class _Counts:
         by_place = [(f"acts {_PLACES[place]}", [wins / total]) for place, wins in sorted(self._wins_by_place.items())]
         yield Figure("Wins by starting seat", "bars", ["seat", "rounds won"], by_place)
         for (title, axis), counts in self._occurrences.items():
-            kind: Literal["bars", "histogram"] = "bars" if isinstance(next(iter(counts)), Enum) else "histogram"
-            yield Figure(title, kind, [axis, "share"], [(label, [n / counts.total()]) for label, n in _binned(counts)])
+            yield _distribution(title, axis, counts)
         for (title, shares), series in self._rates.items():
             known = (name for name in names if all(sums.get(name, (0, 0))[1] for sums in series.values()))
             rows = [(name, [sums[name][0] / sums[name][1] for sums in series.values()]) for name in known]
@@ -106,10 +107,10 @@ class _Counts:
                 yield Figure(title, "bars", ["bot", *series], rows, shares)
 
 
-def _binned(counts: Counter[int]) -> list[tuple[str, int]]:
-    low, high = min(counts), max(counts)
+def _distribution(title: str, axis: str, counts: Counter[int]) -> Figure:
+    low, high, total = min(counts), max(counts), counts.total()
     if isinstance(low, Enum):
-        return [(str(member), counts[member]) for member in type(low)]
+        return Figure(title, "bars", [axis, "share"], [(str(member), [counts[member] / total]) for member in type(low)])
     steps = (step * 10**power for power in range(20) for step in (1, 2, 5))
     width = next(width for width in steps if high // width - low // width < _MAX_BINS)
     # Where values have both signs, a bin is centred on zero, so that small wins and losses are not torn apart.
@@ -117,8 +118,12 @@ def _binned(counts: Counter[int]) -> list[tuple[str, int]]:
     bins = Counter[int]()
     for value, times in counts.items():
         bins[(value + shift) // width] += times
-    starts = ((number * width - shift, bins[number]) for number in range(min(bins), max(bins) + 1))
-    return [(f"{start:,}" if width == 1 else f"{start:,} to {start + width - 1:,}", times) for start, times in starts]
+    rows, bounds = [], []
+    for number in range(min(bins), max(bins) + 1):
+        start, end = number * width - shift, (number + 1) * width - shift - 1
+        rows.append((f"{start:,}" if width == 1 else f"{start:,} to {end:,}", [bins[number] / total]))
+        bounds.append((start, end))
+    return Figure(title, "histogram", [axis, "share"], rows, bins=bounds)
 
 
 def _wins(standings: Standings) -> Figure:

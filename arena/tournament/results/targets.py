@@ -12,6 +12,7 @@ from arena.config.game_files import game_among
 from arena.errors import InputError
 from arena.files import missing, read_text
 from arena.referee import log
+from arena.text import decode
 from arena.tournament.plan import Plan
 from arena.tournament.results import database
 from arena.tournament.results.scoring import scored_sets
@@ -86,4 +87,4 @@ def _is_config(path: Path) -> bool:
     if path.suffix.lower() in (".yaml", ".yml"):
         return True
     with path.open("rb") as stream:
-        return not stream.read(256).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+        return not decode(stream.read(256)).lstrip().startswith("{")

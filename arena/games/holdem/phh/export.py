@@ -1,6 +1,6 @@
 """Writing a finished hand as PHH."""
 
-import re
+import json
 from collections.abc import Iterator, Sequence
 
 from arena.cards import Card
@@ -24,10 +24,10 @@ def hand_lines(hand: HoldemRound, names: Sequence[str], viewer: int | None) -> I
         "hand": hand.number + 1,
         "seats": [seat + 1 for seat in order],
         "seat_count": hand.seats,
-        "players": [names[seat] for seat in order],
+        "players": [one_line(names[seat]) for seat in order],
         "finishing_stacks": [hand.stacks[seat] for seat in order],
     }
-    return (f"{name} = {_toml(value)}" for name, value in fields.items())
+    return (f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items())  # also TOML
 
 
 def _actions(hand: HoldemRound, viewer: int | None) -> list[str]:
@@ -51,11 +51,3 @@ def _actions(hand: HoldemRound, viewer: int | None) -> list[str]:
 
 def _run(cards: Sequence[Card]) -> str:
     return "".join(map(str, cards))
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, str):
-        return '"' + re.sub(r'["\\]', r"\\\g<0>", one_line(value)) + '"'
-    return str(value).lower()

@@ -1,7 +1,6 @@
-"""A ladder: uploads are checked in the sandbox and put in the config's collection, and a run plays what is missing."""
+"""A ladder's queue: each upload goes into the config's collection, and then a run plays what is missing."""
 
 import contextlib
-import io
 import math
 import os
 import subprocess
@@ -9,25 +8,17 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import arena
-from arena.botfiles.archives import Member
-from arena.botfiles.reading import BotFiles, from_file
+from arena.botfiles.reading import BotFiles
 from arena.config.config_file import Config, read_config
 from arena.errors import InputError
 from arena.ladder import submissions
-from arena.referee.seats.factory import SeatFactory
-from arena.reports import checks
 from arena.sandbox.isolation import why_not
-from arena.server.refusals import Refusal
-from arena.tools.check import check_bot
 from arena.tournament.running.admission import require_hidden_from_bots
 
-_KINDS = {b"PK": ".zip", b"{": ".ipynb", b"\x1f\x8b": ".gz", b"Rar!": ".rar", b"7z\xbc": ".7z"}
-"""By their first bytes, since an upload comes without its name."""
 _POLL_SECONDS = 1.0
 _RETRY_SECONDS = 30
 _RUN = (
@@ -39,13 +30,13 @@ _RUN = (
 class Ladder:
     def __init__(self, config_path: Path, complain: Callable[[str], object]) -> None:
         self._path, self._complain = config_path, complain
-        self.config = self._sandboxed_config()
+        self.config = self.sandboxed_config()
         self._collection = submissions.first_collection(self.config)
         self._due = threading.Event()
         self._stopped = False
         self._run: subprocess.Popen[str] | None = None
 
-    def _sandboxed_config(self) -> Config:
+    def sandboxed_config(self) -> Config:
         config = read_config(self._path)
         if config.terms.isolation not in (None, "sandbox"):
             raise InputError(f"{config.places['isolation']}: a ladder runs strangers' code, so it needs the sandbox")
@@ -56,26 +47,9 @@ class Ladder:
         require_hidden_from_bots(config)
         return config
 
-    def examine(self, name: str, upload: bytes) -> tuple[BotFiles, list[dict[str, Any]]]:
-        """The bot, and its problems. Raises Refusal if it does not load."""
-        config = self._sandboxed_config()
-        filename = name + next((suffix for start, suffix in _KINDS.items() if upload.startswith(start)), ".py")
-        if filename.endswith(".py") and not {*b"\r\n"} & {*upload}:
-            raise Refusal(422, "It has no line breaks. With curl, write --data-binary @FILE, with the @.")
-        try:
-            files = from_file(Member(filename, len(upload), partial(io.BytesIO, upload)))
-        except InputError as error:
-            raise Refusal(422, f"It was not accepted: {error}") from None
-        with SeatFactory("sandbox", config.terms.preload) as factory:
-            problems = check_bot(factory, files, config.terms, vary_options=False, vary_seats=False).problems.values()
-        entries = [checks.problem_entry(problem, files) for problem in problems]
-        if unloadable := next((entry for entry in entries if entry["kind"] == "load"), None):
-            raise Refusal(422, f"It does not load, so your last bot stays: {unloadable['message']}")
-        return files, entries[: checks.MAX_PROBLEMS]
-
     def enter(self, name: str, files: BotFiles) -> None:
         """Once this returns, the bot is on disk."""
-        submissions.store_upload(self._sandboxed_config(), name, files)
+        submissions.store(self.sandboxed_config(), name, ".zip", files, keep_old=False)
         self._due.set()
 
     def __enter__(self) -> Self:
@@ -110,7 +84,7 @@ class Ladder:
     def _play_what_is_missing(self) -> str:
         """In a process of its own, since a run forks and this one has threads. It ends when this one does."""
         try:
-            self._sandboxed_config()
+            self.sandboxed_config()
         except InputError as error:
             return str(error)
         command = [sys.executable, "-P", "-c", _RUN, os.path.dirname(arena.__path__[0]), str(os.getpid())]
