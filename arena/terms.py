@@ -6,9 +6,10 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct, field
 
-from arena.games.core.base import AnyGame, GameFile, RatedUnit, parts_of
+from arena.games import AnyGame
+from arena.games.core.base import GameFile, RatedUnit, parts_of
 from arena.games.core.catalog import exact_game, load_game
-from arena.games.core.luck import LuckMeter
+from arena.games.core.parts import LuckMeter
 from arena.limits import Isolation, Limits
 
 Score = Literal["adjusted", "raw"]

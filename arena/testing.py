@@ -12,10 +12,9 @@ from typing import Any
 from arena.config.game_files import choose_game
 from arena.config.lineup import default_terms
 from arena.errors import InputError
-from arena.games.core.base import IllegalAction, Round
-from arena.games.core.values import Action
+from arena.games import Action, IllegalAction, Round
 from arena.player import Player
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
 from arena.runtime.python.answers import well_formed
 from arena.runtime.python.runner import new_player

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 
 # Controls (but for tab and newline), line separators, lone surrogates, and marks that reorder text.
@@ -20,6 +21,12 @@ def one_line(text: str) -> str:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def wrapped(text: str, width: int, lead: str = "", indent: str | None = None) -> list[str]:
+    """Lines that start with `lead`, and then with `indent`, by default the same. No word is split."""
+    margins = {"initial_indent": lead, "subsequent_indent": lead if indent is None else indent}
+    return textwrap.wrap(one_line(text), width, break_long_words=False, break_on_hyphens=False, **margins)  # type: ignore[arg-type]
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

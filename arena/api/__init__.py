@@ -4,7 +4,7 @@ from arena.api._env import Env
 from arena.api._matches import Match, Round, load_game, play_match, read_log
 from arena.api._results import MatchEntry, Results, read_results, run_tournament
 from arena.errors import ArenaError
-from arena.games.core.base import IllegalAction
+from arena.games import IllegalAction
 from arena.referee.log import Fault
 from arena.tools.decisions import Decision
 from arena.tournament.results.standings import Row as Standing

@@ -12,8 +12,7 @@ from arena.config.config_file import seed_or_new
 from arena.config.game_files import choose_game
 from arena.config.lineup import default_terms
 from arena.errors import InputError, check_number
-from arena.games.core.base import IllegalAction, Round
-from arena.games.core.values import Action, Event
+from arena.games import Action, Event, IllegalAction, Round
 from arena.limits import Isolation
 from arena.referee.log import MAX_ROUNDS
 from arena.referee.match import Match

@@ -10,10 +10,10 @@ from arena.config.game_files import choose_game
 from arena.config.lineup import single_match, terms_for
 from arena.errors import InputError, check_number
 from arena.files import write_text
-from arena.games.core.values import Action, Event
+from arena.games import Action, Event
 from arena.limits import Isolation
 from arena.referee.log import MAX_ROUNDS, Fault, Log
-from arena.referee.replay import replay, trusting
+from arena.referee.replay import replay
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
 from arena.tools.decisions import Decision, decisions
@@ -50,20 +50,17 @@ class Match:
     def events(self, round: int, seat: int | None = None) -> tuple[Event, ...]:
         """A round's events as one seat saw them, or with nothing hidden."""
         self._check(round, seat)
-        with trusting(self._log):
-            return next(state.seen(seat) for state in replay(self._log) if state.number == round)
+        return next(state.seen(seat) for state in replay(self._log) if state.number == round)
 
     def decisions(self, seat: int | None = None) -> Iterator[Decision]:
         """Each turn that a bot was asked to take, with what it saw and what was played."""
         self._check(None, seat)
-        with trusting(self._log):
-            yield from decisions(self._log, seat)
+        yield from decisions(self._log, seat)
 
     def commentary(self, round: int | None = None, seat: int | None = None) -> str:
         """What `arena replay` prints."""
         self._check(round, seat)
-        with trusting(self._log):
-            return "\n".join(narrate(self._log, round, seat))
+        return "\n".join(narrate(self._log, round, seat))
 
     def save(self, path: PathLike) -> None:
         """Export the log, for `read_log` and the commands."""

@@ -1,6 +1,5 @@
 """Running a tournament, and reading its results folder."""
 
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from arena.config.yaml_tree import from_data
 from arena.errors import InputError
 from arena.reports import leaderboard, matches
 from arena.reports.output.escaping import html_table
+from arena.tournament.progress import Reporter
 from arena.tournament.results import store
 from arena.tournament.results.standings import Row, Standings
 from arena.tournament.results.targets import read_standings
@@ -65,17 +65,6 @@ class Results:
         return html_table(*leaderboard.table(self._standings))
 
 
-class _Quiet:
-    def warn(self, message: str) -> None:
-        warnings.warn(message, stacklevel=2)
-
-    def begin(self, task: str, total: int) -> None:
-        """It shows no progress."""
-
-    def advance(self, steps: int) -> None:
-        """It shows no progress."""
-
-
 def run_tournament(
     config: PathLike | Mapping[str, object],
     *,
@@ -95,7 +84,7 @@ def run_tournament(
     else:
         read = read_config(Path(config))
     read = read._replace(out=Path(out or read.out))
-    standings = run.run_tournament(read, _Quiet(), run.Flags(workers, scheduler)).standings
+    standings = run.run_tournament(read, Reporter(), run.Flags(workers, scheduler)).standings
     leaderboard.keep(standings, read.out)
     return Results(read.out, standings)
 

@@ -57,28 +57,9 @@ def main() -> None:
     """
 
 
-for _command in (
-    entering.init,
-    check.new,
-    check.check,
-    entering.submit,
-    entering.withdraw,
-    run.run,
-    results.leaderboard,
-    results.matches,
-    results.replay,
-    match.match,
-    compare.compare,
-    debug.debug,
-    play.play,
-    play.show_record,
-    stats.stats,
-    site.site,
-    serve.serve,
-    grade.grade,
-    tokens.token,
-    verify.verify,
-    games.games,
-    doctor.doctor,
-):
+_FIRST_STEPS = entering.init, check.new, check.check, entering.submit, entering.withdraw, run.run
+_STUDYING = results.leaderboard, results.matches, results.replay, match.match, compare.compare, debug.debug
+_SHOWING = play.play, play.show_record, stats.stats, site.site, serve.serve
+_ORGANISING = grade.grade, tokens.token, verify.verify, games.games, doctor.doctor
+for _command in (*_FIRST_STEPS, *_STUDYING, *_SHOWING, *_ORGANISING):
     main.add_command(_command)

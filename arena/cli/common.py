@@ -4,14 +4,17 @@ import json
 import math
 import shlex
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from arena.limits import Isolation
 from arena.text import printable
+
+if TYPE_CHECKING:
+    from arena.referee.seats.factory import SeatFactory
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 
@@ -68,14 +71,29 @@ def no_config_options(command: CommandT) -> CommandT:
     return command
 
 
-def chosen_isolation(wanted: Isolation | None) -> Isolation:
-    from arena.reports.output.terminal import warn
+def seat_factory(wanted: Isolation | None, preload: Sequence[str] = ()) -> "SeatFactory":
+    """With a warning if the default isolation is weaker than the sandbox."""
+    from arena.referee.seats.factory import SeatFactory
     from arena.sandbox.isolation import choose
 
     isolation, warning = choose(wanted)
     if warning:
         warn(warning)
-    return isolation
+    return SeatFactory(isolation, preload)
+
+
+def warn(message: str) -> None:
+    from arena.reports.output import terminal
+
+    terminal.warn(message)
+
+
+def show(form: str, document: object, lines: Iterable[str]) -> None:
+    """A command's result, as JSON or for people."""
+    if form == "json":
+        print_json(document)
+    else:
+        print_lines(map(printable, lines))
 
 
 def say(message: str = "") -> None:

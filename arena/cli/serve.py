@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, Amount, chosen_isolation, isolation_option, remark, say, show_output_option
+from arena.cli.common import PATH, Amount, isolation_option, remark, say, seat_factory, show_output_option, warn
 from arena.limits import Isolation
 
 if TYPE_CHECKING:
-    from arena.games.core.base import AnyGame
+    from arena.games import AnyGame
     from arena.site.pages import Site
 
 _SECONDS = Amount(0.1, 86_400)
@@ -56,7 +56,6 @@ def serve(
     """
     from arena.config.lineup import read_named
     from arena.ladder.queue import Ladder
-    from arena.referee.seats.factory import SeatFactory
     from arena.server.app import make_app
     from arena.server.listening import listen, run
     from arena.server.offers import Offers
@@ -80,7 +79,7 @@ def serve(
             site.links.append(("Upload", "upload"))
         if not no_play:
             offers = Offers(_games_to_offer(site, game_names))
-            factory = stack.enter_context(SeatFactory(chosen_isolation(isolation)))
+            factory = stack.enter_context(seat_factory(isolation))
             for bot in bots:
                 offers.add(factory, *read_named(bot))
             # Only where every player is at this machine are their games its owner's.
@@ -103,7 +102,6 @@ def _exit(*_: object) -> None:
 
 
 def _ladder_config(site: "Site", isolation: Isolation | None) -> Path:
-    from arena.reports.output.terminal import warn
 
     config = site.tournaments[0].target.config if site.tournaments else None
     if config is None:
@@ -117,7 +115,7 @@ def _ladder_config(site: "Site", isolation: Isolation | None) -> Path:
 
 def _games_to_offer(site: "Site", further: tuple[str, ...]) -> "list[AnyGame]":
     from arena.config.game_files import choose_game
-    from arena.games.core.catalog import BUILT_IN
+    from arena.games import BUILT_IN
 
     games = list(map(choose_game, BUILT_IN))
     for one in site.tournaments:

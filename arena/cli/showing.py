@@ -4,10 +4,11 @@ import click
 
 from arena.cli.common import print_json, print_lines, remark
 from arena.errors import InputError, check_number
-from arena.games.core.base import AnyGame, parts_of
+from arena.games import AnyGame
+from arena.games.core.base import parts_of
 from arena.games.core.notation import BadHistory, History, Unsupported
 from arena.referee.log import Log, game_of
-from arena.referee.replay import replay, trusting
+from arena.referee.replay import replay
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
 from arena.reports.histories import histories_document, narrate_history
@@ -26,14 +27,13 @@ def print_match(log: Log, form: str, only_round: int | None = None, seat: int | 
     require_format(game, form)
     check_number("round", only_round, len(log.rounds))
     check_number("seat", seat, len(log.bots))
-    with trusting(log):
-        if form == "json":
-            click.echo(as_json(log, only_round, seat), nl=False)
-        elif form == "text":
-            print_lines(narrate(log, only_round, seat))
-        elif notation := parts_of(game).notation():
-            rounds = (state for state in replay(log) if only_round in (None, state.number))
-            click.echo("\n".join(notation.write(rounds, log.bots, seat)).encode(), nl=False)
+    if form == "json":
+        click.echo(as_json(log, only_round, seat), nl=False)
+    elif form == "text":
+        print_lines(narrate(log, only_round, seat))
+    elif notation := parts_of(game).notation():
+        rounds = (state for state in replay(log) if only_round in (None, state.number))
+        click.echo("\n".join(notation.write(rounds, log.bots, seat)).encode(), nl=False)
 
 
 def print_histories(file: HistoryFile, key: str | None, form: str, only_round: int | None, seat: int | None) -> None:

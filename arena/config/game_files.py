@@ -6,8 +6,8 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.files import read_text
-from arena.games import find_game
-from arena.games.core.base import AnyGame, GameFile
+from arena.games import AnyGame, find_game
+from arena.games.core.base import GameFile
 from arena.games.core.catalog import load_game
 from arena.referee.log import GameRef
 

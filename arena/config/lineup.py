@@ -13,14 +13,13 @@ from arena.config.game_files import choose_game
 from arena.config.typed_values import GivenOptions, read_options
 from arena.errors import InputError
 from arena.files import missing
-from arena.games import BUILT_IN, find_game
-from arena.games.core.base import AnyGame
+from arena.games import BUILT_IN, AnyGame, find_game
 from arena.referee.log import ID_LENGTH, Log
 from arena.referee.match import play_match
 from arena.referee.seats.factory import SeatFactory
 from arena.referee.seats.in_process import Bot
 from arena.referee.seeds import Deals, derive, secret_from
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
 from arena.terms import Terms, identity_of
 from arena.text import listed, span
@@ -88,9 +87,8 @@ def terms_for(
     """
     game = game_for(factory, lineup, game_name)
     require_seats(game, len(lineup), "bots")
-    options = read_options(given, game.options_type)
-    rounds = rounds or usual_rounds * (1 if game.rated_unit(options) == "round" else 10)
-    terms = Terms.of(game, options, len(lineup), rounds).changed(isolation=factory.isolation)
+    rounds = rounds or usual_rounds * (1 if default_terms(game, given, len(lineup)).rated_unit == "round" else 10)
+    terms = default_terms(game, given, len(lineup), rounds).changed(isolation=factory.isolation)
     require_loading(factory, lineup, terms)
     return terms
 

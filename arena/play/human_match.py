@@ -8,8 +8,8 @@ from arena.botfiles.reading import BotFiles
 from arena.config.lineup import default_terms, numbered
 from arena.config.typed_values import GivenOptions, read_options
 from arena.errors import InputError
-from arena.games.core.base import AnyGame, Round, parts_of
-from arena.games.core.values import Action, Dealt, Observation
+from arena.games import Action, AnyGame, Dealt, Observation, Round
+from arena.games.core.base import parts_of
 from arena.referee.log import ID_LENGTH, Log
 from arena.referee.match import Match, Stop
 from arena.referee.narrator import Narrator
@@ -60,11 +60,20 @@ class HumanMatch:
         """`watch` sees the round after the deal and after each action. It may raise Stop."""
         self._watcher = watch
         self._match.seat(factory.seats(self.terms, self._bots, self._seeds))
-        self._play_on(None)
+        self.play(None)
 
-    def play(self, action: Action) -> None:
-        """Raises IllegalAction, and then the same decision is still due."""
-        self._play_on(action)
+    def play(self, action: Action | None) -> None:
+        """Take the decision that is due, and play on to the next. Raises IllegalAction, with nothing changed."""
+        match, due = self._match, None
+        with suppress(Stop):
+            if action is not None:
+                match.play(action)
+                due = match.referee.due()
+            while due is None and match.deal(self._deals):
+                due = match.referee.due()
+            if due is None:
+                match.finish()
+        self.due = due
 
     def patrol(self) -> None:
         """While a person thinks, nothing else watches the bots."""
@@ -80,18 +89,6 @@ class HumanMatch:
             return None
         bots = [(name, self._bots[seat].digest if seat in self._bots else "") for seat, name in enumerate(self.names)]
         return self._match.log(new_secret().hex()[:ID_LENGTH], bots, self._seeds)
-
-    def _play_on(self, action: Action | None) -> None:
-        match, due = self._match, None
-        with suppress(Stop):
-            if action is not None:
-                match.play(action)
-                due = match.referee.due()
-            while due is None and match.deal(self._deals):
-                due = match.referee.due()
-            if due is None:
-                match.finish()
-        self.due = due
 
     def _watch(self, state: Round) -> None:
         dealt = {event.seat for event in state.seen(None) if isinstance(event, Dealt)}

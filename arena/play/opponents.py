@@ -2,7 +2,7 @@
 
 from arena.botfiles.reading import MAIN, BotFiles, content_hash
 from arena.config.samples import OPPONENTS, sample_files
-from arena.games.core.base import AnyGame
+from arena.games import AnyGame
 
 LEVELS = ("easy", "medium", "hard")
 

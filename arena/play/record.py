@@ -14,7 +14,7 @@ from platformdirs.unix import Unix
 from arena.errors import InputError
 from arena.files import read_text, write_text
 from arena.play.human_match import HumanMatch, winners
-from arena.referee.log import MAX_BYTES, Log
+from arena.referee.log import MAX_BYTES, GameRef, Log
 from arena.reports.export import as_json
 
 FORMAT = 1
@@ -68,13 +68,9 @@ class _Version(Struct):
     format: int
 
 
-class _GameRef(Struct):
-    digest: str
-
-
 class _File(Struct):
     record: msgspec.Raw
-    game_file: _GameRef | None = None
+    game_file: GameRef | None = None
 
 
 def folder() -> Path:

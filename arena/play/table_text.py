@@ -7,7 +7,7 @@ from itertools import groupby
 from rich.cells import cell_len
 
 from arena.cards import Rank
-from arena.games.core.scene import Pile, Scene, spell
+from arena.games import Pile, Scene, spell
 from arena.reports.output.terminal import Column, aligned
 from arena.text import counted, one_line
 

@@ -7,8 +7,8 @@ from contextlib import closing, suppress
 
 from rich.text import Text
 
-from arena.games.core.base import IllegalAction, Round, parts_of
-from arena.games.core.values import Action, Observation
+from arena.games import Action, IllegalAction, Observation, Round
+from arena.games.core.base import parts_of
 from arena.play.human_match import HumanMatch
 from arena.play.table_text import table_lines
 from arena.referee.match import Stop

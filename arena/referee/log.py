@@ -9,7 +9,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from arena.errors import InputError
-from arena.games.core.base import AnyGame
+from arena.games import AnyGame
 from arena.games.core.catalog import exact_game
 from arena.games.core.schema import union
 from arena.limits import Limits

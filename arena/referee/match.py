@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 
 from arena.errors import ArenaError
-from arena.games.core.base import IllegalAction
+from arena.games import Action, IllegalAction
 from arena.games.core.plugins import game_error, rules_bug
-from arena.games.core.values import Action
 from arena.referee.log import FORMAT, GameRef, Log, MatchLog
 from arena.referee.referee import Dealer, Referee, Watcher
 from arena.referee.seats.base import Seat

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.games.core.base import AnyGame, Round
-from arena.games.core.values import Event
+from arena.games import AnyGame, Event, Round
 from arena.referee.log import Fault, Forfeit
 from arena.text import one_line
 

@@ -5,9 +5,8 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
-from arena.games.core.base import AnyGame, IllegalAction, Round
+from arena.games import Action, AnyGame, IllegalAction, Round
 from arena.games.core.plugins import rules_bug
-from arena.games.core.values import Action
 from arena.referee.log import Forfeit, LoggedFault, RoundLog
 from arena.referee.seeds import Shuffled
 from arena.runtime.faults import BotFault

@@ -1,18 +1,25 @@
 """Running a log through the rules again. No bot is needed."""
 
-import contextlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from arena.errors import InputError
-from arena.games.core.base import IllegalAction, Round
+from arena.games import IllegalAction, Round
 from arena.referee.log import Log, RoundLog, terms_of
 from arena.referee.referee import Referee, Watcher
 from arena.referee.seeds import Deals, Shuffled
 
 
-class Mismatch(Exception):
+class Mismatch(InputError):
     """The rules do not give what a log says."""
+
+    def __init__(self, log: Log, reason: str) -> None:
+        super().__init__(f"match {log.id} is damaged, because the rules contradict its log: {reason}")
+        self.reason = reason
+
+
+class _BadRound(Exception):
+    """Becomes a Mismatch that names the round."""
 
 
 def replay(log: Log, watch: Watcher | None = None) -> Iterator[Round]:
@@ -34,34 +41,25 @@ def moments(log: Log) -> Iterator[tuple[Round, int]]:
         dealer = _RecordedDealer(played)
         try:
             if not referee.deal(dealer):
-                raise Mismatch("the match was already over")
+                raise _BadRound("the match was already over")
             state = referee.state
             for turn, action in enumerate(played.actions):
                 if state.turn is None:
-                    raise Mismatch(f"turn {turn} comes after the end of the round")
+                    raise _BadRound(f"turn {turn} comes after the end of the round")
                 yield state, turn
                 try:
                     referee.play(action)
                 except IllegalAction as error:
-                    raise Mismatch(f"turn {turn}: {error}") from None
+                    raise _BadRound(f"turn {turn}: {error}") from None
             _check_ending(state, played, dealer)
-        except Mismatch as error:
-            raise Mismatch(f"round {number}: {error}") from None
+        except _BadRound as error:
+            raise Mismatch(log, f"round {number}: {error}") from None
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
         yield state, len(played.actions)
     if totals != log.payoffs:
-        raise Mismatch(f"the rounds add up to {totals}, but the log's payoffs are {log.payoffs}")
+        raise Mismatch(log, f"the rounds add up to {totals}, but the log's payoffs are {log.payoffs}")
     if not log.stopped and referee.deal(Deals(b"")):
-        raise Mismatch(f"it stops after {len(log.rounds)} of its {log.planned_rounds} rounds")
-
-
-@contextlib.contextmanager
-def trusting(log: Log) -> Iterator[None]:
-    """For those who use a log rather than check it: a mismatch is bad input."""
-    try:
-        yield
-    except Mismatch as error:
-        raise InputError(f"match {log.id} is damaged, because the rules contradict its log: {error}") from None
+        raise Mismatch(log, f"it stops after {len(log.rounds)} of its {log.planned_rounds} rounds")
 
 
 def mismatch_in(log: Log) -> str | None:
@@ -69,17 +67,17 @@ def mismatch_in(log: Log) -> str | None:
         for _ in replay(log):
             pass
     except Mismatch as error:
-        return str(error)
+        return error.reason
     return None
 
 
 def _check_ending(state: Round, played: RoundLog[Any], dealer: "_RecordedDealer") -> None:
     if state.turn is not None:
-        raise Mismatch("the actions stop before the round is over")
+        raise _BadRound("the actions stop before the round is over")
     if state.payoffs != played.payoffs:
-        raise Mismatch(f"the rules give payoffs {list(state.payoffs)}, but the log has {list(played.payoffs)}")
+        raise _BadRound(f"the rules give payoffs {list(state.payoffs)}, but the log has {list(played.payoffs)}")
     if dealer.left:
-        raise Mismatch("it has shuffles that the rules do not make")
+        raise _BadRound("it has shuffles that the rules do not make")
 
 
 class _RecordedDealer:
@@ -89,9 +87,9 @@ class _RecordedDealer:
     def shuffle(self, round_number: int, count: int, given: Iterable[Any]) -> Shuffled:
         cards = tuple(given)
         if not self.left:
-            raise Mismatch("a shuffle is missing")
+            raise _BadRound("a shuffle is missing")
         names, spelt = self.left.pop(0), list(map(str, cards))
         if sorted(names) != sorted(spelt):
-            raise Mismatch(f"the deck is not a shuffle of the game's {len(cards)} cards")
+            raise _BadRound(f"the deck is not a shuffle of the game's {len(cards)} cards")
         by_name = dict(zip(spelt, cards, strict=True))
         return tuple([by_name[name] for name in names]), names

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 
 Shuffled = tuple[tuple[Any, ...], tuple[str, ...]]
 """Cards in their new order, and the same as a log spells them."""

@@ -1,7 +1,6 @@
 """What `arena check` found in a bot, in words and as JSON."""
 
 import math
-import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from arena.games.core.base import parts_of
 from arena.referee.narrator import recent_lines
 from arena.reports.output.terminal import Column, plain_table
 from arena.runtime.faults import Cause, Place
-from arena.text import counted, decode, one_line, shorten
+from arena.text import counted, decode, one_line, shorten, wrapped
 from arena.tools.check import CheckResult, Problem
 
 MAX_PROBLEMS = 10
@@ -59,7 +58,7 @@ def report(name: str, result: CheckResult, enforced: bool) -> Iterator[str]:
     yield f"{one_line(name)} took {counted(result.turns, 'turn')} of {terms.game.title}."
     if result.met:
         met = ", ".join(f"{situation} ({times:,})" for situation, times in sorted(result.met.items()))
-        yield from _wrapped(f"Among them: {met}.", "")
+        yield from wrapped(f"Among them: {met}.", _WIDTH, "")
     titles = {
         "start_seconds": "Loading",
         "move_seconds": "Slowest turn",
@@ -87,9 +86,9 @@ def problem_lines(problems: Sequence[Problem], bot: BotFiles) -> Iterator[str]:
             yield f"  {one_line(str(place))}:"
             if source := _source_line(place, bot):
                 yield f"      {one_line(source)}"
-        yield from _wrapped(_message(problem), "  ")
+        yield from wrapped(_message(problem), _WIDTH, "  ")
         for line in _situation(problem):
-            yield from _wrapped(line.strip(), "  " + " " * (len(line) - len(line.lstrip())))
+            yield from wrapped(line.strip(), _WIDTH, "  " + " " * (len(line) - len(line.lstrip())))
     if len(problems) > MAX_PROBLEMS:
         yield from ("", f"And {counted(len(problems) - MAX_PROBLEMS, 'more problem')}; --format json lists all.")
 
@@ -124,8 +123,3 @@ def _situation(problem: Problem) -> Iterator[str]:
 def _source_line(place: Place, bot: BotFiles) -> str:
     lines = decode(bot.files.get(MAIN if place.file == bot.main_label else place.file, b"")).split("\n")
     return shorten(lines[place.line - 1].strip(), 200) if 0 < place.line <= len(lines) else ""
-
-
-def _wrapped(text: str, indent: str) -> list[str]:
-    margins = {"initial_indent": indent, "subsequent_indent": indent}
-    return textwrap.wrap(one_line(text), _WIDTH, break_long_words=False, break_on_hyphens=False, **margins)  # type: ignore[arg-type]

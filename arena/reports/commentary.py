@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from arena.games.core.base import AnyGame, Round
-from arena.games.core.scene import Pile, Scene, spell
+from arena.games import AnyGame, Pile, Round, Scene, spell
 from arena.referee.log import Fault, Log, game_of
 from arena.referee.narrator import Narrator
 from arena.referee.replay import replay

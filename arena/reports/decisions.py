@@ -4,8 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from arena.games.core.scene import spell
-from arena.games.core.values import Action
+from arena.games import Action, spell
 from arena.referee.log import Fault, Log, game_of
 from arena.referee.narrator import recent_lines
 from arena.reports.output.terminal import Column, plain_table

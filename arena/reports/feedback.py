@@ -1,7 +1,6 @@
 """A folder for each author: their results, faults, output and a few replays, with nothing private to a rival."""
 
 import re
-import textwrap
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -10,14 +9,13 @@ from msgspec.structs import replace
 
 from arena.botfiles.reading import passed_over
 from arena.referee.log import Log, LoggedFault
-from arena.referee.replay import trusting
 from arena.reports import leaderboard
 from arena.reports.checks import with_advice
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
 from arena.reports.output.terminal import Column, plain_table
 from arena.runtime.faults import Cause, mistake
-from arena.text import counted, listed, one_line, printable
+from arena.text import counted, listed, one_line, printable, wrapped
 from arena.tournament.results.by_bot import Appearance, appearances_by_bot, by_opponent, faulty, notable_rounds
 from arena.tournament.results.standings import Standings
 from arena.tournament.results.store import Store, StoredSet
@@ -74,7 +72,7 @@ def _heading(standings: Standings, name: str) -> list[str]:
 def _excluded(standings: Standings, name: str, reason: str) -> str:
     advice = "Mend that, test it with `arena check YOUR_FILE`, and hand it in again."
     return "\n".join(
-        [*_heading(standings, name), "Your bot could not take part:", "", *_wrapped(reason), "", advice, ""]
+        [*_heading(standings, name), "Your bot could not take part:", "", *wrapped(reason, 100, "  "), "", advice, ""]
     )
 
 
@@ -98,8 +96,7 @@ def _ranked(
     hints = []
     for title, appearance, number in rounds:
         log = results.log(appearance.match.id)
-        with trusting(log):
-            files[f"replays/{title}.txt"] = "\n".join([*narrate(log, number, appearance.seat), ""])
+        files[f"replays/{title}.txt"] = "\n".join([*narrate(log, number, appearance.seat), ""])
         if standings.plan.references and title != "best-round":  # a whole log shows every hand, so never a classmate's
             files[f"replays/{title}.json"] = as_json(_only_of(log, appearance.seat))
             game = f" --game {log.game_file.name}" if log.game_file else ""
@@ -125,16 +122,10 @@ def _results(standings: Standings, appearances: dict[str, list[Appearance]], nam
 
     wins, draws, _ = standings.pairs
     places = {other: number for number, other in enumerate(appearances)}
-    outcomes = [
-        [
-            other,
-            *(
-                f"{count:,}"
-                for count in (wins[place, places[other]], draws[place, places[other]], wins[places[other], place])
-            ),
-        ]
-        for other in by_opponent(appearances, name)
-    ]
+    outcomes = []
+    for other in by_opponent(appearances, name):
+        counts = wins[place, places[other]], draws[place, places[other]], wins[places[other], place]
+        outcomes.append([other, *(f"{count:,}" for count in counts)])
     yield from ("", *plain_table([Column("Against", "left"), *map(Column, ("Won", "Drawn", "Lost"))], outcomes))
 
 
@@ -157,7 +148,7 @@ def _faults(faults: list[tuple[Appearance, LoggedFault]], matches: int) -> Itera
             "",
             f"{fault.kind}, {counted(count, 'time')}; first in round {fault.round} against {_others(appearance)}:",
         )
-        yield from _wrapped(with_advice(fault.kind, fault.cause or Cause(fault.message)))
+        yield from wrapped(with_advice(fault.kind, fault.cause or Cause(fault.message)), 100, "  ")
         yield from (f"  | {line}" for line in printable(fault.traceback).splitlines())
 
 
@@ -173,7 +164,3 @@ def _only_of(log: Log, seat: int) -> Log:
 
 def _others(appearance: Appearance) -> str:
     return one_line(listed(name for seat, name in enumerate(appearance.names) if seat != appearance.seat))
-
-
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(one_line(text), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)

@@ -9,7 +9,7 @@ from msgspec import inspect
 from msgspec.structs import asdict
 
 from arena.config.typed_values import wanted
-from arena.games.core.base import AnyGame
+from arena.games import AnyGame
 from arena.games.core.scene import face
 from arena.reports.output.terminal import Column, aligned
 from arena.text import counted, one_line, printable, span

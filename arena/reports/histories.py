@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from arena.games.core.base import AnyGame
+from arena.games import AnyGame
 from arena.games.core.notation import History
 from arena.referee.log import FORMAT
 from arena.reports.commentary import Commentator, seating

@@ -5,9 +5,20 @@ from typing import Annotated, Protocol
 
 from msgspec import Meta, Struct
 
-from arena.games.core.values import Action, Event, Observation
-from arena.runtime.briefing import Briefing
+from arena.games import Action, Event, Observation
 from arena.runtime.faults import Place
+from arena.terms import Terms
+
+
+class Briefing(Struct, frozen=True, array_like=True):
+    """All that a bot is told before a match."""
+
+    terms: Terms
+    seat: int = 0
+    seed: str = "0"
+    """A one-way derivation for this seat alone."""
+    traced: bool = False
+    """Whether to note the line at which `act` returns. That costs time, so tournaments do without."""
 
 
 class Ready(Struct, array_like=True, tag="_ready"):

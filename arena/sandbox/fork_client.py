@@ -14,7 +14,7 @@ import msgspec
 
 import arena
 from arena.errors import GameError, MachineError, PreloadError
-from arena.games.core.base import AnyGame
+from arena.games import AnyGame
 from arena.sandbox.fork_server import ANSWER, AWAIT_EXIT, FORK, GAME_FILE, KILL, LOAD_GAME, ORDER, STILL_ALIVE
 
 _BOOT = (

@@ -20,8 +20,9 @@ import traceback
 import msgspec
 
 from arena.errors import InputError
+from arena.games import BUILT_IN, find_game
 from arena.games.core.base import GameFile
-from arena.games.core.catalog import BUILT_IN, exact_game, find_game, load_game
+from arena.games.core.catalog import exact_game, load_game
 from arena.runtime.python.wire import request_decoder
 from arena.sandbox import child
 from arena.sandbox.kernel import confine

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 
 class Vitals(NamedTuple):
@@ -18,20 +18,10 @@ class Vitals(NamedTuple):
     """Bytes gained since the start, where the kernel does not enforce the limit; otherwise 0."""
 
 
-class Meter(Protocol):
-    cpu: Callable[[], float]
-    """CPU seconds used so far by all threads."""
-
-    def vitals(self) -> Vitals: ...
-
-    def footprint(self) -> int:
-        """The most bytes that the process is known to have had, of the kind that `memory_mb` limits."""
-
-
 class LinuxMeter:
     def __init__(self, pid: int) -> None:
         self._tasks = f"/proc/{pid}/task"
-        # The id that clock_getcpuclockid(3) would give; Python does not offer that call.
+        # The id that clock_getcpuclockid(3) would give; Python does not offer that call. It counts all threads.
         self.cpu: Callable[[], float] = partial(time.clock_gettime, ~pid << 3 | 2)
 
     def vitals(self) -> Vitals:
@@ -43,6 +33,7 @@ class LinuxMeter:
         return Vitals(any(state not in b"ZX" for state in states), b"R" in states, len(states), 0)
 
     def footprint(self) -> int:
+        """The most bytes that the process has had, of the kind that `memory_mb` limits."""
         with contextlib.suppress(OSError), open(f"{self._tasks}/../status", "rb") as status:
             return next((int(line.split()[1]) << 10 for line in status if line.startswith(b"VmPeak:")), 0)
         return 0
@@ -81,7 +72,7 @@ class PortableMeter:
         return self.vitals().memory
 
 
-def meter_for(pid: int) -> Meter:
+def meter_for(pid: int) -> LinuxMeter | PortableMeter:
     return LinuxMeter(pid) if sys.platform == "linux" else PortableMeter(pid)
 
 

@@ -8,11 +8,11 @@ from msgspec import Meta, Struct, inspect
 
 from arena.botfiles.reading import BotFiles
 from arena.errors import InputError
-from arena.games.core.base import AnyGame
+from arena.games import AnyGame
 from arena.play.human_match import HumanMatch, Participant, person_name, terms_for_people
 from arena.play.opponents import LEVELS, opponent
 from arena.referee.seats.factory import SeatFactory
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
 from arena.text import one_line, shorten
 

@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct
 
 from arena.errors import MachineError
-from arena.games.core.base import Round, parts_of
-from arena.games.core.values import Observation
+from arena.games import Observation, Round
+from arena.games.core.base import parts_of
 from arena.play.human_match import HumanMatch, verdict
 from arena.referee.match import Stop
 from arena.referee.seats.factory import SeatFactory

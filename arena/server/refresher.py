@@ -4,11 +4,13 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Self
 
 from arena.errors import ArenaError
 from arena.games.core.plugins import game_error
 from arena.site.pages import Site
+from arena.site.tournament import Tournament
 
 _POLL_SECONDS = 0.5
 _REST = 2
@@ -23,27 +25,20 @@ class Refresher:
         site.version = secrets.token_hex(4)
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._watch, args=(self._refresh,), daemon=True).start()
-        threading.Thread(target=self._watch, args=(self._count,), daemon=True).start()
+        threading.Thread(target=self._watch, args=(Tournament.refresh,), daemon=True).start()
+        threading.Thread(target=self._watch, args=(Tournament.count,), daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stop.set()
 
-    def _watch(self, work: Callable[[], None]) -> None:
+    def _watch(self, update: Callable[[Tournament], bool]) -> None:
         rest = 0.0
         while not self._stop.wait(rest):
             start = time.monotonic()
-            work()
+            for tournament in self._site.tournaments:
+                self._attempt(partial(update, tournament))
             rest = max(_POLL_SECONDS, _REST * (time.monotonic() - start))
-
-    def _refresh(self) -> None:
-        for tournament in self._site.tournaments:
-            self._attempt(tournament.refresh)
-
-    def _count(self) -> None:
-        for tournament in self._site.tournaments:
-            self._attempt(tournament.count)
 
     def _attempt(self, update: Callable[[], bool]) -> None:
         try:

@@ -8,9 +8,9 @@ from typing import Any
 from msgspec.structs import astuple
 
 from arena.cards import Rank
-from arena.games.core.base import Round, parts_of
+from arena.games import Observation, Round
+from arena.games.core.base import parts_of
 from arena.games.core.scene import face
-from arena.games.core.values import Observation
 from arena.play.human_match import HumanMatch
 from arena.site.frames import drawn, scene_parts, story_line
 from arena.text import one_line

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 from arena.site.pages import Site
 from arena.site.rendering import assets
 from arena.site.tournament import Snapshot, Tournament
+from arena.tournament.progress import Reporter
 from arena.tournament.results.by_bot import by_opponent, faulty, notable_rounds
-from arena.tournament.running.admission import Reporter
 
 T = TypeVar("T")
 

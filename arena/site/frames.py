@@ -7,11 +7,11 @@ that list and the part that is now there. Parts and lines are numbers in a table
 from collections.abc import Iterator
 from typing import Any
 
-from arena.games.core.base import Round
-from arena.games.core.scene import Counter, Pile, Scene, face
+from arena.games import Counter, Pile, Round, Scene
+from arena.games.core.scene import face
 from arena.referee.log import Log, game_of
 from arena.referee.narrator import Line, Narrator
-from arena.referee.replay import moments, trusting
+from arena.referee.replay import moments
 from arena.text import one_line
 
 CHUNK = 10
@@ -76,16 +76,15 @@ def chunks(log: Log, first: int = 0) -> Iterator[dict[str, Any]]:
     totals, numbers = [0] * len(log.bots), _Numbering()
     rounds: list[dict[str, Any]] = []
     cameras = [_Camera(log, viewer) for viewer in (None, *range(len(log.bots)))]
-    with trusting(log):
-        for state, _ in moments(log):
-            if wanted := state.number >= first * CHUNK:
-                for camera in cameras:
-                    camera.shoot(state, numbers)
-            if state.turn is not None:
-                continue
-            if wanted:
-                rounds.append({"before": totals, "payoffs": state.payoffs, "views": [one.frames for one in cameras]})
-            totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
-            if rounds and (len(rounds) == CHUNK or state.number == len(log.rounds) - 1):
-                yield {"table": list(numbers), "rounds": rounds}
-                rounds, numbers = [], _Numbering()
+    for state, _ in moments(log):
+        if wanted := state.number >= first * CHUNK:
+            for camera in cameras:
+                camera.shoot(state, numbers)
+        if state.turn is not None:
+            continue
+        if wanted:
+            rounds.append({"before": totals, "payoffs": state.payoffs, "views": [one.frames for one in cameras]})
+        totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
+        if rounds and (len(rounds) == CHUNK or state.number == len(log.rounds) - 1):
+            yield {"table": list(numbers), "rounds": rounds}
+            rounds, numbers = [], _Numbering()

@@ -18,7 +18,7 @@ from arena.referee.match import Match
 from arena.referee.seats.base import BotSeat, Seat
 from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault, Cause, Place, mistake
 from arena.terms import Terms
 from arena.text import decode, near_miss

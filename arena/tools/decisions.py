@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from arena.errors import InputError, check_number
-from arena.games.core.base import Round
-from arena.games.core.values import Action, Observation
+from arena.games import Action, Observation, Round
 from arena.referee.log import Fault, Log
 from arena.referee.referee import Watcher
 from arena.referee.replay import moments

@@ -16,7 +16,7 @@ from arena.botfiles.reading import MAIN, BotFiles
 from arena.games import BUILT_IN, find_game
 from arena.limits import Isolation, Limits
 from arena.referee.seats.factory import SeatFactory
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
 from arena.sandbox import probes
 from arena.sandbox.probes import PROBES, Decoys

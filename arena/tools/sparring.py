@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
-from arena.games.core.values import Action, Observation
+from arena.games import Action, Observation
 from arena.referee.seats.base import Seat
 
 Style = Callable[[Sequence[Action], random.Random], Action]

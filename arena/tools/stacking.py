@@ -7,9 +7,9 @@ from typing import Any
 
 from arena.cards import Card
 from arena.errors import InputError
-from arena.games.core.base import Shuffle, parts_of
+from arena.games import Dealt, Shuffle
+from arena.games.core.base import parts_of
 from arena.games.core.scene import face
-from arena.games.core.values import Dealt
 from arena.terms import Terms
 from arena.text import counted
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arena.botfiles.names import require_plain_name
 from arena.errors import InputError
-from arena.games.core.base import AnyGame
+from arena.games import AnyGame
 from arena.runtime.python.advice import signature
 
 _MARGIN = "        # "

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from arena.games.core.base import parts_of
-from arena.games.core.luck import LuckMeter
+from arena.games.core.parts import LuckMeter
 from arena.referee.log import Log, game_of
 from arena.referee.seeds import derive
 from arena.terms import Score

@@ -1,6 +1,7 @@
 """Each beginner's slip is named for what it is, by `arena check` and in a match's faults."""
 
 import pytest
+from msgspec.structs import replace
 
 from arena.tools.check import check_bot
 from tests.support.machine import ISOLATIONS
@@ -51,7 +52,7 @@ def test_a_slip_gets_its_advice_and_its_line(factory, game, line, advice):
     top = HOLDEM if game == "holdem" else GOFISH
     number = bot_source(line, top).split("\n").index(" " * 8 + line) + 1
     first = problems(factory, bot(line, top), game)[0]
-    assert advice in str(first.cause)
+    assert advice in str(replace(first.cause, place=None))
     assert str(first.cause.place) == f"bot.py, line {number}"
     assert first.obs.legal
     assert advice in play(factory, bot(line, top), bot(), game=game).faults[0].message

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from arena.botfiles.reading import read_bot
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
 from tests.support.machine import ISOLATIONS
 from tests.support.tables import bot, bot_files, bot_source, play, terms

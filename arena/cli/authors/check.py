@@ -9,7 +9,6 @@ import click
 from arena.cli.common import (
     PATH,
     assignments_option,
-    chosen_isolation,
     command_line,
     format_option,
     game_option,
@@ -18,6 +17,8 @@ from arena.cli.common import (
     print_lines,
     remark,
     say,
+    seat_factory,
+    show,
 )
 from arena.limits import Isolation
 from arena.text import counted
@@ -42,10 +43,11 @@ def new(name: Path, game_name: str, form: str) -> None:
     path = write_starter(name, game, flags)
     if path.stem in (*sys.stdlib_module_names, "arena"):
         remark(f"Warning: it will play, but Python scripts in its folder will import it in place of {path.stem}.")
-    if form == "json":
-        print_json({"path": str(path), "game": game.name})
-    else:
-        say(f"Wrote {path}. Open it and look for 'Start here'.\nNext: {command_line('check', path, *flags)}")
+    show(
+        form,
+        {"path": str(path), "game": game.name},
+        [f"Wrote {path}. Open it and look for 'Start here'.\nNext: {command_line('check', path, *flags)}"],
+    )
 
 
 @click.command()
@@ -71,7 +73,6 @@ def check(
     """
     from arena.config.config_file import read_config
     from arena.config.lineup import read_named
-    from arena.referee.seats.factory import SeatFactory
     from arena.reports import checks as view
     from arena.tools.check import check_bot
 
@@ -83,8 +84,9 @@ def check(
         raise click.UsageError("--config gives the game, options and seats; leave out --game, -o and --seats")
     name, files = read_named(bot)
     config = read_config(config_path) if config_path else None
-    isolation = chosen_isolation(isolation or (config.terms.isolation if config else None))
-    with SeatFactory(isolation, config.terms.preload if config else ()) as factory:
+    with seat_factory(
+        isolation or (config.terms.isolation if config else None), config.terms.preload if config else ()
+    ) as factory:
         problems: list[Problem] = []
         if config:
             results = [check_bot(factory, files, config.terms, vary_options=False, vary_seats=False)]
@@ -96,7 +98,7 @@ def check(
         print_json(view.document(problems, results, files))
     else:
         for number, result in enumerate(one for one in results if one.turns):
-            print_lines([""] * bool(number) + list(view.report(name, result, enforced=isolation != "none")))
+            print_lines([""] * bool(number) + list(view.report(name, result, enforced=factory.isolation != "none")))
         if not any(result.turns for result in results) and problems:
             say(f"{name} does not load.")
         print_lines(view.problem_lines(problems, files))
@@ -116,10 +118,7 @@ def _check_game(game_name: str, assignments: tuple[str, ...], seats: int | None,
 
     terms = default_terms(choose_game(game_name), assignments, seats)
     result = Conformance(tables_for(terms, not assignments, seats is None))
-    if form == "json":
-        print_json(view.conformance_document(result))
-    else:
-        print_lines(view.conformance_lines(terms.game, result))
+    show(form, view.conformance_document(result), view.conformance_lines(terms.game, result))
     return not result.problems
 
 

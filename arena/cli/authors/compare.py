@@ -4,16 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import (
-    PATH,
-    ROUNDS,
-    chosen_isolation,
-    format_option,
-    no_config_options,
-    print_json,
-    print_lines,
-    workers_option,
-)
+from arena.cli.common import PATH, ROUNDS, format_option, no_config_options, seat_factory, show, workers_option
 from arena.limits import Isolation
 
 _MAX_SETS = 500
@@ -46,14 +37,13 @@ def compare(
     from arena.config.config_file import seed_or_new
     from arena.config.lineup import read_lineup, terms_for
     from arena.ratings.sequential import MIN_SETS
-    from arena.referee.seats.factory import SeatFactory
     from arena.reports import comparison as view
     from arena.reports.output.terminal import ProgressReporter
     from arena.tournament.running import compare as comparing
 
     lineup = read_lineup(bots)
     names, identical = [name for name, _ in lineup], lineup[0][1].digest == lineup[1][1].digest
-    with SeatFactory(chosen_isolation(isolation)) as factory:
+    with seat_factory(isolation) as factory:
         terms = terms_for(factory, lineup, game_name, assignments, rounds, usual_rounds=10)
     seed = seed_or_new(seed)
     max_sets = max_sets or (MIN_SETS if identical else _MAX_SETS)
@@ -68,7 +58,8 @@ def compare(
             workers,
             lambda so_far: reporter.advance(1, view.estimate(so_far, terms, names)),
         )
-    if form == "json":
-        print_json(result._asdict() | {"bots": names, "game": terms.game.name, "rounds": terms.rounds, "seed": seed})
-    else:
-        print_lines(view.lines(result, terms, names, identical))
+    show(
+        form,
+        result._asdict() | {"bots": names, "game": terms.game.name, "rounds": terms.rounds, "seed": seed},
+        view.lines(result, terms, names, identical),
+    )

@@ -10,15 +10,13 @@ from msgspec.structs import replace
 
 from arena.botfiles.reading import MAIN, BotFiles
 from arena.botfiles.snapshots import Snapshots
-from arena.cli.common import chosen_isolation, print_json, print_lines, remark, say
+from arena.cli.common import print_lines, remark, say, seat_factory, show
 from arena.config.lineup import read_named
 from arena.errors import InputError, check_number
 from arena.referee.log import Log, terms_of
-from arena.referee.replay import trusting
 from arena.referee.seats.base import BotSeat
-from arena.referee.seats.factory import SeatFactory
 from arena.reports import decisions as view
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
 from arena.text import counted, one_line
 from arena.tools.debugger import DebugSeat
@@ -58,12 +56,11 @@ def open_case(
     def stop_in(log: Log) -> StopPoint:
         own = given and given[0] in log.bots and seat is None and (turn is None or diff)
         chosen = log.bots.index(given[0]) if given and own else seat
-        with trusting(log):
-            if diff and chosen is not None:
-                check_number("seat", chosen, len(log.bots))
-                check_number("round", round_number, len(log.rounds))
-                return StopPoint(chosen, 0, None)
-            return find_stop(log, chosen, round_number, turn)
+        if diff and chosen is not None:
+            check_number("seat", chosen, len(log.bots))
+            check_number("round", round_number, len(log.rounds))
+            return StopPoint(chosen, 0, None)
+        return find_stop(log, chosen, round_number, turn)
 
     if is_log(target):
         log = logged_match(target, match_id, game_files)
@@ -103,9 +100,8 @@ def list_differences(case: Case, only_round: int | None, form: str) -> None:
     log, seat = case.log, case.stop.seat
     found, total = [], 0
     with (
-        SeatFactory(chosen_isolation(None)) as factory,
+        seat_factory(None) as factory,
         closing(factory.seat(case.files, case.briefing)) as bot,
-        trusting(log),
     ):
         _start(bot, case)
         play = Reenactment(log, seat, bot)
@@ -114,10 +110,11 @@ def list_differences(case: Case, only_round: int | None, form: str) -> None:
             if only_round in (None, decision.round):
                 total += 1
                 found += [difference] if difference else []
-    if form == "json":
-        print_json(view.document(log, seat, found, total) | {"edited": case.edited})
-    else:
-        print_lines(view.differences(case.name, found, total))
+    show(
+        form,
+        view.document(log, seat, found, total) | {"edited": case.edited},
+        view.differences(case.name, found, total),
+    )
     if found and not case.edited:
         remark(f"\n{_UNREPEATABLE}")
 
@@ -135,7 +132,6 @@ def step_in(case: Case, yes: bool, anyway: bool) -> None:
     with (
         tempfile.TemporaryDirectory(prefix="arena-") as scratch,
         closing(DebugSeat(case.files, Snapshots(scratch), case.briefing)) as bot,
-        trusting(log),
     ):
         _start(bot, case)
         play, due = Reenactment(log, stop.seat, bot), None

@@ -2,7 +2,7 @@
 
 import click
 
-from arena.cli.common import format_option, print_json, print_lines
+from arena.cli.common import format_option, show, warn
 from arena.errors import InputError
 
 
@@ -15,9 +15,9 @@ def games(names: tuple[str, ...], form: str) -> None:
     Options are shown with their defaults, as `-o` takes them. A GAME is a name, or the path of a game's file.
     """
     from arena.config.game_files import choose_game
-    from arena.games.core.catalog import BUILT_IN, installed
+    from arena.games import BUILT_IN
+    from arena.games.core.catalog import installed
     from arena.reports import games as view
-    from arena.reports.output.terminal import warn
 
     found = []
     for name in names or (*BUILT_IN, *installed()):
@@ -27,7 +27,4 @@ def games(names: tuple[str, ...], form: str) -> None:
             if names:
                 raise
             warn(str(error))
-    if form == "json":
-        print_json([view.entry(game) for game in found])
-    else:
-        print_lines(view.listing(found))
+    show(form, [view.entry(game) for game in found], view.listing(found))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, ROUNDS, chosen_isolation, format_option, no_config_options, remark
+from arena.cli.common import PATH, ROUNDS, format_option, no_config_options, remark, seat_factory
 from arena.limits import Isolation
 
 
@@ -26,11 +26,10 @@ def match(
     from arena.cli.showing import print_match, require_format
     from arena.config.config_file import seed_or_new
     from arena.config.lineup import read_lineup, single_match, terms_for
-    from arena.referee.seats.factory import SeatFactory
 
     lineup = read_lineup(bots)
     chosen_seed = seed_or_new(seed)
-    with SeatFactory(chosen_isolation(isolation)) as factory:
+    with seat_factory(isolation) as factory:
         terms = terms_for(factory, lineup, game_name, assignments, rounds, usual_rounds=1)
         require_format(terms.game, form)
         log = single_match(factory, lineup, terms, chosen_seed)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, chosen_isolation, command_line, format_option, print_json, remark, say
+from arena.cli.common import PATH, command_line, format_option, print_json, remark, say, seat_factory, warn
 from arena.errors import InputError
 from arena.text import counted
 
@@ -47,18 +47,15 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     from arena.config.config_file import read_config
     from arena.config.lineup import declared_game, read_lineup, require_loading
     from arena.ladder import submissions
-    from arena.referee.seats.factory import SeatFactory
     from arena.reports import checks
-    from arena.reports.output.terminal import warn
     from arena.tools.check import check_bot
 
     lineup = read_lineup([bot])
     files = lineup[0][1]
     isolation = None
     if config_path is None:
-        isolation = chosen_isolation(None)
-        with SeatFactory(isolation) as factory:
-            game = declared_game(factory, lineup)
+        with seat_factory(None) as factory:
+            game, isolation = declared_game(factory, lineup), factory.isolation
         if game is None:
             raise InputError(f"{bot} names no one game, so say which config to enter it in: arena submit BOT CONFIG")
         config_path = Path("configs", f"{game.name}.yaml")
@@ -68,7 +65,7 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     name = lineup[0][0] if name is None else clean_name(name).removesuffix(".py")
     suffix = "" if bot.is_dir() else ".zip" if bot.suffix.lower() == ".zip" else ".py"
     submissions.check_room(config, name, suffix, replace)
-    with SeatFactory(chosen_isolation(config.terms.isolation or isolation), config.terms.preload) as factory:
+    with seat_factory(config.terms.isolation or isolation, config.terms.preload) as factory:
         require_loading(factory, lineup, config.terms)
         problems = list(check_bot(factory, files, config.terms, vary_options=False, vary_seats=False).problems.values())
     target = submissions.store(config, name, suffix, files)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, command_line, format_option, print_json, print_lines, remark, say, workers_option
+from arena.cli.common import PATH, command_line, format_option, print_json, remark, say, show, workers_option
 from arena.text import counted
 
 if TYPE_CHECKING:
@@ -83,7 +83,4 @@ def _show_dry_run(config: "Config", flags: "Flags", form: str) -> None:
 
     with ProgressReporter() as reporter:
         result = estimate(config, reporter, flags)
-    if form == "json":
-        print_json(view.document(result))
-    else:
-        print_lines(view.lines(result))
+    show(form, view.document(result), view.lines(result))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, format_option, print_json, remark, say
+from arena.cli.common import PATH, format_option, print_json, remark, say, show, warn
 from arena.text import listed, one_line
 
 
@@ -23,7 +23,6 @@ def issue(names: tuple[str, ...], config_path: Path, form: str) -> None:
     from arena.config.config_file import read_config
     from arena.config.entrants import find_bots
     from arena.ladder import submissions, tokens
-    from arena.reports.output.terminal import warn
 
     config, authors = read_config(config_path), list(dict.fromkeys(map(clean_name, names)))
     for name in authors:
@@ -52,10 +51,7 @@ def revoke(names: tuple[str, ...], config_path: Path, form: str) -> None:
 
     authors = list(map(clean_name, names))
     tokens.revoke(results_folder(config_path), authors)
-    if form == "json":
-        print_json([{"name": name} for name in authors])
-    else:
-        say(f"Revoked: {listed(authors)}")
+    show(form, [{"name": name} for name in authors], [f"Revoked: {listed(authors)}"])
 
 
 @token.command("list")
@@ -67,7 +63,8 @@ def list_authors(config_path: Path, form: str) -> None:
     from arena.tournament.results.targets import results_folder
 
     authors = tokens.authors(results_folder(config_path))
-    if form == "json":
-        print_json([{"name": name, "issued": time} for name, time in authors.items()])
-    else:
-        say("\n".join(one_line(f"{time}  {name}") for name, time in authors.items()) or "No token has been issued.")
+    show(
+        form,
+        [{"name": name, "issued": time} for name, time in authors.items()],
+        ["\n".join(one_line(f"{time}  {name}") for name, time in authors.items()) or "No token has been issued."],
+    )

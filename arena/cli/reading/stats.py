@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, chosen_isolation, format_option, no_config_options, print_json, remark
+from arena.cli.common import PATH, format_option, no_config_options, print_json, remark, seat_factory
 from arena.errors import InputError
 from arena.limits import Isolation
 
@@ -93,13 +93,12 @@ def _against_itself(
     """A tournament between copies of a bot, in a temporary folder."""
     from arena.config.config_file import BotsEntry, plain_config, seed_or_new
     from arena.config.lineup import default_terms, game_for, read_named, require_loading
-    from arena.referee.seats.factory import SeatFactory
     from arena.reports.output.terminal import ProgressReporter
     from arena.tournament.results.targets import Target
     from arena.tournament.running.run import Flags, run_tournament
 
     name, files = read_named(bot)
-    with SeatFactory(chosen_isolation(isolation)) as factory:
+    with seat_factory(isolation) as factory:
         terms = default_terms(game_for(factory, [(name, files)], game_name), assignments, seats)
         sets = math.ceil(rounds / terms.seats / _MATCH_ROUNDS)
         terms = default_terms(terms.game, assignments, seats, math.ceil(rounds / terms.seats / sets))

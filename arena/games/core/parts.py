@@ -1,12 +1,49 @@
 """What only some games have. Each part is a small object, and its default suits any game."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from arena.games.core.luck import LuckMeter
-from arena.games.core.measures import Measure
 from arena.games.core.notation import Notation
 from arena.games.core.presenter import Presenter
+
+
+class LuckMeter(ABC):
+    """Measures how much of one set's payoffs was the luck of the cards."""
+
+    @abstractmethod
+    def watch(self, rotation: int, finished_round: Any) -> None:
+        """Take note of a round of one of the set's matches."""
+
+    @abstractmethod
+    def luck(self, key: bytes) -> list[list[list[float]]]:
+        """What to subtract from the payoffs, by rotation, seat and round. `key` seeds any sampling.
+
+        Its expected value must be zero whatever the bots do, or it would favour some way of playing.
+        """
+
+
+class Rate(NamedTuple):
+    """A statistic that is summed for each bot, and shown as `amount / chances`."""
+
+    title: str
+    series: str
+    seat: int
+    amount: int
+    chances: int = 1
+    share: bool = True
+    """Whether it is shown as a percentage."""
+
+
+class Occurrence(NamedTuple):
+    """A statistic that shows how often each value occurs. The value may be a member of an IntEnum."""
+
+    title: str
+    axis: str
+    value: int
+
+
+Measure = Rate | Occurrence
 
 
 class Scoring:

@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from arena.cards import ALL_CARDS, Card
 from arena.games import Dealt, Event, Game, RoundEnded, RoundStarted, Shuffle, spell
-from arena.games.core.measures import Measure, Occurrence, Rate
-from arena.games.core.parts import Parts, Situations
-from arena.games.gofish.presenter import GoFishPresenter
+from arena.games.core.parts import Measure, Occurrence, Parts, Rate, Situations
 from arena.games.gofish.rules import GoFishRound
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
-from arena.games.gofish.words import read_ask
+from arena.games.gofish.words import GoFishPresenter, read_ask
 
 
 def _rarities(obs: Observation) -> dict[str, bool]:
@@ -42,6 +40,7 @@ class GoFish(Game[Options, GoFishRound]):
     action_types = (Ask,)
     event_types = (RoundStarted, Dealt, Asked, Drew, Laid, RoundEnded)
     parts = Parts(GoFishPresenter(), situations=Situations([{"rules": "pairs"}], _rarities), measures=_measures)
+    read_action = staticmethod(read_ask)
 
     def start(self, options: Options, seats: int, shuffle: Shuffle, previous: GoFishRound | None) -> GoFishRound:
         return GoFishRound(options, seats, previous.number + 1 if previous else 0, shuffle(ALL_CARDS))
@@ -58,9 +57,6 @@ class GoFish(Game[Options, GoFishRound]):
             case Laid(seat, rank):
                 return f"{names[seat]} lays down {rank.plural}"
         return super().describe(event, earlier, names)
-
-    def read_action(self, text: str, obs: Observation, names: Sequence[str]) -> Ask:
-        return read_ask(text, obs, names)
 
     def heading(self, options: Options) -> str:
         return f"{self.title} ({options.rules})"

@@ -1,16 +1,19 @@
-"""An ask as people type it: `J`, `jacks`, `10 from seat 2`, `Ann, do you have any queens?`"""
+"""Go Fish for people: what they are offered, and how they type an ask."""
 
 import re
 from collections.abc import Sequence
 
 from arena.cards import Card, Rank
-from arena.games.gofish.types import Ask, Observation
+from arena.games import Event
+from arena.games.core.presenter import Presenter
+from arena.games.gofish.types import Ask, Drew, Observation
 from arena.text import listed, shorten
 
 _FILLER = {"ask", "for", "from", "any", "do", "you", "have", "got", "give", "me", "your", "please"}
 
 
 def read_ask(text: str, obs: Observation, names: Sequence[str]) -> Ask:
+    """`J`, `jacks`, `10 from seat 2`, `Ann, do you have any queens?`"""
     words, target = _without_target(text.casefold(), obs, names)
     words = words if words == ["a"] else [word for word in words if word not in _FILLER]
     if len(words) > 1 and words[0] in ("a", "an") and not words[1].isdecimal():
@@ -52,3 +55,24 @@ def _rank(word: str) -> Rank:
         return Card.parse(word).rank
     except ValueError:
         raise ValueError(f"{shorten(word, 40)!r} is not a rank: write 2 to 10, J, Q, K or A") from None
+
+
+class GoFishPresenter(Presenter):
+    how_to_play = (
+        "Ask for a rank that you hold: J, jacks, 10 or queen. With several opponents, add whom you ask: "
+        "'J from memory' or 'J from seat 2'. If they have any, you get them all and go again. If not, you draw, and go "
+        "again only if you draw that rank. Books of four, or pairs, are laid down for you, and the most wins."
+    )
+    waits_for_bots = True
+
+    def offer(self, obs: Observation, names: Sequence[str]) -> str:
+        ranks = dict.fromkeys(ask.rank.letter.replace("T", "10") for ask in obs.legal)
+        targets = dict.fromkeys(names[ask.target] for ask in obs.legal)
+        example = f", as in '{next(iter(ranks))} from {next(iter(targets))}'" * (len(targets) > 1)
+        return f"ask {listed(targets, 'or')} for {listed(ranks, 'or')}{example}"
+
+    def label(self, action: Ask, obs: Observation, names: Sequence[str]) -> str:
+        return f"Ask {names[action.target]} for {action.rank.plural}"
+
+    def pile_to_click(self, event: Event, seat: int) -> str | None:
+        return "stock" if isinstance(event, Drew) and event.seat == seat else None

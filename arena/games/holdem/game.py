@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from arena.cards import ALL_CARDS
-from arena.games import Action, Dealt, Event, Game, RoundEnded, RoundStarted, Shuffle
+from arena.games import Action, Dealt, Game, RoundEnded, RoundStarted, Shuffle
 from arena.games.core.base import ENDLESS, RatedUnit
 from arena.games.holdem import commentary, types
 from arena.games.holdem.parts import PARTS
@@ -34,6 +34,7 @@ class Holdem(Game[Options, HoldemRound]):
         RoundEnded,
     )
     parts = PARTS
+    describe = staticmethod(commentary.describe)
 
     def start(self, options: Options, seats: int, shuffle: Shuffle, previous: HoldemRound | None) -> HoldemRound | None:
         if previous is None:
@@ -49,9 +50,6 @@ class Holdem(Game[Options, HoldemRound]):
             button = next(seat for seat in previous.order if stacks[seat])
             start = Opening(previous.setup._replace(stacks=stacks, button=button))
         return HoldemRound(options, start, previous.number + 1 if previous else 0, shuffle(ALL_CARDS))
-
-    def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
-        return commentary.describe(event, earlier, names)
 
     def read_action(self, text: str, obs: types.Observation, names: Sequence[str]) -> Action:
         return read_move(text, obs)

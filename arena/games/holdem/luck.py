@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.cards import Card
-from arena.games.core.luck import LuckMeter
+from arena.games.core.parts import LuckMeter
 from arena.games.holdem.bulk import BITS, Hands, Strengths, strengths
 from arena.games.holdem.pots import cut_pots
 from arena.games.holdem.rules import BOARD_PLACES, HoldemRound

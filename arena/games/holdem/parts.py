@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from arena.cards import ALL_CARDS
-from arena.games.core.luck import LuckMeter
-from arena.games.core.measures import Measure, Occurrence, Rate
 from arena.games.core.notation import Notation
-from arena.games.core.parts import Parts, Scoring, Situations
+from arena.games.core.parts import LuckMeter, Measure, Occurrence, Parts, Rate, Scoring, Situations
 from arena.games.holdem.betting import LIMIT_CAP
 from arena.games.holdem.evaluator import evaluate
-from arena.games.holdem.presenter import HoldemPresenter
 from arena.games.holdem.rules import BOARD_PLACES, RAISE_ADVICE, HoldemRound
 from arena.games.holdem.types import Acted, Observation, Options, RaiseTo, Street
+from arena.games.holdem.words import HoldemPresenter
 
 
 class _Scoring(Scoring):

@@ -1,10 +1,12 @@
-"""A Hold'em action as people type it: `c`, `call`, `raise 50`, `all in`."""
+"""Hold'em for people: what they are offered, and how they type a move."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from arena.games import Action
-from arena.games.holdem.types import CHECK, FOLD, Observation, RaiseTo
-from arena.text import shorten
+from arena.games.core.presenter import Presenter, Slider
+from arena.games.holdem.types import CHECK, FOLD, Call, Observation, RaiseTo
+from arena.text import listed, shorten
 
 _RAISE = re.compile(r"(?:r|raise|b|bet)? ?(?:to)? ?\$?(\d[\d,]{0,17}|min|pot|)")
 
@@ -30,3 +32,42 @@ def read_move(text: str, obs: Observation) -> Action:
     if found[1] or obs.min_raise_to == obs.max_raise_to:
         return RaiseTo(obs.min_raise_to)
     raise ValueError(f"say to how much: from 'raise {obs.min_raise_to}' up to 'raise {obs.max_raise_to}'")
+
+
+class HoldemPresenter(Presenter):
+    options: Mapping[str, str] = {"format": "freezeout"}
+    rounds = 100
+    how_to_play = (
+        "Type fold (f), check, call (c), raise 50, pot or all in. A raise names your total for this street, and c "
+        "checks when there is nothing to call. The best five of your two cards and the board win. D marks the dealer."
+    )
+
+    def offer(self, obs: Observation, names: Sequence[str]) -> str:
+        moves = ["fold", f"call {obs.to_call:,}"] if obs.to_call else ["check"]
+        if obs.min_raise_to is not None:
+            span = " to ".join(f"{amount:,}" for amount in dict.fromkeys((obs.min_raise_to, obs.max_raise_to)))
+            moves.append(f"{'raise' if any(obs.bets) else 'bet'} {span}")
+        return listed(moves + ["all in"] * (obs.max_raise_to == _everything(obs)), "or")
+
+    def label(self, action: Action, obs: Observation, names: Sequence[str]) -> str | None:
+        if isinstance(action, RaiseTo):
+            return None if self.slider(obs) else f"{_verb(obs)} {action.amount:,}"
+        return f"Call {obs.to_call:,}" if isinstance(action, Call) else super().label(action, obs, names)
+
+    def slider(self, obs: Observation) -> Slider | None:
+        low, high = obs.min_raise_to, obs.max_raise_to
+        if low is None or high is None or low == high:
+            return None
+        pot = obs.pot + obs.to_call
+        sizes = [("Half pot", max(obs.bets) + pot // 2), ("Pot", max(obs.bets) + pot)]
+        return Slider(
+            "raise", _verb(obs), low, high, [*(one for one in sizes if low <= one[1] < high), ("All in", high)]
+        )
+
+
+def _everything(obs: Observation) -> int:
+    return obs.bets[obs.seat] + obs.stacks[obs.seat]
+
+
+def _verb(obs: Observation) -> str:
+    return "Raise to" if any(obs.bets) else "Bet"

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.games.core.values import Action, Event, Observation
+from arena.games import Action, Event, Observation
 from arena.runtime.faults import BotFault, Place, is_fatal
 from arena.runtime.output import Output
 

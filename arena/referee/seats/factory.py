@@ -5,8 +5,8 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import closing, nullcontext
-from typing import TYPE_CHECKING, Self
+from contextlib import ExitStack, closing, nullcontext
+from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from arena.botfiles.snapshots import Snapshots
@@ -14,7 +14,7 @@ from arena.errors import PreloadError
 from arena.limits import Isolation
 from arena.referee.seats.base import BotSeat
 from arena.referee.seats.in_process import Bot, BotClass, InProcessSeat
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.python.in_process import IN_PROCESS_LOCK, breakpoint_on_terminal
 from arena.sandbox.isolation import choose
 from arena.terms import Terms
@@ -24,30 +24,30 @@ if TYPE_CHECKING:
     from arena.sandbox.process import BotProcess
 
 
-class SeatFactory:
+class SeatFactory(ExitStack):
     def __init__(self, isolation: Isolation | None, preload: Sequence[str] = (), scratch: str | None = None) -> None:
         """Snapshots go in a new folder under `scratch`, by default the system's temporary folder."""
-        self.isolation = isolation = isolation or choose(None)[0]
-        self._scratch = tempfile.mkdtemp(prefix="arena-", dir=scratch)
-        self._snapshots = Snapshots(self._scratch)
+        super().__init__()
+        self.isolation = isolation or choose(None)[0]
+        self.lock = IN_PROCESS_LOCK if self.isolation == "none" else nullcontext()
+        """A thread holds this while its bots play, if other threads have bots too."""
         self._fork_client: ForkClient | None = None
         self._in_process: WeakSet[InProcessSeat] = WeakSet()
         self._aborted = False
-        self.lock = IN_PROCESS_LOCK if isolation == "none" else nullcontext()
-        """A thread holds this while its bots play, if other threads have bots too."""
-        self._breakpointhook = sys.breakpointhook
-        try:
-            if isolation == "none":
+        with ExitStack() as stack:
+            folder = tempfile.mkdtemp(prefix="arena-", dir=scratch)
+            stack.callback(shutil.rmtree, folder, ignore_errors=True)
+            self._snapshots = Snapshots(folder)
+            if self.isolation == "none":
                 _import_all(preload)
                 if sys.breakpointhook is sys.__breakpointhook__:
                     sys.breakpointhook = breakpoint_on_terminal
+                    stack.callback(setattr, sys, "breakpointhook", sys.__breakpointhook__)
             else:
-                from arena.sandbox import fork_client
+                from arena.sandbox import fork_client  # it needs POSIX, and `none` works anywhere
 
-                self._fork_client = fork_client.ForkClient(self._scratch, preload)
-        except BaseException:
-            self.close()
-            raise
+                self._fork_client = stack.enter_context(closing(fork_client.ForkClient(folder, preload)))
+            self.push(stack.pop_all())
 
     def seat(self, bot: Bot, briefing: Briefing | None, neighbours: "set[BotProcess] | None" = None) -> BotSeat:
         if isinstance(bot, BotClass) or self._fork_client is None:
@@ -78,18 +78,6 @@ class SeatFactory:
             seat.abort()
         if self._fork_client:
             self._fork_client.hang_up()
-
-    def close(self) -> None:
-        if self._fork_client:
-            self._fork_client.close()
-        sys.breakpointhook = self._breakpointhook
-        shutil.rmtree(self._scratch, ignore_errors=True)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 def _import_all(modules: Sequence[str]) -> None:

@@ -8,11 +8,11 @@ from typing import NamedTuple, TextIO
 from arena.botfiles.reading import BotFiles
 from arena.botfiles.snapshots import Snapshots
 from arena.errors import MachineError
-from arena.games.core.values import Action, Event, Observation
+from arena.games import Action, Event, Observation
 from arena.player import Player
 from arena.referee.seats.base import BotSeat
 from arena.referee.seeds import reseeded
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.faults import Place
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.in_process import OwnFolder, forget_bot_modules, stream_into

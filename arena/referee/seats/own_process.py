@@ -5,14 +5,12 @@ from collections.abc import Sequence
 
 from arena.botfiles.reading import BotFiles
 from arena.botfiles.snapshots import Snapshots
-from arena.games.core.base import AnyGame
+from arena.games import Action, AnyGame, Event, Observation
 from arena.games.core.plugins import rules_bug
-from arena.games.core.values import Action, Event, Observation
 from arena.limits import Limits
 from arena.referee.seats.base import BotSeat, Usage
 from arena.referee.seeds import reseeded
-from arena.runtime.base import Runtime
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing, Runtime
 from arena.runtime.faults import BotFault, Place, is_fatal
 from arena.runtime.python import wire
 from arena.runtime.python.blame import Origin

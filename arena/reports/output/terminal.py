@@ -11,6 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.text import Text
 
 from arena.text import one_line, printable
+from arena.tournament.progress import Reporter
 
 _REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 10.0
@@ -66,7 +67,7 @@ def warn(message: str) -> None:
     console(stderr=True).print(Text.assemble(("Warning: ", "yellow"), printable(message)))
 
 
-class ProgressReporter:
+class ProgressReporter(Reporter):
     """A bar on a terminal; elsewhere, a line now and then."""
 
     def __init__(self) -> None:
@@ -74,8 +75,7 @@ class ProgressReporter:
         self._bar: Progress | None = None
         self.task = ""
 
-    def warn(self, message: str) -> None:
-        warn(message)
+    warn = staticmethod(warn)
 
     def begin(self, task: str, total: int) -> None:
         self._end()

@@ -5,9 +5,8 @@ import re
 import sys
 from types import FrameType, ModuleType
 
-from arena.games import BUILT_IN, find_game
-from arena.games.core.base import AnyGame, parts_of
-from arena.games.core.values import Action, Observation, Value
+from arena.games import BUILT_IN, Action, AnyGame, Observation, Value, find_game
+from arena.games.core.base import parts_of
 from arena.text import listed, near_miss
 
 NAME_THE_FILE = "give a config that names the file, or the file itself as the game (--game FILE)"

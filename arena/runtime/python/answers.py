@@ -8,8 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import astuple
 
-from arena.games.core.base import AnyGame
-from arena.games.core.values import Action, Observation
+from arena.games import Action, AnyGame, Observation
 from arena.runtime.faults import BotFault
 from arena.runtime.python import advice
 from arena.text import shorten

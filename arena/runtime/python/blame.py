@@ -9,8 +9,7 @@ import traceback
 from typing import NamedTuple
 
 import arena
-from arena.games.core.base import AnyGame
-from arena.games.core.values import Observation
+from arena.games import AnyGame, Observation
 from arena.runtime.faults import BotFault, FaultKind, Place
 from arena.runtime.python import advice
 from arena.text import shorten

@@ -9,11 +9,9 @@ from types import FrameType
 from typing import Any
 
 from arena.errors import InputError
-from arena.games import find_game
-from arena.games.core.base import AnyGame
-from arena.games.core.values import Action, Event, Observation
+from arena.games import Action, AnyGame, Event, Observation, find_game
 from arena.player import Player
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault, Place, is_fatal
 from arena.runtime.python.advice import NAME_THE_FILE
 from arena.runtime.python.answers import well_formed

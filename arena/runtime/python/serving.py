@@ -9,9 +9,8 @@ from typing import NoReturn, TypeVar
 
 import msgspec
 
-from arena.games.core.values import Event
-from arena.runtime.base import Ready
-from arena.runtime.briefing import Briefing
+from arena.games import Event
+from arena.runtime.base import Briefing, Ready
 from arena.runtime.faults import BotFault
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.generators import seed_globals

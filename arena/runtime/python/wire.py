@@ -14,11 +14,9 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
-from arena.games.core.base import AnyGame
+from arena.games import Action, AnyGame, Event, Observation
 from arena.games.core.schema import event_type, many, observation_fields, union
-from arena.games.core.values import Action, Event, Observation
-from arena.runtime.base import Ready
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing, Ready
 from arena.runtime.faults import BotFault, Place
 
 REQUEST_FD, REPLY_FD = 3, 4

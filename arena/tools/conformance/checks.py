@@ -13,9 +13,9 @@ from msgspec import inspect
 from msgspec.structs import astuple, replace
 
 from arena.errors import GameError
-from arena.games.core.base import IllegalAction, Round, parts_of
+from arena.games import Action, IllegalAction, Observation, Round
+from arena.games.core.base import parts_of
 from arena.games.core.plugins import game_error
-from arena.games.core.values import Action, Observation
 from arena.referee.referee import require_sound_ending
 from arena.terms import Terms
 from arena.tools.conformance.inspections import check_drawing, check_log, check_wire

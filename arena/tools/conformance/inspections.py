@@ -6,9 +6,7 @@ import time
 import msgspec
 from msgspec.structs import astuple
 
-from arena.games.core.base import AnyGame, Round
-from arena.games.core.scene import Counter, Pile, Scene
-from arena.games.core.values import Observation
+from arena.games import AnyGame, Counter, Observation, Pile, Round, Scene
 from arena.referee import log as logs
 from arena.referee.match import Match
 from arena.referee.replay import mismatch_in

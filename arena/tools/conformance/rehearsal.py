@@ -4,8 +4,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from arena.games.core.base import Round
-from arena.games.core.values import Action
+from arena.games import Action, Round
 from arena.terms import Terms
 
 Tamper = Callable[[int, list[Any]], object]

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
-from arena.games.core.scene import Scene, spell
-from arena.games.core.values import Action, Event, Observation, RoundEnded, Value
+from arena.games import Action, Event, Observation, RoundEnded, Scene, Value, spell
 from arena.tools.conformance.rehearsal import Flaw, Rehearsal
 
 _TWINS = 6

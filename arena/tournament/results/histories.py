@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from arena.botfiles.archives import is_litter
 from arena.files import read_text
-from arena.games import BUILT_IN, find_game
-from arena.games.core.base import AnyGame, parts_of
+from arena.games import BUILT_IN, AnyGame, find_game
+from arena.games.core.base import parts_of
 from arena.games.core.notation import Entry
 from arena.tournament.results.database import FILENAME
 

@@ -10,9 +10,9 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from arena.games.core.base import parts_of
-from arena.games.core.measures import Measure, Occurrence, Rate
+from arena.games.core.parts import Measure, Occurrence, Rate
 from arena.referee.log import Log, game_of
-from arena.referee.replay import moments, trusting
+from arena.referee.replay import moments
 from arena.tournament.results.standings import Standings
 from arena.tournament.results.store import Store, StoredSet
 
@@ -70,16 +70,15 @@ class _Counts:
         game, first = game_of(log), None
         unit = game.payoff_unit(log.options)
         steps = sum(len(played.actions) + 1 for played in log.rounds[:most_rounds])
-        with trusting(log):
-            for state, turn in islice(moments(log), steps):
-                if turn == 0:
-                    first = state.turn
-                if state.turn is None:
-                    self.rounds += 1
-                    self._add_places(state.payoffs, first)
-                    self._add([Occurrence("Length of rounds", "turns", turn)], log.bots)
-                    self._add((Occurrence("Spread of payoffs", unit, payoff) for payoff in state.payoffs), log.bots)
-                    self._add(parts_of(game).measures(state), log.bots)
+        for state, turn in islice(moments(log), steps):
+            if turn == 0:
+                first = state.turn
+            if state.turn is None:
+                self.rounds += 1
+                self._add_places(state.payoffs, first)
+                self._add([Occurrence("Length of rounds", "turns", turn)], log.bots)
+                self._add((Occurrence("Spread of payoffs", unit, payoff) for payoff in state.payoffs), log.bots)
+                self._add(parts_of(game).measures(state), log.bots)
 
     def _add_places(self, payoffs: Sequence[int], first: int | None) -> None:
         best = max(payoffs)

@@ -11,7 +11,8 @@ import msgspec
 
 from arena.botfiles.reading import BotFiles, content_hash
 from arena.errors import InputError
-from arena.games.core.base import AnyGame, GameFile
+from arena.games import AnyGame
+from arena.games.core.base import GameFile
 from arena.games.core.catalog import load_game
 from arena.referee.log import ID_LENGTH, GameRef, Log, unpack
 from arena.text import listed

@@ -4,7 +4,7 @@ import contextlib
 import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from arena.botfiles.reading import BotFiles
 from arena.config.config_file import Config
@@ -17,22 +17,13 @@ from arena.sandbox.kernel.readable import open_to_bots
 from arena.terms import Terms
 from arena.text import counted, one_line
 from arena.tournament.plan import Entrant, Keys, Plan
+from arena.tournament.progress import Reporter
 from arena.tournament.running.cluster import Cluster
 from arena.tournament.running.jobs import Backend, LoadBot
 from arena.tournament.running.local import LocalPool
 from arena.tournament.schedule import MAX_MATCHES, rough_matches
 
 _FAIR_SET = 100
-
-
-class Reporter(Protocol):
-    """Hears how a run is going."""
-
-    def warn(self, message: str) -> None: ...
-
-    def begin(self, task: str, total: int) -> None: ...
-
-    def advance(self, steps: int) -> None: ...
 
 
 class Field(NamedTuple):
@@ -70,7 +61,8 @@ def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: st
             "that often wins a little over one that wins more in the end. Raise `rounds`"
         )
 
-    with Cluster(scheduler, terms, bots, reporter.warn) if scheduler else LocalPool(terms, bots, workers) as backend:
+    backend = Cluster(scheduler, terms, bots, reporter.warn) if scheduler else LocalPool(terms, bots, workers)
+    with contextlib.closing(backend):
         try:
             reasons = _load_each(bots, backend, reporter)
         except PreloadError as error:

@@ -6,7 +6,7 @@ import time
 import uuid
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from arena.botfiles.reading import BotFiles
 from arena.errors import MachineError
@@ -151,12 +151,6 @@ class Cluster:
                 )
         with contextlib.suppress(Exception):
             self._client.close(timeout=1)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 def _outcome(future: Any) -> tuple[str, Any]:

@@ -1,9 +1,8 @@
 """Playing sets between two bots until it is clear which is better."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from typing import NamedTuple
-
-from msgspec import Struct
 
 from arena.botfiles.reading import BotFiles
 from arena.ratings.sequential import RunningMean, Verdict
@@ -11,7 +10,7 @@ from arena.referee.log import Log
 from arena.referee.seeds import secret_from
 from arena.terms import Terms
 from arena.tournament.plan import Entrant, Keys
-from arena.tournament.running.jobs import WorkerState, play_set
+from arena.tournament.running.jobs import SetJob, WorkerState, play_set
 from arena.tournament.running.local import LocalPool
 from arena.tournament.schedule import SetSpec
 from arena.tournament.tally import Tally, forfeiters
@@ -33,23 +32,13 @@ class _SetResult(NamedTuple):
     faults: tuple[int, int]
 
 
-class _CompareSet(Struct, frozen=True):
-    spec: SetSpec
-    deal_key: bytes
-
-    @property
-    def entrants(self) -> tuple[Entrant, ...]:
-        return self.spec.table
-
+class _CompareSet(SetJob, frozen=True):
     def do(self, worker: WorkerState) -> _SetResult:
         logs, tally = play_set(worker, self.spec, self.deal_key, 0)
         first, second = (sum(match.faults[match.seating.index(bot)] for match in tally.matches) for bot in (0, 1))
         return _SetResult(
             self.spec.number, _lead(worker.terms, logs, tally) / (2 * worker.terms.rounds), (first, second)
         )
-
-    def __str__(self) -> str:
-        return f"playing set {self.spec.number}"
 
 
 def compare(
@@ -66,7 +55,7 @@ def compare(
     # One bot's loss is the other's gain, which doubles a swing, and a set has two matches, which halves it.
     estimate = RunningMean(terms.rare_swing / terms.rounds)
     so_far = Comparison("undecided", 0, 0.0, None, None, (0, 0))
-    with LocalPool(terms, dict(lineup), workers) as backend:
+    with closing(LocalPool(terms, dict(lineup), workers)) as backend:
         for result in _in_order(backend.run(_CompareSet(spec, spec.deal_key(keys)) for spec in specs)):
             estimate.add(result.lead)
             mean, margin = estimate.mean, estimate.margin

@@ -8,18 +8,17 @@ import time
 from typing import NamedTuple
 
 import msgspec
-from msgspec import Struct
 
 from arena.config.config_file import Config
 from arena.config.entrants import Excluded
 from arena.referee.seeds import new_secret
-from arena.tournament.plan import Entrant
+from arena.tournament.progress import Reporter
 from arena.tournament.results import store
 from arena.tournament.results.database import NoResults
-from arena.tournament.running.admission import Reporter, admit
-from arena.tournament.running.jobs import PlaySet, WorkerState
+from arena.tournament.running.admission import admit
+from arena.tournament.running.jobs import PlaySet, SetJob, WorkerState
 from arena.tournament.running.run import Flags, missing_sets
-from arena.tournament.schedule import SetSpec, count_sets
+from arena.tournament.schedule import count_sets
 
 _SAMPLE_SETS = 60
 _SAMPLE_SECONDS = 3.0
@@ -38,14 +37,8 @@ class DryRun(NamedTuple):
     excluded: list[Excluded]
 
 
-class _TrySet(Struct, frozen=True):
-    """Gives a set's seconds and bytes. A long set is judged from two short ones, on deals of no consequence."""
-
-    spec: SetSpec
-
-    @property
-    def entrants(self) -> tuple[Entrant, ...]:
-        return self.spec.table
+class _TrySet(SetJob, frozen=True):
+    """Gives a set's seconds and bytes. A long set is estimated from shorter ones, on throwaway deals."""
 
     def do(self, worker: WorkerState) -> tuple[float, float]:
         wanted = worker.terms.rounds
@@ -60,12 +53,9 @@ class _TrySet(Struct, frozen=True):
     def _cost(self, worker: WorkerState, rounds: int) -> tuple[float, int]:
         short = worker._replace(terms=worker.terms.changed(rounds=rounds))
         start = time.perf_counter()
-        played = PlaySet(self.spec, new_secret()).do(short)
+        played = PlaySet(self.spec, self.deal_key).do(short)
         rows = [*played.logs, msgspec.msgpack.encode(played.tally)]
         return time.perf_counter() - start, sum(len(row) + _ROW_BYTES for row in rows)
-
-    def __str__(self) -> str:
-        return "playing a sample"
 
 
 def estimate(config: Config, reporter: Reporter, flags: Flags) -> DryRun:
@@ -80,7 +70,7 @@ def estimate(config: Config, reporter: Reporter, flags: Flags) -> DryRun:
         sample: list[_TrySet] = []
         for missing, job in enumerate(missing_sets(plan, results, flags.redo_faults), 1):
             if (place := rng.randrange(missing)) < _SAMPLE_SETS:  # each set is equally likely to stay in the sample
-                sample.insert(place, _TrySet(job.spec))
+                sample.insert(place, _TrySet(job.spec, new_secret()))
                 del sample[_SAMPLE_SETS:]
         reporter.begin("Playing a sample", len(sample))
         deadline, costs = time.monotonic() + _SAMPLE_SECONDS, []

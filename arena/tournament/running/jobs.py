@@ -14,7 +14,7 @@ from arena.referee.log import ID_LENGTH, Log, pack
 from arena.referee.match import play_match
 from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
-from arena.runtime.briefing import Briefing
+from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
 from arena.terms import Terms
 from arena.text import listed
@@ -98,7 +98,9 @@ class LoadBot(Struct, frozen=True):
         return f"loading {self.entrant.name}"
 
 
-class PlaySet(Struct, frozen=True):
+class SetJob(Struct, frozen=True):
+    """What the jobs that play one set have in common."""
+
     spec: SetSpec
     deal_key: bytes
     attempt: int = 0
@@ -108,12 +110,14 @@ class PlaySet(Struct, frozen=True):
     def entrants(self) -> tuple[Entrant, ...]:
         return self.spec.table
 
+    def __str__(self) -> str:
+        return f"playing a set between {listed(entrant.name for entrant in self.spec.table)}"
+
+
+class PlaySet(SetJob, frozen=True):
     def do(self, worker: WorkerState) -> PlayedSet:
         logs, tally = play_set(worker, self.spec, self.deal_key, self.attempt)
         return PlayedSet(self.spec, self.attempt, tally, [pack(log) for log in logs])
-
-    def __str__(self) -> str:
-        return f"playing a set between {listed(entrant.name for entrant in self.spec.table)}"
 
 
 def play_set(worker: WorkerState, spec: SetSpec, deal_key: bytes, attempt: int) -> tuple[list[Log], Tally]:

@@ -7,10 +7,11 @@ from arena.config.config_file import Config
 from arena.errors import InputError
 from arena.referee.seeds import new_secret
 from arena.tournament.plan import Plan
+from arena.tournament.progress import Reporter
 from arena.tournament.results import store
 from arena.tournament.results.scoring import scored_sets
 from arena.tournament.results.standings import Standings, standings_of
-from arena.tournament.running.admission import Reporter, admit
+from arena.tournament.running.admission import admit
 from arena.tournament.running.jobs import PlaySet
 from arena.tournament.schedule import schedule
 

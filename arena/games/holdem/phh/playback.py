@@ -6,8 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from arena.cards import Card
-from arena.games import Action, Event, Round
-from arena.games.core.base import IllegalAction
+from arena.games import Action, Event, IllegalAction, Round
 from arena.games.core.notation import BadHistory, History, Unsupported
 from arena.games.holdem.phh.actions import Step
 from arena.games.holdem.phh.dealing import Dealing
