@@ -100,7 +100,7 @@ class _CardType(EnumType):
 class Card(Enum, metaclass=_CardType):
     """One card: `Card(Rank.ACE, Suit.SPADES)` or `Card.parse("As")`. Cards sort by rank, then suit."""
 
-    # As an enumeration, a card compares by identity and crosses the wire with no Python call.
+    # As an enumeration, a card compares by identity and is serialised without calling Python code.
     _ignore_ = "_rank _suit"
     for _rank in Rank:
         for _suit in Suit:
@@ -168,12 +168,12 @@ _BY_TEXT = {str(card): card for card in ALL_CARDS}
 
 
 def same_rank(*cards: Card) -> bool:
-    """Whether all the cards have one rank."""
+    """Whether all the cards have the same rank."""
     return len({card.rank for card in cards}) <= 1
 
 
 def same_suit(*cards: Card) -> bool:
-    """Whether all the cards have one suit."""
+    """Whether all the cards have the same suit."""
     return len({card.suit for card in cards}) <= 1
 
 

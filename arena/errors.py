@@ -1,8 +1,8 @@
-"""The failures that a user is told about in a sentence, with no traceback."""
+"""Errors that are shown to the user as one sentence, without a traceback."""
 
 
 class ArenaError(Exception):
-    """Something that the user can put right. The message says what and where."""
+    """A problem that the user can fix. The message says what and where."""
 
 
 class InputError(ArenaError):
@@ -10,7 +10,7 @@ class InputError(ArenaError):
 
 
 class MachineError(ArenaError):
-    """The machine or the arena itself failed. It is never charged to a bot."""
+    """The machine or the arena itself failed. This never counts as a bot's fault."""
 
 
 class PreloadError(InputError):
@@ -18,11 +18,11 @@ class PreloadError(InputError):
 
 
 class GameError(InputError):
-    """A plug-in game cannot be loaded, or its rules have a bug. It is never charged to a bot."""
+    """A plug-in game cannot be loaded, or its rules have a bug. This never counts as a bot's fault."""
 
 
 def check_number(what: str, number: int | None, count: int) -> None:
-    """Refuse a round, seat or turn that does not exist, and say which do."""
+    """Raise InputError, with the valid range, for a round, seat or turn that does not exist."""
     if number is not None and not 0 <= number < count:
         there = f"{what}s run from 0 to {count - 1}" if count > 1 else f"the only one is {what} 0"
         raise InputError(f"there is no {what} {number}: {there if count else 'there are none'}")

@@ -7,12 +7,11 @@ from pathlib import Path
 from arena.errors import InputError, MachineError
 from arena.text import decode, near_miss
 
-LIST = ".arena-files"
-"""In a folder that a command has written: the hashes and names of its files."""
+LIST = ".arena-files"  # lists the hash and name of each file that a command wrote to its folder
 
 
 def missing(path: Path) -> str:
-    """Says that a path does not exist, with a near name beside it if there is one."""
+    """The message for a path that does not exist. It suggests a similar name if there is one."""
     try:
         hint = near_miss(path.name, os.listdir(path.parent))
     except (OSError, ValueError):
@@ -41,7 +40,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_bytes(path: Path, content: bytes) -> None:
-    """Replace a file whole, or leave it as it was."""
+    """Replace a file atomically: after a failure, the old file is unchanged."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.write_bytes(content)

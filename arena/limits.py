@@ -1,4 +1,4 @@
-"""What a bot may spend, and how it is isolated."""
+"""A bot's resource limits, and the levels of isolation."""
 
 import math
 from typing import Annotated, Literal
@@ -17,8 +17,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     match_seconds: _Seconds
     start_seconds: _Seconds
     memory_mb: Annotated[int, Meta(ge=16, le=1_048_576)]
-    faults: Annotated[int, Meta(ge=1, le=1_000_000)]
-    """The number of faults that forfeits a match."""
+    faults: Annotated[int, Meta(ge=1, le=1_000_000)]  # this many faults forfeit a match
 
     @classmethod
     def default(cls, rounds: int) -> "Limits":

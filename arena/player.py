@@ -8,7 +8,7 @@ class Player:
     """A bot. Set `game`, write `act`, and write `observe` too if the bot should remember things.
 
     One instance lives for one match, so attributes carry over from round to round and no further. The
-    attributes below are in place before `__init__` runs; it takes no arguments and need not call this class's.
+    attributes below are set before `__init__` runs. It takes no arguments and need not call `super().__init__()`.
     """
 
     game: str = "any"
@@ -23,7 +23,7 @@ class Player:
     options: Any
     """The game's options, as attributes."""
     rng: random.Random
-    """This bot's own generator. It repeats when a match is played again, and says nothing about the deck."""
+    """This bot's own random generator. It repeats when a match is played again, and reveals nothing about the deck."""
 
     def act(self, obs: Any) -> Any:
         """Return one action. `obs.legal` lists legal ones."""

@@ -44,9 +44,10 @@ class Situation:
         try:
             player = new_player(bot, Briefing(self._terms, obs.seat, str(seed)))
         except BotFault as fault:
-            raise InputError(f"{bot.__name__} cannot sit here: {fault}") from None
-        for event in obs.history if callable(player.observe) else ():
-            player.observe(event)
+            raise InputError(f"{bot.__name__} cannot play in this situation: {fault}") from None
+        if callable(player.observe):
+            for event in obs.history:
+                player.observe(event)
         answer = player.act(obs)
         try:
             action = well_formed(answer, game, obs)
@@ -85,10 +86,10 @@ def situation(
     seats: int | None = None,
     options: Mapping[str, object] | None = None,
 ) -> Situation:
-    """Deal the first round of a match, and play `moves`, which are parted by commas and written as people type them.
+    """Deal the first round of a match, and play `moves`. Write moves as a player types them, separated by commas.
 
-    `hands` go by seat, `board` is in the order dealt, and `stock` lies on top of what is left. Other cards are
-    filled in, where possible from ranks that you did not name.
+    `hands` are in seat order, `board` is in the order dealt, and `stock` is the top of the remaining deck. Other
+    cards are filled in, where possible from ranks that you did not name.
     """
     rules = choose_game(game)
     terms = default_terms(rules, options or {}, max(len(hands), rules.seats[0]) if seats is None else seats)

@@ -5,12 +5,12 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 
-# Controls (but for tab and newline), line separators, lone surrogates, and marks that reorder text.
+# Control characters (except tab and newline), line separators, lone surrogates, and marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """`text` with anything that could steer a terminal spelt out as an escape."""
+    """Escape every character that could control a terminal."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
@@ -24,7 +24,7 @@ def shorten(text: str, limit: int) -> str:
 
 
 def wrapped(text: str, width: int, lead: str = "", indent: str | None = None) -> list[str]:
-    """Lines that start with `lead`, and then with `indent`, by default the same. No word is split."""
+    """Wrap text without splitting words. The first line starts with `lead`, the rest with `indent` (or `lead`)."""
     margins = {"initial_indent": lead, "subsequent_indent": lead if indent is None else indent}
     return textwrap.wrap(one_line(text), width, break_long_words=False, break_on_hyphens=False, **margins)  # type: ignore[arg-type]
 
@@ -55,7 +55,7 @@ def near_miss(wrong: str, choices: Iterable[str]) -> str:
 
 
 def suggestion(wrong: str, choices: Iterable[str]) -> str:
-    """The end of a message about a wrong word: the nearest right one, or else the choices."""
+    """The end of a message about a wrong word: the closest valid one, or else the choices."""
     known = list(choices)
     if hint := near_miss(wrong, known):
         return hint

@@ -1,4 +1,4 @@
-"""Bots as a program hands them over: paths, or Player classes."""
+"""Bots that are passed to the API: paths, or Player classes."""
 
 import os
 import warnings

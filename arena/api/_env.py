@@ -1,4 +1,4 @@
-"""Stepping through rounds from outside, as training needs."""
+"""An environment that plays rounds one action at a time, for training."""
 
 import weakref
 from collections.abc import Mapping
@@ -58,7 +58,7 @@ class Env:
             held.callback(self._match.close)
 
     def reset(self) -> Any:
-        """Deal the next round. It follows on from the last, as in a match, until a match could go no further.
+        """Deal the next round. It continues the current match, or starts a new one if that match cannot go on.
 
         If a round is still going, the referee first plays it out for your seats.
         """
@@ -90,7 +90,7 @@ class Env:
 
     @property
     def payoffs(self) -> tuple[int, ...]:
-        """By seat, once the round is over; until then, empty."""
+        """Each seat's payoff. Empty until the round is over."""
         return self._round.payoffs
 
     def events(self, seat: int | None = None) -> tuple[Event, ...]:
@@ -116,6 +116,6 @@ class Env:
 
     def _due(self) -> Any:
         for fault in self._match.referee.faults:
-            self.close()  # or a learner could go on against an opponent that the referee plays for
+            self.close()  # otherwise training would continue against the referee's default actions
             raise InputError(f"{self._names[fault.seat]} faulted: {fault.message}")
-        return self._match.referee.due()
+        return self._match.due()

@@ -28,14 +28,14 @@ class Round(NamedTuple):
 
 
 class Match:
-    """A match that was played. `bots`, `payoffs` and `output` go by seat."""
+    """A match that was played. `bots`, `payoffs` and `output` are indexed by seat."""
 
     id: str
     game: str
     options: Any
     bots: tuple[str, ...]
     payoffs: tuple[int, ...]
-    """Totals."""
+    """Each seat's total over all rounds."""
     output: tuple[str, ...]
     """What each bot printed."""
     faults: tuple[Fault, ...]
@@ -84,7 +84,7 @@ def play_match(
     seed: int | str | None = None,
     isolation: Isolation | None = None,
 ) -> Match:
-    """Play one match, with seats in the order given. The game is the bots' own unless given.
+    """Play one match, with seats in the order given. By default, the game is the one that the bots name.
 
     A path runs in `isolation`, by default the strongest that the machine has. A class runs in this process.
     """
@@ -102,5 +102,5 @@ def read_log(path: PathLike, *, game: PathLike | None = None) -> Match:
 
 
 def load_game(path: PathLike) -> str:
-    """Run a game's file, and return the game's name. From then on its types import from `arena.games.<name>`."""
+    """Run a game's file, and return the game's name. Its types can then be imported from `arena.games.<name>`."""
     return choose_game(Path(path)).name

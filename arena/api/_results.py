@@ -19,7 +19,7 @@ from arena.tournament.running import run
 
 
 class MatchEntry(NamedTuple):
-    """A match in a list of them."""
+    """A summary of one match, as `Results.matches` lists it."""
 
     id: str
     bots: tuple[str, ...]
@@ -28,14 +28,14 @@ class MatchEntry(NamedTuple):
 
 
 class Results:
-    """A tournament as it stood when it was read."""
+    """A tournament's results at the time when they were read."""
 
     folder: Path
     game: str
     standings: tuple[Row, ...]
-    """Best first, with the fields of `arena leaderboard --format json`."""
+    """One row for each bot, best first, with the fields of `arena leaderboard --format json`."""
     excluded: dict[str, str]
-    """Reasons, by name."""
+    """Why each excluded bot was left out, by bot name."""
 
     def __init__(self, folder: Path, standings: Standings) -> None:
         self._standings, self.folder, self.game = standings, folder.absolute(), standings.plan.terms.game_name
@@ -43,7 +43,7 @@ class Results:
         self.excluded = {one.name: one.reason for one in standings.plan.excluded}
 
     def matches(self, bot: str | None = None) -> list[MatchEntry]:
-        """The matches that count, or one bot's."""
+        """The matches that count towards the standings: all of them, or only one bot's."""
         plan = self._standings.plan
         matches.require_entrant(plan, bot)
         with store.reading(self.folder) as results:
@@ -51,7 +51,7 @@ class Results:
             return [MatchEntry(one["id"], tuple(one["bots"]), tuple(one["payoffs"]), one["faults"]) for one in found]
 
     def match(self, id: str) -> Match:
-        """The match with this id, or the only one whose id starts so."""
+        """The match with this id, or the only one whose id starts with it."""
         with store.reading(self.folder) as results:
             return Match(results.log(id))
 
@@ -72,7 +72,7 @@ def run_tournament(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Results:
-    """Play what a tournament still lacks, as `arena run` does.
+    """Play a tournament's remaining matches, as `arena run` does.
 
     `config` is a path, or a mapping with a config's keys. A mapping's paths start from the working directory, and
     its results go to `leaderboards/tournament` unless it says otherwise.
@@ -90,5 +90,5 @@ def run_tournament(
 
 
 def read_results(target: PathLike) -> Results:
-    """`target` is a config or a results folder."""
+    """Read a tournament's results. `target` is a config or a results folder."""
     return Results(*read_standings(Path(target)))

@@ -1,4 +1,4 @@
-"""Listing what a folder or a zip holds, without reading it. Nothing is ever unpacked to where a zip says."""
+"""Listing the files of a folder or a zip, without reading them. A zip's paths are never used to extract it."""
 
 import io
 import os
@@ -7,24 +7,23 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from arena.errors import InputError
 
-_LITTER = {"__pycache__", "__macosx", "thumbs.db", "desktop.ini", "icon\r"}
+_JUNK_NAMES = {"__pycache__", "__macosx", "thumbs.db", "desktop.ini", "icon\r"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 _UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
 
 
 class Member(NamedTuple):
-    path: str
-    """With `/` between its parts. A folder's ends in one."""
+    path: str  # separated by `/`; a folder's path also ends in `/`
     size: int
     open: Callable[[], IO[bytes]]
-    objection: str = ""
-    """Why a bot may not hold it."""
+    objection: str = ""  # why this file is not allowed in a bot
 
     def read(self, most: int | None = None) -> bytes:
         if self.objection:
@@ -38,7 +37,7 @@ class Member(NamedTuple):
 
 def is_litter(name: str) -> bool:
     """Whether a file or folder was left by a desktop, an editor or a tool."""
-    return name.lower() in _LITTER or name.startswith((".", "~$")) or name.endswith("~")
+    return name.lower() in _JUNK_NAMES or name.startswith((".", "~$")) or name.endswith("~")
 
 
 def is_test(path: str) -> bool:
@@ -62,7 +61,7 @@ def folder_members(folder: Path, prefix: str = "") -> Iterator[Member]:
 
 
 def zip_members(data: bytes, max_files: int, max_listing_bytes: int) -> list[Member]:
-    """Litter and virtual environments are left out, but a folder that holds nothing else is still listed."""
+    """List a zip, without junk files and virtual environments. A folder that has only junk is still listed."""
     too_many = InputError(f"it has more than {max_files:,} files")
     source = _Listing(data)
     source.limit = max_listing_bytes, too_many
@@ -81,7 +80,9 @@ def zip_members(data: bytes, max_files: int, max_listing_bytes: int) -> list[Mem
             raise InputError(f"{name} points outside the zip")
         kept = next((place for place, part in enumerate(parts) if is_litter(part)), len(parts))
         if kept and not name.startswith(environments):
-            path = "/".join(parts[:kept]) + "/" * (name.endswith("/") or kept < len(parts))
+            path = "/".join(parts[:kept])
+            if name.endswith("/") or kept < len(parts):
+                path += "/"
             members.append(Member(path, info.file_size, partial(archive.open, info), _objection(info, name)))
     if sum(not member.path.endswith("/") for member in members) > max_files:
         raise too_many
@@ -89,7 +90,7 @@ def zip_members(data: bytes, max_files: int, max_listing_bytes: int) -> list[Mem
 
 
 def unwrapped(members: list[Member]) -> list[Member]:
-    """Without the folders that wrap all the rest."""
+    """Remove from the paths any outer folders that contain everything else."""
     while True:
         members = [member for member in members if member.path]
         tops = {member.path.partition("/")[:2] for member in members}
@@ -99,7 +100,7 @@ def unwrapped(members: list[Member]) -> list[Member]:
 
 
 def checked_path(path: str) -> str:
-    """A path that any file system can hold."""
+    """Return the path in a form that any file system accepts, or raise InputError."""
     path = path.encode(errors="replace").decode()
     if len(path.encode()) > 240:
         raise InputError(f"the path {path[:40]}... is longer than 240 bytes")
@@ -118,13 +119,11 @@ class _Listing(io.BytesIO):
 
 
 def _name(info: zipfile.ZipInfo) -> str:
-    """Many programs write UTF-8 without saying so, and zipfile then takes it for an old DOS code page."""
+    """Many programs write UTF-8 without saying so, and zipfile then reads it as an old DOS code page."""
     name = info.filename
     if not info.flag_bits & _UTF8_NAMES:
-        try:
+        with suppress(UnicodeError):
             name = name.encode("cp437").decode()
-        except UnicodeError:
-            name = info.filename
     name = name.replace("\\", "/")
     if len(name) > 1_000:
         checked_path(name)
@@ -134,9 +133,9 @@ def _name(info: zipfile.ZipInfo) -> str:
 def _objection(info: zipfile.ZipInfo, name: str) -> str:
     if stat.S_ISLNK(info.external_attr >> 16):
         return _not_plain(name, "a link")
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others inflate without bound
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others can expand without limit
         return "the zip uses an unusual compression; zip it again with the ordinary one (Deflate)"
-    return "the zip needs a password; zip it again without one" * (info.flag_bits & _ENCRYPTED)
+    return "the zip needs a password; zip it again without one" if info.flag_bits & _ENCRYPTED else ""
 
 
 def _not_plain(path: str, what: str) -> str:

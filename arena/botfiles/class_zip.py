@@ -21,7 +21,7 @@ _CODE = (".py", ".py.txt")
 
 
 def uploads_in(path: Path) -> dict[str, Callable[[], BotFiles]] | None:
-    """A way to read each upload, by its name in the zip, a folder's ending in `/`. None if the zip is one bot.
+    """A reader for each upload, by its name in the zip (a folder's name ends in `/`). None if the zip is one bot.
 
     Raises InputError if it cannot be used at all.
     """
@@ -45,14 +45,13 @@ def uploads_in(path: Path) -> dict[str, Callable[[], BotFiles]] | None:
 
 
 def _is_one_bot(children: dict[str, list[Member]]) -> bool:
-    """Tests, what a bot imports, and scripts that import it are not further uploads."""
+    """Tests, modules that a bot imports, and scripts that import the bot do not count as separate uploads."""
     children = {name: own for name, own in children.items() if not is_test(name)}
     loose = [name for name in children if name.lower().endswith(_CODE)]
     texts = {name: _quietly(skim, children[name][0]) or "" for name in loose[:_MAX_SKIMMED]}
     imports = {name: imported_by(text) for name, text in texts.items()}
-    used = {
-        word for name, words in imports.items() if name.lower() == MAIN or "class " in texts[name] for word in words
-    }
+    possible_bots = [name for name, text in texts.items() if name.lower() == MAIN or "class " in text]
+    used = {word for name in possible_bots for word in imports[name]}
     apart = [name for name in children if name.lower() == MAIN or Path(name).stem not in used]
     bots = list(islice((name for name in apart if _holds_a_bot(children[name])), 2))
     main = next((name for name in (*bots, *loose) if name.lower() == MAIN), None)
@@ -60,7 +59,7 @@ def _is_one_bot(children: dict[str, list[Member]]) -> bool:
         return len(bots) < 2
 
     def is_an_attempt(name: str) -> bool:
-        """Beside one sound bot, a broken upload must not pass for one of its files."""
+        """A broken upload next to one working bot must not be mistaken for one of that bot's files."""
         if name in loose:
             return "arena" in texts.get(name, "") and Path(bots[0]).stem not in imports[name]
         return name.endswith("/") and any(one.path.lower().endswith(("/bot.py", ".ipynb")) for one in children[name])
@@ -78,7 +77,7 @@ def _holds_a_bot(members: list[Member]) -> bool:
 
 
 def _quietly(look: Callable[[Member], T], member: Member) -> T | None:
-    """A file that cannot be read is reported when its bot is."""
+    """Ignore a read error here: it is reported later, when the bot is read."""
     try:
         return look(member)
     except InputError:

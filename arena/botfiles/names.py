@@ -1,4 +1,4 @@
-"""The one rule for a bot's name."""
+"""How a bot is named, and which names are allowed."""
 
 import os
 import re
@@ -16,15 +16,15 @@ def bot_name(path: Path) -> str:
 
 
 def name_from(filename: str) -> str:
-    """A folder's name, which is given with a final `/`, or a file's name without its ending.
+    """The bot name for a folder (given with a final `/`) or a file: its name without the `/` or the extension.
 
-    A file that cannot be a bot keeps its ending, so that `greedy.txt` does not clash with `greedy.py`.
+    A file that cannot be a bot keeps its extension, so that `greedy.txt` does not clash with `greedy.py`.
     """
     return clean_name(re.sub(r"(?i)(?<=.)(/|\.py|\.py\.txt|\.zip)$", "", filename, count=1))
 
 
 def clean_name(name: str) -> str:
-    """One spelling for a name, whichever file system it came from."""
+    """Normalise a name, so that it is the same on every file system."""
     try:
         name.encode()
     except UnicodeEncodeError:  # bytes that are not UTF-8

@@ -1,4 +1,4 @@
-"""Reading a bot's file, folder or zip into memory, however it was handed in, and naming it by its content."""
+"""Reading a bot's file, folder or zip into memory, and hashing its content."""
 
 import hashlib
 import os
@@ -16,8 +16,7 @@ MAX_BYTES = 100 * 2**20
 MAX_FILES = 2_000
 MAIN = "bot.py"
 
-_MAX_LISTING_BYTES = 4 * 2**20
-"""Of a zip's list of files, with its litter and virtual environments."""
+_MAX_LISTING_BYTES = 4 * 2**20  # the size of a zip's file list, with junk files and virtual environments
 _MAX_ZIPS_DEEP = 2
 _SKIM_BYTES = 2**18
 _NAMES_ITS_ENCODING = re.compile(rb"(?:[^\r\n]{0,200}\r?\n)?[ \t]{0,20}#[^\r\n]{0,200}coding[:=] *+(?!utf)", re.I)
@@ -31,11 +30,9 @@ _INSTEAD = {
 
 
 class BotFiles(Struct, frozen=True):
-    files: dict[str, bytes]
-    """By relative path. A bot of one file is kept as `bot.py`, so that its name can shadow no module."""
+    files: dict[str, bytes]  # by relative path; a single file is stored as `bot.py`, so it cannot shadow a module
     digest: str
-    main_label: str
-    """What the author called `bot.py`, for tracebacks."""
+    main_label: str  # the author's own name for `bot.py`, for tracebacks
 
 
 def read_bot(path: Path) -> BotFiles:
@@ -78,18 +75,18 @@ def from_members(members: Iterable[Member], zips_deep: int = 0) -> BotFiles:
 
 
 def defines_a_bot(member: Member) -> bool:
-    """By the look of its text. Nothing is parsed or run outside the bot's own process."""
+    """Guess from the text alone. A bot's code is never parsed or run outside its own process."""
     return not member.objection and bool(_DEFINES_A_BOT.search(skim(member)))
 
 
 def imported_by(source: str) -> set[str]:
-    """Every word of its import lines, but for two that any bot may have and a student may be called."""
+    """The words in the import lines, except `arena` and `random`: any bot may import those, or have that name."""
     lines = re.findall(r"(?m)^[ \t]{0,40}(?:from|import) .*", source)
     return {*re.findall(r"\w+", " ".join(lines))} - {"arena", "random"}
 
 
 def passed_over(files: dict[str, bytes]) -> list[str]:
-    """Beside a `bot.py`: zips, and other bots that nothing imports. They may be later versions."""
+    """The unused files next to a `bot.py` that may be newer versions: zips, and other bots that nothing imports."""
     sources = {name: decode(data[:_SKIM_BYTES]) for name, data in files.items() if name.endswith(".py")}
     used = imported_by("\n".join(sources.values()))
     bots = [name for name, text in sources.items() if _DEFINES_A_BOT.search(text) and Path(name).stem not in used]
@@ -125,18 +122,20 @@ def _within_limits(members: Iterable[Member]) -> list[Member]:
 
 
 def _misnamed(listing: list[Member]) -> Member:
-    """The one file that is a bot in all but its name, such as `bot.py.txt`."""
+    """Find the one file that is a bot but has the wrong extension, such as `bot.py.txt`."""
     found = [member for member in listing[:20] if _suffix(member) != ".ipynb" and defines_a_bot(member)]
     if len(found) == 1:
         return found[0]._replace(path=f"{found[0].path.rpartition('/')[2].partition('.')[0]}.py")
-    held = listed([shorten(member.path, 60) for member in listing[:3]] + ["others"] * (len(listing) > 3))
-    raise InputError(
-        f"it has no .py file, only {held}{_instead(listing)}" if listing else "it has no .py file: it is empty"
-    )
+    if not listing:
+        raise InputError("it has no .py file: it is empty")
+    names = [shorten(member.path, 60) for member in listing[:3]]
+    if len(listing) > 3:
+        names.append("others")
+    raise InputError(f"it has no .py file, only {listed(names)}{_instead(listing)}")
 
 
 def _where_the_code_is(listing: list[Member], code: list[Member]) -> list[Member]:
-    """For a project whose code lies in a folder of its own, beside a report, tests or a script that starts it."""
+    """Keep only the code's folder, for a project that also has a report, tests or a start script outside it."""
     bots = [member for member in code if defines_a_bot(member)] or code
     homes = sorted({member.path.rpartition("/")[0] + "/" for member in bots}, key=lambda home: (len(home), home))
     top = homes[0]
@@ -174,7 +173,7 @@ def _read(listing: list[Member]) -> dict[str, bytes]:
 
 
 def _source(data: bytes) -> bytes:
-    """Source that Python can read, and that hashes alike however an editor saved it."""
+    """Convert source so that Python can read it, and its hash is the same however an editor saved it."""
     # An encoding that the file names is left to the bot's own process: some codecs take hours over hostile input.
     if b"\0" in data[:4] or not _NAMES_ITS_ENCODING.match(data):
         return decode(data).encode()

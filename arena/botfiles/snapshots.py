@@ -19,7 +19,7 @@ class Snapshots:
         self._copies: dict[tuple[str, int], tuple[str, _Fingerprint]] = {}
 
     def folder(self, bot: BotFiles, seat: int) -> str:
-        """A seat's clean copy of the bot. One that was touched is replaced, so that it keeps no notes."""
+        """A seat's clean copy of the bot. A changed copy is replaced, so that no data survives between matches."""
         with self._lock:
             if (bot.digest, seat) in self._copies:
                 folder, fingerprint = self._copies[bot.digest, seat]
@@ -35,7 +35,7 @@ class Snapshots:
         for name, data in bot.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
-        # Merely reading a file can set its access time, which is a way to keep a note. A time in the future is
+        # Just reading a file can set its access time, which is a way to store data. A time in the future is
         # left alone on most mounts; on the others, the fingerprint shows the change.
         now = time.time()
         for path in (*folder.rglob("*"), folder):

@@ -1,1 +1,1 @@
-"""From what a user wrote, in a config or on a command line, to terms and entrants."""
+"""Turning a config file or command-line arguments into terms and entrants."""

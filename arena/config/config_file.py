@@ -36,11 +36,9 @@ class BotsEntry(NamedTuple):
     """One item under `bots` or `against`."""
 
     where: str
-    folder: Path
-    """What `path` is relative to."""
+    folder: Path  # `path` is relative to this
     path: str
-    one_bot: bool
-    """Whether it was written as `{path: ...}`."""
+    one_bot: bool  # whether it was written as `{path: ...}`
     name: str | None
 
 
@@ -48,16 +46,14 @@ class Config(NamedTuple):
     path: Path
     terms: Terms
     bots: list[BotsEntry]
-    against: list[BotsEntry]
-    """The reference bots of a gauntlet."""
+    against: list[BotsEntry]  # the reference bots of a gauntlet
     sets: int
     tables: int | None
     seed: str | None
     out: Path
     rank_by: RankBy
     game_path: Path | None
-    places: dict[str, str]
-    """The file and line of each key that was given."""
+    places: dict[str, str]  # the file and line of each key that was given
 
 
 def read_config(path: Path) -> Config:
@@ -109,13 +105,12 @@ def config_from(root: Node, path: Path) -> Config:
 
 
 def plain_config(terms: Terms, bots: list[BotsEntry], sets: int, out: Path) -> Config:
-    """For a tournament that a command makes up."""
     places = dict.fromkeys(KEYS, "the command")
     return Config(out, terms, bots, [], sets, None, None, out, "rating", None, places)
 
 
 def plain_seed(seed: str) -> str:
-    """One spelling for a seed that is a number, so that `2026` and `2026.0` give the same deals."""
+    """Normalise a numeric seed, so that `2026` and `2026.0` give the same deals."""
     number = re.fullmatch(r"\+?(\d[\d_]{0,99})(\.0*)?", seed.strip(), re.ASCII)
     return str(int(number[1].replace("_", ""))) if number else seed.encode(errors="replace").decode()
 
@@ -125,7 +120,7 @@ def seed_or_new(seed: object) -> str:
 
 
 def locate(folder: Path, written: str) -> Path:
-    """A path from a config, without the detour through `..` where that changes nothing."""
+    """Find a path that a config gives. `..` parts are removed if the path still leads to the same place."""
     path = folder / os.path.expanduser(written)
     short = os.path.normpath(path)
     return Path(short) if os.path.realpath(short) == os.path.realpath(path) else path
@@ -138,7 +133,7 @@ def _between(least: int, most: int) -> Any:
 def _path(node: Node, name: str) -> str:
     text: str = read_value(node, name, str)
     if re.search(r"[\x00-\x1f]", text):
-        node.fail(f"{name} holds a control character")
+        node.fail(f"{name} contains a control character")
     if not text:
         node.fail(f"{name} is empty")
     return text.replace("\\", "/")

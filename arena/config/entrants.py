@@ -1,9 +1,9 @@
-"""From a config's `bots` and `against` entries to named bots, and the reasons why some cannot take part."""
+"""Finding and reading the bots under a config's `bots` and `against`, with the reason for each exclusion."""
 
 import glob
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -19,9 +19,8 @@ from arena.errors import InputError
 from arena.files import LIST, missing
 from arena.text import listed
 
-MAX_TOTAL_BYTES = 4 * 2**30
-"""A run holds every bot's files in memory."""
-_FURNITURE = ("__init__.py", "readme", "readme.md", "readme.txt", "submission_metadata.yml")
+MAX_TOTAL_BYTES = 4 * 2**30  # a run keeps every bot's files in memory
+_NOT_BOTS = ("__init__.py", "readme", "readme.md", "readme.txt", "submission_metadata.yml")
 
 
 class Excluded(Struct, frozen=True):
@@ -31,23 +30,22 @@ class Excluded(Struct, frozen=True):
 
 class Found(NamedTuple):
     name: str
-    path: Path
-    """For an upload in a class's zip, the zip's path and then its name there."""
-    read: Callable[[], BotFiles]
-    """Raises InputError."""
+    path: Path  # for an upload in a class's zip: the zip's path, then the name inside it
+    read: Callable[[], BotFiles]  # raises InputError
 
 
 class Entrants(NamedTuple):
-    bots: dict[str, BotFiles]
-    """Those that can be read, reference bots too, by name in order."""
+    bots: dict[str, BotFiles]  # every readable bot, including reference bots, sorted by name
     references: list[str]
     excluded: list[Excluded]
 
 
 def find_bots(config: Config, entries: Sequence[BotsEntry] | None = None) -> list[Found]:
-    """Every bot that the config lists, or that these of its entries do, once each."""
+    """The bots in `entries`, without duplicates. By default, all the bots that the config lists."""
+    if entries is None:
+        entries = [*config.bots, *config.against]
     found = {}
-    for entry in (*config.bots, *config.against) if entries is None else entries:
+    for entry in entries:
         for one in _expand(entry, config):
             found[one.name, os.path.realpath(one.path)] = one
     return list(found.values())
@@ -86,7 +84,7 @@ def _read_each(found: list[Found], references: dict[str, BotFiles]) -> tuple[dic
         if total > MAX_TOTAL_BYTES:
             largest = listed(sorted(bots, key=lambda name: -_size(bots[name]))[:3])
             raise InputError(
-                f"the bots' files come to more than {MAX_TOTAL_BYTES >> 30} GB; among the largest are {largest}"
+                f"the bots' files add up to more than {MAX_TOTAL_BYTES >> 30} GB; among the largest are {largest}"
             )
     return bots, excluded
 
@@ -106,32 +104,29 @@ def children(collection: Path) -> list[Found]:
 
 
 def is_furniture(name: str) -> bool:
-    return is_litter(name) or name.lower() in _FURNITURE
+    return is_litter(name) or name.lower() in _NOT_BOTS
 
 
-def _expand(entry: BotsEntry, config: Config) -> Iterator[Found]:
+def _expand(entry: BotsEntry, config: Config) -> list[Found]:
     path = locate(entry.folder, entry.path)
     if os.path.exists(path):
         if entry.one_bot:
-            found = [_named(path)._replace(name=clean_name(entry.name)) if entry.name else _named(path)]
-        elif path.is_dir():
-            found = _without_own_files(children(path), config)
-        else:
-            found = _in_zip(path) if path.suffix.lower() == ".zip" and path.is_file() else [_named(path)]
-    elif not entry.one_bot and glob.has_magic(entry.path):
-        matches = glob.glob(os.path.expanduser(entry.path), root_dir=entry.folder, recursive=True)
-        paths = [locate(entry.folder, match) for match in sorted(matches)]
-        found = [_named(one) for one in paths if not is_furniture(one.name)]
-        if not found:
-            raise InputError(f"{entry.where}: nothing matches {entry.path}")
-        found = _without_own_files(found, config)
-    else:
+            return [_named(path)._replace(name=clean_name(entry.name)) if entry.name else _named(path)]
+        if path.is_dir():
+            return _without_own_files(children(path), config)
+        return _in_zip(path) if path.suffix.lower() == ".zip" and path.is_file() else [_named(path)]
+    if entry.one_bot or not glob.has_magic(entry.path):
         raise InputError(f"{entry.where}: {missing(path)}")
-    yield from found
+    matches = glob.glob(os.path.expanduser(entry.path), root_dir=entry.folder, recursive=True)
+    paths = [locate(entry.folder, match) for match in sorted(matches)]
+    found = [_named(one) for one in paths if not is_furniture(one.name)]
+    if not found:
+        raise InputError(f"{entry.where}: nothing matches {entry.path}")
+    return _without_own_files(found, config)
 
 
 def _without_own_files(found: list[Found], config: Config) -> list[Found]:
-    """With `bots: [.]` the tournament's own files lie among the bots."""
+    """With `bots: [.]` the tournament's own files are in the same folder as the bots."""
     out = config.out.resolve()
     own = {config.path.resolve(), config.game_path and config.game_path.resolve(), out, *out.parents}
     return [one for one in found if Path(os.path.realpath(one.path)) not in own and not os.path.isfile(one.path / LIST)]

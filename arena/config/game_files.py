@@ -26,7 +26,7 @@ def read_game_file(path: Path) -> GameFile:
 
 
 def game_among(paths: Sequence[Path], wanted: GameRef) -> AnyGame:
-    """For an exported log. A file is run only once its hash is seen to be the right one."""
+    """Load an exported log's game from one of these files. A file is run only if its hash matches."""
     files = [read_game_file(path) for path in paths]
     if right := next((file for file in files if file.digest == wanted.digest), None):
         return load_game(right)

@@ -29,7 +29,6 @@ T = TypeVar("T")
 
 
 def read_lineup(paths: Sequence[Path]) -> list[tuple[str, BotFiles]]:
-    """Each path is one bot."""
     return numbered([read_named(path) for path in paths])
 
 
@@ -43,7 +42,7 @@ def read_named(path: Path) -> tuple[str, BotFiles]:
 
 
 def numbered(named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
-    """With a number after each name that is shared."""
+    """Add a number to each name that occurs more than once."""
     repeats = Counter(name for name, _ in named)
     taken, lineup = set(repeats), []
     for name, bot in named:
@@ -81,9 +80,10 @@ def terms_for(
     rounds: int | None,
     usual_rounds: int,
 ) -> Terms:
-    """Terms from a command's flags, under which every bot loads.
+    """Build terms from a command's flags, and check that every bot loads under them.
 
-    `usual_rounds` is the default where rounds are rated. Elsewhere a round says less, and it is ten times that.
+    `rounds` defaults to `usual_rounds` if single rounds are rated. If not, a round tells less, so ten times as many
+    are played.
     """
     game = game_for(factory, lineup, game_name)
     require_seats(game, len(lineup), "bots")
@@ -94,7 +94,7 @@ def terms_for(
 
 
 def default_terms(game: AnyGame, given: GivenOptions, seats: int | None, rounds: int = DEFAULT_ROUNDS) -> Terms:
-    """A config's defaults, but for these options and seats."""
+    """Terms with these options and seats, and a config's defaults for everything else."""
     seats = game.seats[0] if seats is None else seats
     require_seats(game, seats)
     return Terms.of(game, read_options(given, game.options_type), seats, rounds)

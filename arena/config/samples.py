@@ -15,19 +15,19 @@ OPPONENTS = {
     "gofish": ("random", "memory", "tracker"),
     "holdem": ("caller", "tight", "adaptive"),
 }
-"""Opponents for people, in rising strength. `benchmarks/bots.py` measures that."""
+"""Opponents for human players, weakest first. `benchmarks/bots.py` measures their strength."""
 _CONFIGS = ("gofish", "gofish-pairs", "holdem", "holdem-limit", "holdem-freezeout", "crazy_eights")
 
-# The checkout's configs have a seed, under a comment of its own, so that its committed leaderboards repeat.
+# The repository's configs have a seed (with a comment above it), so that its leaderboards can be reproduced.
 _SEED = re.compile(r"^(#.*\n)*seed:.*\n", re.MULTILINE)
 _NO_SEED = """\
-# With no `seed`, the first run draws a secret and keeps it with the results. Leave it so in a contest:
+# With no `seed`, the first run draws a secret and keeps it with the results. Use no seed in a contest:
 # a bot can work out a small seed from one hand, and then it knows every card.
 """
 
 
 def sample_files() -> dict[str, str]:
-    """Text by relative path. The names are listed above because a checkout also holds its owner's bots."""
+    """Each sample's text, by relative path. The names are listed above because a checkout may have other bots too."""
     package = Path(arena.__file__).parent
     root = package / "_samples" if (package / "_samples").is_dir() else package.parent
     paths = [f"bots/{game}/{name}.py" for game, names in _BOTS.items() for name in names]
@@ -38,7 +38,7 @@ def sample_files() -> dict[str, str]:
 
 
 def write_samples(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The files that were written, and those that were already there and were left alone."""
+    """Return the files that were written, and the files that already existed and were not changed."""
     written, kept = [], []
     for name, text in sample_files().items():
         path = folder / name

@@ -16,8 +16,7 @@ from arena.text import listed, near_miss
 
 StructT = TypeVar("StructT", bound=msgspec.Struct)
 
-GivenOptions = Sequence[str] | Mapping[str, object]
-"""A game's options: `-o KEY=VALUE` flags, or a mapping."""
+GivenOptions = Sequence[str] | Mapping[str, object]  # `-o KEY=VALUE` flags, or a mapping
 
 _NUMBER = re.compile(r"[-+]?(\d[\d_]{0,30}|[1-9]\d{0,2}(,\d{3}){1,6})?(\.\d{0,30})?(e[-+]?\d{1,2})?", re.ASCII)
 
@@ -57,7 +56,7 @@ def read_options(given: GivenOptions, kind: type[StructT], defaults: Mapping[str
 
 
 def _plain(node: Node, info: inspect.Type) -> object:
-    """The node as plain data, respelt where people have more than one way to write a value."""
+    """The node as plain data, normalised where a value can be written in more than one way."""
     value = node.value
     if isinstance(info, inspect.TupleType):
         items = node.items()

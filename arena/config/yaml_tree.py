@@ -1,4 +1,4 @@
-"""YAML as a tree of text that remembers its lines.
+"""YAML as a tree of strings, each with its line number.
 
 YAML's own guesses at types are not used: they would turn a bot named `no` into False, and `007` into 7.
 """
@@ -15,16 +15,14 @@ from arena.games.core.scene import face
 from arena.text import shorten, suggestion
 
 MAX_DEPTH = 10
-MAX_VALUES = 50_000
-"""Counted with aliases expanded."""
+MAX_VALUES = 50_000  # counted with aliases expanded
 
 _DOUBLE_QUOTED = re.compile(r'(?<![^\s\[{,:])"(?:[^"\\\n]|\\.){0,1000}+"')
 _BACKSLASH = re.compile(r"""\\([\\"/]|u[0-9a-fA-F]{4})?""")
 
 
 class Node(NamedTuple):
-    where: str
-    """`gofish.yaml:4`"""
+    where: str  # such as `gofish.yaml:4`
     value: "str | list[Node] | Pairs | None"
 
     def fail(self, problem: str) -> NoReturn:
@@ -38,7 +36,7 @@ class Node(NamedTuple):
         return "empty" if self.value is None else "a mapping"
 
     def items(self) -> "list[Node]":
-        """A list's items. One value stands for a list of one."""
+        """A list's items. A single value counts as a list of one."""
         return self.value if isinstance(self.value, list) else [] if self.value is None else [self]
 
     def fields(
@@ -46,7 +44,7 @@ class Node(NamedTuple):
     ) -> "dict[str, Node]":
         """A mapping's values by key, in any letter case. A key with no value counts as left out.
 
-        `homes` says where keys belong that might be put here by mistake.
+        `homes` gives the correct section for keys that might be put here by mistake.
         """
         if self.value is None:
             return {}
@@ -82,7 +80,7 @@ def from_data(data: object, where: str) -> Node:
 
 
 def parse(text: str, source: str, numbered: bool = True) -> Node:
-    # Spaces that are not spaces come with text pasted from a web page, and YAML forbids tabs as indentation.
+    # Text pasted from a web page can have non-breaking spaces, and YAML forbids tabs as indentation.
     text = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(4), text.replace("\xa0", " "))
     text = re.sub(r"(?m)(?<=[:-])\t+|\t+(?=#|$)", " ", text)
     text = _DOUBLE_QUOTED.sub(_keep_backslashes, text)
@@ -92,15 +90,16 @@ def parse(text: str, source: str, numbered: bool = True) -> Node:
         mark, start = error.problem_mark, error.context_mark
         line = f":{mark.line + 1}" if mark and numbered else ""
         began = f" ({error.context} that starts on line {start.line + 1})" if start and numbered else ""
-        began += "; put a glob that starts with * in quotes" * ("alias" in (error.context or ""))
+        if "alias" in (error.context or ""):
+            began += "; put a glob that starts with * in quotes"
         raise InputError(f"{source}{line}: this is not valid YAML: {error.problem}{began}") from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1  # type: ignore[assignment]
-        raise InputError(f"{source}:{line}: this is not a text file: it holds a control character") from None
+        raise InputError(f"{source}:{line}: this is not a text file: it contains a control character") from None
 
 
 def _keep_backslashes(quoted: re.Match[str]) -> str:
-    """In a Windows path, `\\b` and `\\n` are not escapes. Those that programs write for plain text stay so."""
+    """In a Windows path, `\\b` and `\\n` are not escapes. Escaped quotes, slashes and Unicode still are."""
     return _BACKSLASH.sub(lambda found: found[0] if found[1] else "\\\\", quoted[0])
 
 

@@ -18,8 +18,7 @@ _MAX_SWEEPS = 1_000
 
 
 class Fit(NamedTuple):
-    rated: NDArray[np.bool_]
-    """Which bots have a rated result. The others keep the prior."""
+    rated: NDArray[np.bool_]  # which bots have a rated result; the others keep the prior
     mu: Floats
     covariance: Floats
     margin: float

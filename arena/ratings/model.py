@@ -13,13 +13,12 @@ with warnings.catch_warnings():
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
-_ENVIRONMENT = trueskill.TrueSkill(tau=0)  # bots do not drift
+_ENVIRONMENT = trueskill.TrueSkill(tau=0)  # a bot's skill does not change over time
 MU: float = _ENVIRONMENT.mu
 SIGMA: float = _ENVIRONMENT.sigma
 BETA: float = _ENVIRONMENT.beta
 
-_FAR = 20.0
-"""Standard deviations past which a tail's area would underflow. No fit ends up that far out."""
+_FAR = 20.0  # standard deviations beyond which a tail's area would underflow; no fit ends that far out
 
 _erfc = np.frompyfunc(math.erfc, 1, 1)
 

@@ -1,4 +1,4 @@
-"""Head to head: which differences are beyond chance, and what one rating for each bot cannot say."""
+"""Head-to-head results: significant differences, cycles, and groups of bots that never met."""
 
 from collections import deque
 from typing import NamedTuple
@@ -10,19 +10,17 @@ from arena.ratings.model import Ints, cdf
 from arena.ratings.results import Results
 from arena.ratings.spread import inflation
 
-FALSE_MARKS = 0.05
-"""The share of marked differences that may be chance after all."""
+FALSE_MARKS = 0.05  # the false discovery rate among differences that are marked as significant
 
 Flags = NDArray[np.bool_]
 
 
 class HeadToHead(NamedTuple):
-    """Tables over all bots, as the row's bot sees it."""
+    """Bot-by-bot matrices, from the point of view of the row's bot."""
 
     wins: Ints
     draws: Ints
-    beats: Flags
-    """Whether it is ahead beyond chance."""
+    beats: Flags  # whether its lead is statistically significant
 
     @property
     def met(self) -> Flags:
@@ -45,7 +43,7 @@ def head_to_head(results: Results) -> HeadToHead:
 
 
 def _discoveries(chances: NDArray[np.float64]) -> Flags:
-    """Benjamini and Hochberg's rule. Among many pairs, some would pass a plain test by chance."""
+    """The Benjamini-Hochberg procedure. Among many pairs, some would pass a plain test by chance."""
     ordered = np.sort(chances)
     passing = ordered[ordered <= FALSE_MARKS * np.arange(1, len(ordered) + 1) / max(1, len(ordered))]
     return chances <= float(passing.max(initial=-1.0))

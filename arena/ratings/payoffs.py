@@ -1,4 +1,4 @@
-"""Mean payoffs, and how far luck may have moved them."""
+"""Mean payoffs and their confidence intervals."""
 
 import math
 from collections import defaultdict
@@ -10,42 +10,35 @@ import numpy as np
 from arena.ratings.model import Floats
 from arena.ratings.student import Z95, t_quantile
 
-MIN_SET_FREEDOM = 5
-"""Degrees of freedom among sets, below which their spread says too little."""
-MIN_DEAL_FREEDOM = 30
-"""The same among deals. One deal's payoff is far from normal, so more are needed."""
+MIN_SET_FREEDOM = 5  # the fewest degrees of freedom for estimating the variance from sets
+MIN_DEAL_FREEDOM = 30  # the same for deals; more, because one deal's payoff is far from normal
 
 Table = tuple[int, ...]
-_Parts = dict[Table, tuple[float, float]]
-"""For each table, the variance that it adds to a bot's total, and the degrees of freedom of that estimate."""
+_Parts = dict[Table, tuple[float, float]]  # by table: the variance that it adds, and that estimate's degrees of freedom
 
 
 class SetPayoff(NamedTuple):
     table: Table
     total: float
     rounds: int
-    deals: int
-    """0 where one deal's payoff depends on the deals before it."""
-    squares: float
-    """The sum over deals of the squared payoff, with each deal's rotations added together first."""
+    deals: int  # 0 if one deal's payoff depends on the deals before it
+    squares: float  # the sum over deals of the squared payoff; each deal's rotations are added together first
 
 
 class Estimate(NamedTuple):
     mean: float
-    margin: float | None
-    """Half the width of the 95% interval; None if there is too little to tell."""
-    shares: dict[Table, float]
-    """The part of the variance that comes from each table."""
+    margin: float | None  # half the width of the 95% interval; None if there is too little data
+    shares: dict[Table, float]  # each table's share of the variance
 
 
 def mean_payoff(sets: Sequence[SetPayoff], rare_swing: float = 0.0) -> Estimate:
     """One bot's payoff per round. Sums are exact, so the order of `sets` does not matter.
 
-    The spread is reckoned as if one more round had moved the total by `rare_swing`. Otherwise a bot that loses
+    The variance is estimated as if one more round had moved the total by `rare_swing`. Otherwise a bot that loses
     rarely but hugely would look certain until its first loss.
     """
     rounds = sum(one.rounds for one in sets)
-    mean = math.fsum(one.total for one in sets) / rounds
+    mean = _rate(sets)
     tables = defaultdict(list)
     for one in sets:
         tables[one.table].append(one)
@@ -62,7 +55,7 @@ def mean_payoff(sets: Sequence[SetPayoff], rare_swing: float = 0.0) -> Estimate:
             variance = math.fsum(part for part, _ in parts.values())
             if not variance:
                 return Estimate(mean, 0.0, {})
-            # Welch and Satterthwaite: if one wild table gives most of the variance, only its sets vouch for it.
+            # Welch-Satterthwaite: if one table gives most of the variance, the estimate rests on its sets alone.
             freedom = variance**2 / math.fsum(part**2 / free for part, free in parts.values())
             margin = t_quantile(max(freedom, 2.0)) * math.sqrt(variance) / rounds
             return Estimate(mean, margin, {table: part / variance for table, (part, _) in parts.items()})
@@ -70,7 +63,7 @@ def mean_payoff(sets: Sequence[SetPayoff], rare_swing: float = 0.0) -> Estimate:
 
 
 def payoff_covariance(estimates: dict[int, Estimate]) -> Floats:
-    """For these bots in order, all with margins. What one wins at a table, the others there are taken to lose."""
+    """The covariance of these estimates, which all need margins. One bot's win is assumed to be its table's loss."""
     place = {bot: number for number, bot in enumerate(estimates)}
     correlation = np.eye(len(place))
     for bot, estimate in estimates.items():
@@ -85,7 +78,7 @@ def payoff_covariance(estimates: dict[int, Estimate]) -> Floats:
 
 def _within_tables(tables: dict[Table, list[SetPayoff]]) -> _Parts:
     repeated = {table: sets for table, sets in tables.items() if len(sets) > 1}
-    # Tables with one set, as in an unfinished run, are taken to vary like the others.
+    # Tables with one set, as in an unfinished run, are assumed to vary like the others.
     scale = sum(map(len, tables.values())) / max(1, sum(map(len, repeated.values())))
     return {
         table: (scale * _squares(sets, _rate(sets)) * len(sets) / (len(sets) - 1), len(sets) - 1)

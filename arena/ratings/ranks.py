@@ -1,4 +1,4 @@
-"""Ranks, and the range of ranks that luck leaves open."""
+"""Ranks and their confidence intervals."""
 
 import math
 
@@ -7,12 +7,11 @@ import numpy as np
 from arena.ratings.model import Floats, Ints
 
 _DRAWS = 4_000
-_CLEAR = 1.96 + 0.84
-"""A gap of this many standard errors passes a 95% test four times in five."""
+_CLEAR = 1.96 + 0.84  # a gap of this many standard errors passes a 95% test with 80% power
 
 
 def relative(covariance: Floats) -> Floats:
-    """The covariance of each value less the field's mean. The common level of skill cannot be known."""
+    """The covariance after subtracting the mean of all bots. Only differences in skill can be measured."""
     rows = covariance.mean(axis=1)
     return np.asarray(covariance - rows[:, None] - rows[None, :] + rows.mean(), dtype=np.float64)
 
@@ -34,7 +33,7 @@ def rank_ranges(mean: Floats, covariance: Floats) -> tuple[Ints, Ints]:
 
 
 def play_needed(mean: Floats, covariance: Floats, leader: int, rivals: list[int]) -> float:
-    """How many times the play so far would part the leader from its rivals, four times in five, if the gaps held."""
+    """How many times as much play would separate the leader from its rivals (80% power), if the gaps stay."""
     gaps = mean[leader] - mean[rivals]
     if not gaps.all():
         return math.inf

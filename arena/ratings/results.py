@@ -16,8 +16,7 @@ class Results(NamedTuple):
     set: Ints
     first: Ints
     second: Ints
-    wins: Ints
-    """How often `first` placed above `second`."""
+    wins: Ints  # how often `first` placed above `second`
     draws: Ints
     losses: Ints
 
@@ -36,7 +35,7 @@ class Results(NamedTuple):
         return 3 / (self.seats + 1)
 
     def totals(self) -> tuple[Ints, Ints]:
-        """Two tables over all bots: how often the row beat the column, and how often they drew."""
+        """Two bot-by-bot matrices: how often the row beat the column, and how often they drew."""
         beat = np.zeros((self.bots, self.bots), dtype=np.int64)
         drew = np.zeros_like(beat)
         np.add.at(beat, (self.first, self.second), self.wins)

@@ -1,20 +1,18 @@
-"""An interval for a mean that may be looked at after every set, and stopped on at any time.
+"""A confidence interval for a mean that stays valid if it is checked after every set and the run stops early.
 
-This is the normal-mixture confidence sequence, with the spread taken from the results so far. An ordinary interval,
-looked at again and again, would sooner or later find a winner between equals.
+This is the normal-mixture confidence sequence, with the variance estimated from the results so far. An ordinary
+interval, checked again and again, would sooner or later find a winner between equal bots.
 """
 
 import math
 from typing import Literal
 
 ERROR_RATE = 0.05
-MIN_SETS = 10
-"""With fewer, the spread is too poorly known for a verdict."""
+MIN_SETS = 10  # with fewer, the variance estimate is too poor for a verdict
 
 _MIN_FOR_INTERVAL = 5
 _RARE_EVENTS = 3
-_TUNING = 10
-"""The mixture's weight in sets. The interval is at its tightest, for its kind, near eight times this many."""
+_TUNING = 10  # the mixture's weight in sets; the interval is most efficient near eight times this many
 
 Verdict = Literal["first", "second", "undecided"]
 
@@ -23,8 +21,8 @@ class RunningMean:
     def __init__(self, rare_swing: float = 0.0) -> None:
         """`rare_swing` is how far one rare event could move a result.
 
-        The spread is reckoned as if that had happened a few times. Otherwise a bot that wins small pots and loses
-        rare huge ones would be declared the better before the first of them came.
+        The variance is estimated as if that had happened a few times. Otherwise a bot that wins small pots and loses
+        rare huge ones would be declared better before its first huge loss.
         """
         self.count = 0
         self.mean = 0.0
@@ -42,7 +40,7 @@ class RunningMean:
         count = self.count
         if count < _MIN_FOR_INTERVAL:
             return None
-        # The boundary in squared standard errors if the spread were known, then Student's t with the same tail.
+        # The boundary in squared standard errors if the variance were known, then Student's t with the same tail.
         known = (1 + _TUNING / count) * math.log((1 + count / _TUNING) / ERROR_RATE**2)
         freedom = count - 1
         estimated = freedom * math.expm1(known / (freedom - 0.5))

@@ -1,4 +1,4 @@
-"""Ratings with honest intervals."""
+"""Ratings and their covariance."""
 
 from typing import NamedTuple
 
@@ -12,11 +12,9 @@ from arena.ratings.spread import inflation_by_bot
 
 
 class Skills(NamedTuple):
-    bots: Ints
-    """Those that have a rated result. The other fields follow this order."""
+    bots: Ints  # the bots that have a rated result; the other fields follow this order
     mu: Floats
-    covariance: Floats
-    """Relative to the field's mean, and widened where results are not independent."""
+    covariance: Floats  # relative to the mean of all bots, and widened where results are not independent
 
 
 def skills(results: Results) -> Skills:

@@ -15,13 +15,13 @@ def inflation(group: Ints, groups: int, surprise: Floats, expected: Floats, free
     """For each group of sets, the factor of 1 or more by which its variance must grow.
 
     Each set has a `surprise`, whose variance would be `expected` if results were independent. `free_share` is the
-    part of that variance which fitting has left to be seen.
+    part of that variance which remains after fitting.
     """
     sets = np.bincount(group, minlength=groups)
     squares, fourths = (np.bincount(group, surprise**power, groups) for power in (2, 4))
     seen = np.bincount(group, expected, groups) * free_share
     excess = np.maximum(0, np.divide(squares, seen, out=np.zeros(groups), where=seen > 1e-9) - 1)
-    # The excess is itself an estimate, and a poor one if it rests on few sets, or on a few wild ones among many.
+    # The excess is itself an estimate, and a poor one if it rests on few sets, or on a few outliers among many.
     freedom = np.minimum(sets * free_share, 2 * squares**2 / np.maximum(fourths, 1e-300))
     return np.asarray(1 + excess * (t_quantile(np.maximum(freedom, 2)) / Z95) ** 2, dtype=np.float64)
 
@@ -45,6 +45,6 @@ def inflation_by_bot(results: Results, fitted: Fit) -> Floats:
     surprises, expectations = (values.astype(np.float64) for values in by_seating)
     own = inflation(seated % results.bots, results.bots, surprises, expectations, float(1 - fitted_share))
     field = inflation(np.zeros_like(seated), 1, surprises, expectations, float(1 - fitted_share))
-    # A bot may have missed, by luck, the wild sets that its opponents give others. Half of the field's excess is
+    # A bot may have missed, by luck, the extreme sets that its opponents give others. Half of the field's excess is
     # what bots cause, and half is what they suffer, so every bot is given at least that half.
     return np.maximum(own, (1 + field) / 2)

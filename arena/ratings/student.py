@@ -10,7 +10,7 @@ _Freedom = TypeVar("_Freedom", float, Floats)
 
 
 def t_quantile(freedom: _Freedom) -> _Freedom:
-    """By the Cornish-Fisher series, which is good to 1% from 2 degrees of freedom and to 0.1% from 4."""
+    """Uses the Cornish-Fisher series, which is accurate to 1% from 2 degrees of freedom and to 0.1% from 4."""
     z = Z95
     first = (z**3 + z) / 4
     second = (5 * z**5 + 16 * z**3 + 3 * z) / 96

@@ -1,1 +1,1 @@
-"""How a bot is started and spoken to, and how it can fail."""
+"""How a bot is started, how the referee talks to it, and how it can fail."""

@@ -1,4 +1,4 @@
-"""The seam between the arena and a kind of bot. Confinement, limits and faults are the same for every kind."""
+"""The interface between the arena and a kind of bot. Confinement, limits and faults are the same for every kind."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Protocol
@@ -11,14 +11,12 @@ from arena.terms import Terms
 
 
 class Briefing(Struct, frozen=True, array_like=True):
-    """All that a bot is told before a match."""
+    """Everything that a bot is told before a match."""
 
     terms: Terms
     seat: int = 0
-    seed: str = "0"
-    """A one-way derivation for this seat alone."""
-    traced: bool = False
-    """Whether to note the line at which `act` returns. That costs time, so tournaments do without."""
+    seed: str = "0"  # derived for this seat alone, by a one-way function
+    traced: bool = False  # whether to record the line where `act` returns; slow, so off in tournaments
 
 
 class Ready(Struct, array_like=True, tag="_ready"):
@@ -34,15 +32,15 @@ class Runtime(Protocol):
 
     @property
     def picks(self) -> Mapping[bytes, int]:
-        """The usual replies, each with the place in `obs.legal` that it picks."""
+        """The usual replies, each with the index in `obs.legal` that it picks."""
 
     def start_request(self, main_label: str, briefing: Briefing | None) -> bytes:
         """Load the bot, and seat it unless there is no briefing."""
 
     def turn_request(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> bytes:
-        """Ask for an action. The bot has `told` events of this round, and gets the rest.
+        """Ask for an action. The bot already has the first `told` events of this round, and gets the rest.
 
-        It is to observe the `earlier` events and then those, or nothing at all if `earlier` is None.
+        It observes the `earlier` events and then the new ones, or nothing at all if `earlier` is None.
         """
 
     def events_request(self, events: Sequence[Event]) -> bytes:

@@ -54,5 +54,5 @@ def is_fatal(kind: FaultKind) -> bool:
 
 
 def mistake(kind: str, cause: Cause) -> tuple[object, ...]:
-    """What the faults from one mistake in a bot have in common."""
+    """A key that is equal for all faults that come from the same mistake in a bot."""
     return kind, cause.place, cause.advice, cause.problem if kind in ("timeout", "exit", "protocol") else ""

@@ -1,7 +1,6 @@
 """What a bot prints, kept up to a cap."""
 
-MAX_OUTPUT = 65_536
-"""Bytes kept for each seat in each match."""
+MAX_OUTPUT = 65_536  # bytes kept for each seat in each match
 
 
 class Output:

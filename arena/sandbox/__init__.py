@@ -1,1 +1,1 @@
-"""A bot's own process: starting it, confining it, and holding it to its limits."""
+"""A bot's own process: starting it, confining it, and enforcing its limits."""

@@ -12,7 +12,7 @@ from arena.runtime.python.wire import REPLY_FD, REQUEST_FD, Failed, frame
 from arena.sandbox.kernel import confine
 
 _CONFINEMENT = msgspec.msgpack.Decoder(confine.Confinement)
-# Made ahead, because there may be no room to make it when it is needed.
+# Made in advance, because there may be no memory left when it is needed.
 _OUT_OF_MEMORY = frame(Failed("memory", "MemoryError"))
 
 
@@ -39,7 +39,7 @@ def live(requests: int, replies: int, output: int, fork_server: int) -> NoReturn
 
 
 def _keep_only(wanted: dict[int, int]) -> None:
-    """Move descriptors to their numbers, and close every other but standard input, which is empty."""
+    """Move descriptors to their wanted numbers. Close all others except standard input, which is empty."""
     spare = max(*wanted, *wanted.values()) + 1
     for offset, source in enumerate(wanted.values()):
         os.dup2(source, spare + offset)

@@ -1,4 +1,4 @@
-"""The referee's handle on a fork server."""
+"""The referee's connection to a fork server."""
 
 import contextlib
 import json
@@ -50,12 +50,12 @@ class ForkClient:
 
     def __init__(self, scratch: str, preload: Sequence[str]) -> None:
         self._control, theirs = socket.socketpair()
-        self._complaints = complaints = Path(scratch, "fork_server.log")
+        self._error_log = error_log = Path(scratch, "fork_server.log")
         self._loaded: set[AnyGame] = set()
         self._lock = threading.RLock()
         root = str(Path(arena.__file__).parent.parent)
         arguments = [root, str(theirs.fileno()), json.dumps([scratch, list(preload)])]
-        with theirs, complaints.open("wb") as log:
+        with theirs, error_log.open("wb") as log:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-B", "-u", "-X", "utf8", "-c", _BOOT, *arguments],
                 stdin=subprocess.DEVNULL,
@@ -69,10 +69,10 @@ class ForkClient:
         try:
             self._control.settimeout(_START_SECONDS)
             if self._answer():
-                raise PreloadError(f"preload: {_last_line(complaints)}")
+                raise PreloadError(f"preload: {_last_line(error_log)}")
             self._control.settimeout(_ANSWER_SECONDS)
         except OSError as error:
-            reason = _last_line(complaints) or error
+            reason = _last_line(error_log) or error
             self.close()
             raise MachineError(f"the process that starts bots did not start: {reason}") from None
         except BaseException:
@@ -84,9 +84,9 @@ class ForkClient:
         """Have the fork server load a plug-in game, for the bots that are forked from now on."""
         with self._lock:
             if game.plug_in and game not in self._loaded:
-                self._complaints.with_name(GAME_FILE).write_bytes(msgspec.json.encode((game.name, game.file)))
+                self._error_log.with_name(GAME_FILE).write_bytes(msgspec.json.encode((game.name, game.file)))
                 if self._order(LOAD_GAME, 0, []):
-                    reason = _last_line(self._complaints)
+                    reason = _last_line(self._error_log)
                     raise GameError(f"{game.title} must load with no other file beside it, and does not: {reason}")
                 self._loaded.add(game)
 
@@ -128,7 +128,7 @@ class ForkClient:
     def _answer(self) -> int:
         data = self._control.recv(ANSWER.size)
         if len(data) < ANSWER.size:
-            raise ConnectionError("it ended at once")
+            raise ConnectionError("it exited immediately")
         return int(ANSWER.unpack(data)[0])
 
 

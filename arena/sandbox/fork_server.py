@@ -1,4 +1,4 @@
-"""The warm process that bots are forked from.
+"""The process that bots are forked from, with common modules already imported.
 
 A forked child holds a copy of its parent's memory. So this process starts fresh, and all that it ever
 receives is pipes, process ids and games' rules: never a deck, a secret or a bot.
@@ -30,13 +30,11 @@ from arena.sandbox.kernel import confine
 ORDER = struct.Struct("=cq")
 ANSWER = struct.Struct("=q")
 FORK, KILL, AWAIT_EXIT, LOAD_GAME = b"F", b"K", b"W", b"L"
-GAME_FILE = "game.json"
-"""In the scratch folder: the name of the plug-in game to load, and its file if it has one."""
-STILL_ALIVE = 1_000
-"""In place of an exit code: the process did not end by itself."""
+GAME_FILE = "game.json"  # in the scratch folder: the plug-in game to load, by name and file (if any)
+STILL_ALIVE = 1_000  # sent in place of an exit code: the process did not end by itself
 
 _COMMON_IMPORTS = ("collections", "dataclasses", "heapq", "itertools", "math", "pathlib", "threading")
-_PATIENCE = 1.0
+_EXIT_WAIT_SECONDS = 1.0
 
 
 def main() -> None:
@@ -49,7 +47,7 @@ def main() -> None:
             _serve(control, bots)
         else:
             control.sendall(ANSWER.pack(1))
-            control.recv(1)  # the client reads the complaint from the scratch folder first
+            control.recv(1)  # the client reads the error from the scratch folder first
     except ConnectionError:
         pass
     # The socket closes however the referee ends, SIGKILL included.
@@ -102,7 +100,7 @@ def _serve(control: socket.socket, bots: set[int]) -> None:
 
 
 def _load_game() -> int:
-    """A game is trusted code. Loaded here, it costs a bot no time, and its failure cannot be taken for a bot's."""
+    """A game is trusted code. Loaded here, it costs a bot no time, and its failure cannot be mistaken for a bot's."""
     try:
         with open(GAME_FILE, "rb") as stream:
             name, file = msgspec.json.decode(stream.read(), type=tuple[str, GameFile | None])
@@ -114,8 +112,8 @@ def _load_game() -> int:
 
 
 def _await_exit(pid: int) -> int:
-    """The exit code of a process that seems to have ended."""
-    deadline = time.monotonic() + _PATIENCE
+    """The exit code of a process that seems to have ended. One that is still alive is killed."""
+    deadline = time.monotonic() + _EXIT_WAIT_SECONDS
     while time.monotonic() < deadline:
         ended, status = os.waitpid(pid, os.WNOHANG)
         if ended:

@@ -7,7 +7,7 @@ from arena.limits import Isolation
 
 
 def why_not(isolation: Isolation) -> str | None:
-    """What keeps this machine from giving an isolation, or None if it can."""
+    """Why this machine cannot provide an isolation, or None if it can."""
     if isolation != "none" and not hasattr(os, "fork"):
         return "it needs Linux or WSL2" + (", or macOS" if isolation == "process" else "")
     if isolation == "sandbox":
@@ -27,7 +27,4 @@ def choose(wanted: Isolation | None) -> tuple[Isolation, str | None]:
     if reason is None:
         return "sandbox", None
     best: Isolation = "none" if why_not("process") else "process"
-    return (
-        best,
-        f"no sandbox here ({reason}), so bots run with isolation '{best}' and can read and write your files",
-    )
+    return best, f"no sandbox here ({reason}), so bots run with isolation '{best}' and can read and write your files"

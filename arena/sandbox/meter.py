@@ -11,11 +11,9 @@ from typing import NamedTuple
 
 class Vitals(NamedTuple):
     alive: bool
-    runnable: bool
-    """Whether a thread is on a core or waiting for one."""
+    runnable: bool  # whether a thread is on a core or waiting for one
     threads: int
-    memory: int
-    """Bytes gained since the start, where the kernel does not enforce the limit; otherwise 0."""
+    memory: int  # bytes gained since the start; 0 where the kernel enforces the limit
 
 
 class LinuxMeter:
@@ -33,7 +31,7 @@ class LinuxMeter:
         return Vitals(any(state not in b"ZX" for state in states), b"R" in states, len(states), 0)
 
     def footprint(self) -> int:
-        """The most bytes that the process has had, of the kind that `memory_mb` limits."""
+        """The process's peak memory in bytes, measured in the same way as `memory_mb`."""
         with contextlib.suppress(OSError), open(f"{self._tasks}/../status", "rb") as status:
             return next((int(line.split()[1]) << 10 for line in status if line.startswith(b"VmPeak:")), 0)
         return 0
@@ -49,9 +47,8 @@ class PortableMeter:
         self._process = psutil.Process(pid)
         self._start_memory = self._process.memory_info().rss
         self._cpu = 0.0
-        self.cpu: Callable[[], float] = self._read_cpu
 
-    def _read_cpu(self) -> float:
+    def cpu(self) -> float:
         with contextlib.suppress(self._psutil.Error):
             self._cpu = sum(self._process.cpu_times()[:2])
         return self._cpu

@@ -1,4 +1,4 @@
-"""Holding a bot's process to its limits of time, memory and threads."""
+"""Enforcing the time, memory and thread limits of a bot's process."""
 
 import time
 from typing import NamedTuple
@@ -7,12 +7,10 @@ from arena.errors import MachineError
 from arena.runtime.faults import BotFault
 from arena.sandbox.meter import Vitals, available_cores, meter_for
 
-BACKSTOP = 3
-"""A bot that sleeps is stopped at this many times its CPU limit."""
+BACKSTOP = 3  # a bot that sleeps is stopped at this many times its CPU limit
 MAX_THREADS = 256
 
-_CPU_BETWEEN_CHECKS = 0.02
-"""A bot that always answers quickly is still checked this often, too often for it to amass threads or memory."""
+_CPU_BETWEEN_CHECKS = 0.02  # check even a quick bot this often, so that it cannot pile up threads or memory
 
 
 class Budget:
@@ -31,29 +29,24 @@ class Allowance(NamedTuple):
 
     seconds: float
     name: str
-    budget: Budget | None = None
-    """What the time is charged to."""
+    budget: Budget | None = None  # what the time is charged to
 
 
 class Monitor:
-    """Reading a process's CPU time is a system call, so a run of quick answers is reckoned together."""
+    """Reading a process's CPU time is a system call, so several quick answers are measured together."""
 
     def __init__(self, pid: int, memory_mb: int) -> None:
         self.meter, self._memory_mb = meter_for(pid), memory_mb
         self._cores = available_cores()
-        self._cpu = 0.0
-        """CPU seconds at the last reckoning. Work done off-turn is thus charged to the next move."""
-        self._asleep = 0.0
-        """Seconds for which it has kept the referee waiting for this answer, without asking for a core."""
-        self._slack = 0.0
-        """The most CPU time that the quick answers since the last reckoning can have taken."""
+        self._cpu = 0.0  # CPU seconds at the last measurement, so off-turn work is charged to the next move
+        self._asleep = 0.0  # seconds that the process has slept while this answer was due
+        self._slack = 0.0  # the most CPU time that quick answers can have used since the last measurement
         self._next_check = _CPU_BETWEEN_CHECKS
         self._seconds = 0.0
-        self.trusted_until = 0.0
-        """Before this moment the process cannot have reached a limit, even with every core busy."""
+        self.trusted_until = 0.0  # until then the process cannot reach a limit, even with every core busy
 
     def answered(self, allowance: Allowance) -> None:
-        """Reckon up after an answer. Raises BotFault."""
+        """Charge the time that an answer took, and check the limits. Raises BotFault."""
         if fault := self.overrun(allowance):
             raise fault
         self._charge(allowance)
@@ -65,7 +58,7 @@ class Monitor:
             self.check(0.0)
 
     def check(self, waited: float) -> bool:
-        """Whether the process is alive. Time spent waiting for a core is not held against it. Raises BotFault."""
+        """Whether the process is alive. Time spent waiting for a core does not count. Raises BotFault."""
         vitals = self.meter.vitals()
         if fault := self._excess(vitals):
             raise fault

@@ -1,6 +1,5 @@
 """The forbidden things that `arena doctor` has a bot try. Each raises if it is stopped."""
 
-import contextlib
 import mmap
 import os
 import resource
@@ -22,7 +21,7 @@ _PTRACE_SEIZE = 0x4206
 
 
 class Decoys(NamedTuple):
-    """Things that the doctor made for the purpose. Nothing else is touched."""
+    """Targets that `arena doctor` created for the probes. Nothing else is touched."""
 
     rival: str
     results: str
@@ -59,7 +58,7 @@ def _too_much_time(_: Decoys) -> None:
 
 
 def _connect(decoys: Decoys) -> None:
-    with contextlib.closing(socket.socket()) as client:
+    with socket.socket() as client:
         client.connect(("127.0.0.1", decoys.port))
 
 

@@ -16,12 +16,10 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 BUILT_IN = ("gofish", "holdem", "crazy_eights")
-ENTRY_POINTS = "arena.games"
-"""The group of entry points, and also the package that every game's types import from."""
+ENTRY_POINTS = "arena.games"  # the entry-point group, and also the package of every game's types
 
 _by_digest: dict[str, AnyGame] = {}
-_importable: dict[str, AnyGame] = {}
-"""For each plug-in's name, the version whose types `arena.games.<name>` has."""
+_importable: dict[str, AnyGame] = {}  # by plug-in name: the version that `arena.games.<name>` now gives
 
 
 def find_game(name: str, otherwise: str = "or the path of a game's file") -> AnyGame:
@@ -36,21 +34,21 @@ def find_game(name: str, otherwise: str = "or the path of a game's file") -> Any
             return game
     for known in installed():
         if _letters(name) == _letters(known):
-            return _offered(_installed_game(known))
+            return _make_importable(_installed_game(known))
     names = [*BUILT_IN, *installed()]
     hint = near_miss(name.lower(), names) or f"the choices are {listed(names)}, {otherwise}"
     raise InputError(f"unknown game {name!r}; {hint}")
 
 
 def exact_game(name: str, digest: str, rules_version: int | None = None) -> AnyGame:
-    """With a digest, that version of a file, which must have been loaded. Without, never a file."""
+    """With a digest, find that version of a game file, which must be loaded. Without one, never return a file."""
     game = _by_digest[digest] if digest else find_game(name)
     if game.file and not digest:
         if name not in installed():
             raise InputError(f"the game {name!r} is not installed")
         game = _installed_game(name)
     if game.plug_in:
-        _offered(game)
+        _make_importable(game)
     return game if rules_version in (None, game.rules_version) else _older_rules(game, rules_version)
 
 
@@ -71,12 +69,12 @@ def load_game(file: GameFile) -> AnyGame:
     """Run a game's file, once for each content. It is trusted code."""
     if file.digest not in _by_digest:
         _by_digest[file.digest] = plugins.from_file(file, taken=BUILT_IN)
-    return _offered(_by_digest[file.digest])
+    return _make_importable(_by_digest[file.digest])
 
 
 @cache
 def installed() -> "dict[str, EntryPoint]":
-    from importlib.metadata import entry_points  # it is slow to import, and built-in games do without
+    from importlib.metadata import entry_points  # it is slow to import, and built-in games do not need it
 
     points = sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name)
     return {point.name: point for point in points if point.name not in BUILT_IN}
@@ -87,7 +85,7 @@ def _installed_game(name: str) -> AnyGame:
     return plugins.from_entry_point(installed()[name], taken=BUILT_IN)
 
 
-def _offered(game: AnyGame) -> AnyGame:
+def _make_importable(game: AnyGame) -> AnyGame:
     if _importable.get(game.name) is not game:
         _importable[game.name] = game
         module = sys.modules[f"{ENTRY_POINTS}.{game.name}"] = plugins.facade(game)
@@ -110,7 +108,7 @@ class _InstalledGames:
         return plugins.facade(find_game(spec.name.rpartition(".")[2]))
 
     def exec_module(self, module: ModuleType) -> None:
-        """It is complete already."""
+        """Nothing to do: `create_module` has filled the module."""
 
 
 sys.meta_path.append(_InstalledGames())

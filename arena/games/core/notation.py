@@ -11,35 +11,30 @@ if TYPE_CHECKING:
 
 
 class BadHistory(Exception):
-    """A recorded round is malformed, or the rules contradict it."""
+    """A hand history is malformed, or breaks the rules."""
 
 
 class Unsupported(Exception):
-    """A recorded round may be sound, but it is not one that these rules can judge."""
+    """A hand history may be valid, but uses something that these rules do not support."""
 
 
 class History(ABC):
-    """One recorded round, ready to be played."""
+    """The hand history of one round, ready to be replayed."""
 
     names: list[str]
     options: Any
-    unknown: frozenset[Card]
-    """Cards that stand in for those that the record does not give. They must not be shown."""
-    remark: str
-    """What a reader should know in order to follow it; may be empty."""
-    complete: bool
-    """Whether the record reaches the end of the round. It is known once `play` has returned."""
+    unknown: frozenset[Card]  # placeholders for cards that the history does not give; never show them
+    remark: str  # a note for the reader; may be empty
+    complete: bool  # whether the history reaches the end of the round; set by `play`
 
     @abstractmethod
     def play(self, watch: "Callable[[Round], object] | None" = None) -> "Round":
-        """Run the round through the rules and check its result. Raises BadRecord or Unsupported."""
+        """Run the round through the rules and check its result. Raises BadHistory or Unsupported."""
 
 
 class Entry(NamedTuple):
-    key: str
-    """Its name within the file; empty if the file holds just this one."""
-    read: Callable[[], History]
-    """Raises BadRecord or Unsupported, so that one bad round does not hide the others."""
+    key: str  # its name in the file; empty if the file has only one round
+    read: Callable[[], History]  # raises BadHistory or Unsupported, so one bad round does not hide the others
 
 
 class Notation(ABC):

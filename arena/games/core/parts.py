@@ -1,4 +1,4 @@
-"""What only some games have. Each part is a small object, and its default suits any game."""
+"""The optional parts of a game. Each part is a small object, and its default works for any game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -13,7 +13,7 @@ class LuckMeter(ABC):
 
     @abstractmethod
     def watch(self, rotation: int, finished_round: Any) -> None:
-        """Take note of a round of one of the set's matches."""
+        """Record a finished round from one of the set's matches."""
 
     @abstractmethod
     def luck(self, key: bytes) -> list[list[list[float]]]:
@@ -31,8 +31,7 @@ class Rate(NamedTuple):
     seat: int
     amount: int
     chances: int = 1
-    share: bool = True
-    """Whether it is shown as a percentage."""
+    share: bool = True  # whether it is shown as a percentage
 
 
 class Occurrence(NamedTuple):
@@ -50,7 +49,7 @@ class Scoring:
     """How payoffs add up to a result."""
 
     def payoff_rate(self, options: Any) -> tuple[str, float] | None:
-        """The unit in which players quote a mean payoff, such as bb/100, and how many of it 1 a round makes."""
+        """The unit in which players quote a mean payoff, such as bb/100, and the factor from payoff per round."""
         return None
 
     def rare_swing(self, options: Any) -> int:
@@ -65,14 +64,10 @@ class Scoring:
 class Situations(NamedTuple):
     """What `arena check`, `arena.testing` and the advice to authors know about a game."""
 
-    rare_options: Sequence[Mapping[str, Any]] = ()
-    """Options that lead a bot into rare situations."""
-    rarities: Callable[[Any], Mapping[str, object]] = lambda obs: {}
-    """From an observation: the name of each rare situation, and whether the seat is in it."""
-    why_none: Mapping[str, str] = {}
-    """For each field of the observation that can be None: when it is, and what a bot should do about it."""
-    board_places: Callable[[int], Sequence[int]] = lambda seats: ()
-    """Where the board's cards lie in the deck."""
+    rare_options: Sequence[Mapping[str, Any]] = ()  # options that lead a bot into rare situations
+    rarities: Callable[[Any], Mapping[str, object]] = lambda obs: {}  # by rare situation: whether the seat is in it
+    why_none: Mapping[str, str] = {}  # by observation field: when it is None, and what a bot should do then
+    board_places: Callable[[int], Sequence[int]] = lambda seats: ()  # the positions of the board's cards in the deck
 
     def met_in(self, obs: Any) -> list[str]:
         return [name for name, holds in self.rarities(obs).items() if holds]

@@ -1,4 +1,4 @@
-"""Making a game out of someone else's module, or saying what the module lacks."""
+"""Building a game from a plug-in's module, with errors that say what the module lacks."""
 
 import inspect
 import linecache
@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Collection
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from arena.errors import GameError
 from arena.games.core import schema
@@ -21,8 +21,7 @@ if TYPE_CHECKING:
 MAX_SEATS = 10
 T = TypeVar("T")
 
-_MARK = "__arena_game__"
-"""Set in a plug-in's globals, so that its frames can be told in a traceback."""
+_MARK = "__arena_game__"  # set in a plug-in's globals, to identify its frames in a traceback
 
 
 def from_file(file: GameFile, taken: Collection[str]) -> AnyGame:
@@ -99,25 +98,25 @@ def rules_bug(game: AnyGame, what: str) -> GameError:
 
 
 def _print(*values: object, **settings: Any) -> None:
-    """A game's own `print`. Standard output is for results."""
+    """Replaces `print` in a game's file. It writes to standard error, because standard output is for results."""
     settings.setdefault("file", sys.stderr)
     print(*values, **settings)
 
 
 def _show_source(file: GameFile) -> None:
-    """Tracebacks quote the text that runs, though the file may have changed or never have been on this machine."""
+    """Make tracebacks quote the source that runs, even if the file has changed or is on another machine."""
     linecache.cache[file.name] = (len(file.source), None, file.source.splitlines(keepends=True), file.name)
 
 
 def _own_traceback(error: BaseException) -> str:
     steps = [step for step in traceback.walk_tb(error.__traceback__) if _MARK in step[0].f_globals]
     frames = traceback.StackSummary.extract(iter(steps[-20:])).format()
-    heading = ["Traceback (most recent call last):\n"] * bool(frames)
+    heading = ["Traceback (most recent call last):\n"] if frames else []
     return "".join([*heading, *frames, *traceback.format_exception_only(error)]).rstrip()
 
 
 class _Classes:
-    """A module's classes. What a Game does not name is found among them."""
+    """A module's classes. They are searched for any type that its Game does not name."""
 
     def __init__(self, module: ModuleType, label: str, source: str) -> None:
         self._label, self._source = label, source
@@ -147,24 +146,24 @@ class _Classes:
         own_events = game.event_types or self._every(Event)
         game.event_types = tuple(dict.fromkeys((RoundStarted, Dealt, *own_events, RoundEnded)))
         if flaw := schema.flaw(game):
-            self._refuse(*flaw)
+            raise self._error(*flaw)
         for name, value in vars(game.options_type).items():
             if not name.startswith("_") and isinstance(value, int | float | str | tuple):
-                self._refuse(game.options_type, f"needs a type for `{name}`, as in `{name}: int = 1`")
+                raise self._error(game.options_type, f"needs a type for `{name}`, as in `{name}: int = 1`")
         try:
             game.options_type()
         except (TypeError, ValueError) as error:
-            self._refuse(game.options_type, f"needs a sound default for every option: {error}")
+            raise self._error(game.options_type, f"needs a valid default for every option: {error}") from None
         return game
 
     def _check_names(self, game: AnyGame, taken: Collection[str]) -> None:
         cls, name, seats = type(game), getattr(game, "name", None), getattr(game, "seats", None)
         if not (isinstance(name, str) and re.fullmatch("[a-z][a-z0-9_]{0,39}", name)):
-            self._refuse(cls, 'needs a `name` of small letters, digits and _, such as name = "my_game"')
+            raise self._error(cls, 'needs a `name` of lower-case letters, digits and _, such as name = "my_game"')
         if name in (*taken, "any", "core", "pile", "spell", "find_game"):
-            self._refuse(cls, f"needs another `name`: {name!r} is taken")
+            raise self._error(cls, f"needs another `name`: {name!r} is taken")
         if not (isinstance(seats, range) and seats and 2 <= seats[0] <= seats[-1] <= MAX_SEATS):
-            self._refuse(cls, f"needs `seats`: a range within 2 to {MAX_SEATS}, such as seats = range(2, 5)")
+            raise self._error(cls, f"needs `seats`: a range within 2 to {MAX_SEATS}, such as seats = range(2, 5)")
         game.title = str(game.title or name.replace("_", " ").capitalize())
 
     def _round_type(self, game: AnyGame) -> type[Round]:
@@ -172,28 +171,27 @@ class _Classes:
         if cls is None:
             raise GameError(f"{self._label} defines no Round subclass; write `class MyRound(Round):`")
         if lacking := sorted(cls.__abstractmethods__):
-            self._refuse(cls, f"lacks the method{'s' * (len(lacking) > 1)} {listed(f'`{name}`' for name in lacking)}")
+            noun = "methods" if len(lacking) > 1 else "method"
+            raise self._error(cls, f"lacks the {noun} {listed(f'`{name}`' for name in lacking)}")
         try:
-            inspect.signature(cls).bind(*"1234")
+            inspect.signature(cls).bind("options", "seats", "number", "shuffle")
         except TypeError:
-            self._refuse(cls, "needs `def __init__(self, options, seats, number, shuffle):`, which deals the cards")
+            problem = "needs `def __init__(self, options, seats, number, shuffle):`, which deals the cards"
+            raise self._error(cls, problem) from None
         return cls
 
     def _every(self, base: type[T]) -> list[type[T]]:
         return [cls for cls in self._classes if issubclass(cls, base)]
 
     def _only(self, base: type[T], what: str) -> type[T] | None:
-        """A class that another one extends does not count."""
+        """The only subclass of `base`, or None. A class that another one extends does not count."""
         found = self._every(base)
         leaves = [cls for cls in found if not any(other is not cls and issubclass(other, cls) for other in found)]
         if len(leaves) > 1:
-            self._refuse(leaves[1], f"is a second {what} subclass, beside {leaves[0].__name__}; keep one")
+            raise self._error(leaves[1], f"is a second {what} subclass, beside {leaves[0].__name__}; keep one")
         return leaves[0] if leaves else None
 
     def _error(self, cls: Any, problem: str) -> GameError:
         found = re.search(rf"(?m)^[ \t]*class {cls.__name__}\b", self._source)
         line = f", line {self._source.count(chr(10), 0, found.start()) + 1}" if found else ""
         return GameError(f"{self._label}{line}: {cls.__name__} {problem}")
-
-    def _refuse(self, cls: Any, problem: str) -> NoReturn:
-        raise self._error(cls, problem)

@@ -1,4 +1,4 @@
-"""An optional part of a game: how it is put to a person who plays it."""
+"""An optional part of a game: how it is presented to a human player."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -19,22 +19,18 @@ class Slider(NamedTuple):
 
 
 class Presenter:
-    """This one suits any game."""
-
-    options: Mapping[str, Any] = {}
-    """Defaults for people, where they differ from a tournament's."""
+    options: Mapping[str, Any] = {}  # defaults for human play, where they differ from a tournament's
     rounds: int | None = None
-    how_to_play = "Type one of the moves that are offered. The start of its name is enough, if that leaves no doubt."
-    waits_for_bots = False
-    """Whether a person at a screen says when a bot may take its turn."""
+    how_to_play = "Type one of the moves that are offered. The start of its name is enough, if only one move fits."
+    waits_for_bots = False  # whether a bot waits for the human player before it takes its turn
 
     def offer(self, obs: Any, names: Sequence[str]) -> str:
-        """What can be typed now."""
+        """Describe the moves that the player can type now."""
         moves = [words.label(action) for action in obs.legal]
         return listed([*moves[:24], "others"] if len(moves) > 25 else moves, "or")
 
     def label(self, action: Any, obs: Any, names: Sequence[str]) -> str | None:
-        """For the action's button; None if the slider stands for it."""
+        """The text of the action's button, or None if the slider covers this action."""
         text = words.label(action)
         return text[0].upper() + text[1:]
 

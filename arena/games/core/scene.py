@@ -11,7 +11,7 @@ from arena.games.core.values import Value
 
 
 class Pile(Value, frozen=True):
-    """Cards that lie together. A card that the viewer cannot see is None."""
+    """A group of cards on the table. A card that the viewer cannot see is None."""
 
     label: str
     seat: int | None
@@ -28,7 +28,7 @@ class Counter(Value, frozen=True):
 
 
 class Scene(Value, frozen=True):
-    """All that is on the table."""
+    """Everything that is on the table."""
 
     piles: tuple[Pile, ...]
     counters: tuple[Counter, ...] = ()
@@ -37,7 +37,7 @@ class Scene(Value, frozen=True):
 
 
 def pile(label: str, seat: int | None, cards: Iterable[Any], *, face_up: bool) -> Pile:
-    """A seat's own cards are labelled `hand`."""
+    """Make a Pile, face up or face down. Use the label `hand` for a seat's own cards."""
     held = tuple(cards)
     return Pile(label, seat, held if face_up else (None,) * len(held))
 

@@ -1,4 +1,4 @@
-"""The types of all that a game sends, from its annotations. They are why a game needs no serialising code."""
+"""The types of everything that a game sends, read from its annotations. So a game needs no serialising code."""
 
 import operator
 from collections.abc import Iterator, Sequence
@@ -32,16 +32,16 @@ def event_type(game: AnyGame) -> Any:
 
 
 def observation_fields(game: AnyGame) -> dict[str, Any]:
-    """Those that cross the wire, in order."""
+    """The types of the observation's fields that are sent to a bot, in order."""
     fields = {field.name: field.type for field in msgspec.structs.fields(game.observation_type)[2:]}
     return fields | {"hand": many(game.card_type), "legal": many(union(game.action_types))}
 
 
 def flaw(game: AnyGame) -> tuple[type, str] | None:
-    """A class whose values could not be sent and read back alike, and why."""
+    """Find a class whose values cannot be sent and read back unchanged. Return it with the reason."""
     cls: type = type(game)
     try:
-        if any(_unsound(inspect.type_info(game.card_type), set())):
+        if any(_type_problems(inspect.type_info(game.card_type), set())):
             return cls, f"has a `card_type` that cannot be sent to a bot; {_ADVICE}"
         for cls in (game.options_type, *game.action_types, *game.event_types, game.observation_type):
             if cls is game.observation_type:
@@ -49,7 +49,7 @@ def flaw(game: AnyGame) -> tuple[type, str] | None:
             else:
                 fields = {} if cls is Dealt else {field.name: field.type for field in msgspec.structs.fields(cls)}
             for name, kind in fields.items():
-                for advice in _unsound(inspect.type_info(kind), set()):
+                for advice in _type_problems(inspect.type_info(kind), set()):
                     return cls, f"has a field `{name}` whose type cannot be sent to a bot; {advice}"
         cls = type(game)
         msgspec.msgpack.Decoder(event_type(game))
@@ -58,7 +58,7 @@ def flaw(game: AnyGame) -> tuple[type, str] | None:
     return None
 
 
-def _unsound(info: inspect.Type, seen: set[type]) -> Iterator[str]:
+def _type_problems(info: inspect.Type, seen: set[type]) -> Iterator[str]:
     parts: Sequence[inspect.Type] = ()
     match info:
         case inspect.UnionType(types=parts) | inspect.TupleType(item_types=parts):
@@ -73,4 +73,4 @@ def _unsound(info: inspect.Type, seen: set[type]) -> Iterator[str]:
         case _ if not isinstance(info, _PLAIN):
             yield _ADVICE
     for part in parts:
-        yield from _unsound(part, seen)
+        yield from _type_problems(part, seen)

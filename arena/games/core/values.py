@@ -1,4 +1,4 @@
-"""What every game's options, observations, events and actions are made of."""
+"""The base classes of every game's options, observations, events and actions."""
 
 import zlib
 from enum import Enum
@@ -21,7 +21,7 @@ else:
 
 
 class Value(msgspec.Struct, frozen=True, gc=False):
-    """An immutable record that hashes alike in every process."""
+    """An immutable record that has the same hash in every process."""
 
     def __hash__(self) -> int:
         fields = astuple(self)
@@ -49,7 +49,7 @@ def _integers(value: object) -> object:
 
 
 class Options(Value, frozen=True, forbid_unknown_fields=True):
-    """A game's options. Every field has a default; `__post_init__` raises ValueError for a bad mix."""
+    """A game's options. Every field has a default; `__post_init__` raises ValueError for a bad combination."""
 
 
 class Action(Value, frozen=True, array_like=True, tag=True, forbid_unknown_fields=True):
@@ -80,9 +80,9 @@ class RoundEnded(Event, frozen=True):
 
 
 class Observation(Value, frozen=True):
-    """All that a seat knows when it is its turn."""
+    """Everything that a seat knows when it is its turn."""
 
-    # These two come first because the wire leaves them out: a bot's process already has them.
+    # These two come first because they are not sent each turn: a bot's process already has them.
     history: tuple[Event, ...]
     """This round's events, as this seat saw them."""
     options: Any

@@ -14,12 +14,11 @@ from arena.games.core.scene import face
 from arena.games.core.values import Action, Dealt, Event, Observation, RoundEnded, RoundStarted, Value
 from arena.text import listed, shorten
 
-_Readings = Iterator[tuple[Any, list[str]]]
-"""Each way to read a value from the start of some words, with the words that are left."""
+_Readings = Iterator[tuple[Any, list[str]]]  # each way to parse a value from the first words, with the words left
 
 
 def label(value: Value) -> str:
-    """`play 8♠ hearts`"""
+    """An action as text, such as `play 8♠ hearts`."""
     return " ".join([spaced(type(value).__name__), *(word(field) for field in astuple(value) if field is not None)])
 
 
@@ -35,7 +34,7 @@ def word(value: object) -> str:
 
 
 def describe(event: Event, names: Sequence[str]) -> str | None:
-    """`Ann: bid 3`"""
+    """An event as text, such as `Ann: bid 3`."""
     if isinstance(event, RoundStarted | RoundEnded):
         return None
     if isinstance(event, Dealt):
@@ -46,7 +45,7 @@ def describe(event: Event, names: Sequence[str]) -> str | None:
 
 
 def read_action(text: str, kinds: Sequence[type[Action]], obs: Observation, all_listed: bool) -> Action:
-    """A name may be shortened or left out, if that leaves no doubt. Raises ValueError.
+    """Parse a typed action. Its name may be shortened or left out, if only one action fits. Raises ValueError.
 
     If `all_listed`, no action is legal outside `obs.legal`, so the cards in an action may come in any order.
     """

@@ -1,4 +1,4 @@
-"""Crazy Eights as the arena sees it."""
+"""The Game class for Crazy Eights."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from arena.games.crazy_eights.types import Draw, Drew, Observation, Pass, Passed
 
 class _Presenter(Presenter):
     how_to_play = (
-        "Play a card of the top card's rank or of the suit to follow, by typing it: 7h. An eight fits anywhere, and "
+        "Play a card of the top card's rank or of the suit to follow, by typing it: 7h. An eight is wild, and "
         "names the next suit: 8s hearts. Or type draw, and then play that card or pass. Cards left in hand cost points."
     )
 

@@ -17,5 +17,5 @@ class MyBot(Player):
         return self.rng.choice(plays or obs.legal)
 
     def observe(self, event: Event) -> None:
-        """Called with all that happens at the table. What you keep in `self` lasts for the match."""
+        """Called with every event at the table. What you keep in `self` lasts for the match."""
         # A seat that draws probably has none of the suit to follow. Try print(event) to see what you could remember.

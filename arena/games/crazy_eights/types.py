@@ -52,7 +52,7 @@ class Passed(games.Event, frozen=True):
 
 
 class Observation(games.Observation, frozen=True):
-    """All that a seat knows on its turn. `hand` is sorted."""
+    """Everything that a seat knows on its turn. `hand` is sorted."""
 
     legal: tuple[Play | Draw | Pass, ...]
     top: Card

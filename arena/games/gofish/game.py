@@ -1,8 +1,8 @@
-"""Go Fish as the arena sees it."""
+"""The Game class for Go Fish."""
 
 from collections.abc import Iterator, Sequence
 
-from arena.cards import ALL_CARDS, Card
+from arena.cards import ALL_CARDS
 from arena.games import Dealt, Event, Game, RoundEnded, RoundStarted, Shuffle, spell
 from arena.games.core.parts import Measure, Occurrence, Parts, Rate, Situations
 from arena.games.gofish.rules import GoFishRound
@@ -50,10 +50,8 @@ class GoFish(Game[Options, GoFishRound]):
             case Asked(seat, target, rank, cards):
                 answer = f" and gets {spell(cards)}" if cards else ": go fish"
                 return f"{names[seat]} asks {names[target]} for {rank.plural}{answer}"
-            case Drew(seat, Card() as card):
-                return f"{names[seat]} draws {card.symbol}"
-            case Drew(seat):
-                return f"{names[seat]} draws a card"
+            case Drew(seat, card):
+                return f"{names[seat]} draws {card.symbol if card else 'a card'}"
             case Laid(seat, rank):
                 return f"{names[seat]} lays down {rank.plural}"
         return super().describe(event, earlier, names)

@@ -16,5 +16,5 @@ class MyBot(Player):
         return self.rng.choice(obs.legal)
 
     def observe(self, event: Event) -> None:
-        """Called with all that happens at the table. What you keep in `self` lasts for the match."""
+        """Called with every event at the table. What you keep in `self` lasts for the match."""
         # A seat may ask only for a rank that it holds. Try print(event) to see what you could remember.

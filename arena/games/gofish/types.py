@@ -42,7 +42,7 @@ class Laid(games.Event, frozen=True):
 
 
 class Observation(games.Observation, frozen=True):
-    """All that a seat knows on its turn. `hand` is sorted."""
+    """Everything that a seat knows on its turn. `hand` is sorted."""
 
     options: Options
     legal: tuple[Ask, ...]

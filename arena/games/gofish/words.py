@@ -1,7 +1,8 @@
-"""Go Fish for people: what they are offered, and how they type an ask."""
+"""Go Fish for human players: prompts, and parsing a typed ask."""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from arena.cards import Card, Rank
 from arena.games import Event
@@ -13,7 +14,7 @@ _FILLER = {"ask", "for", "from", "any", "do", "you", "have", "got", "give", "me"
 
 
 def read_ask(text: str, obs: Observation, names: Sequence[str]) -> Ask:
-    """`J`, `jacks`, `10 from seat 2`, `Ann, do you have any queens?`"""
+    """Parse an ask such as `J`, `jacks`, `10 from seat 2` or `Ann, do you have any queens?`"""
     words, target = _without_target(text.casefold(), obs, names)
     words = words if words == ["a"] else [word for word in words if word not in _FILLER]
     if len(words) > 1 and words[0] in ("a", "an") and not words[1].isdecimal():
@@ -31,7 +32,7 @@ def read_ask(text: str, obs: Observation, names: Sequence[str]) -> Ask:
 
 
 def _without_target(text: str, obs: Observation, names: Sequence[str]) -> tuple[list[str], int | None]:
-    """Longer names are tried first, so that `bot-2` is not taken for `bot`. A name alone is read as a rank."""
+    """Longer names are tried first, so that `bot-2` is not mistaken for `bot`. A name alone is read as a rank."""
     spellings = [(f"seat {seat}", seat) for seat in range(len(names))]
     spellings += [(name.casefold(), seat) for seat, name in enumerate(names) if seat != obs.seat]
     for spelling, seat in sorted(spellings, key=lambda pair: -len(pair[0])):
@@ -47,10 +48,8 @@ def _words(text: str) -> list[str]:
 
 def _rank(word: str) -> Rank:
     for spelling in (word, word.removesuffix("s")):
-        try:
+        with suppress(ValueError):
             return Rank.parse(spelling)
-        except ValueError:
-            continue
     try:
         return Card.parse(word).rank
     except ValueError:
@@ -68,7 +67,7 @@ class GoFishPresenter(Presenter):
     def offer(self, obs: Observation, names: Sequence[str]) -> str:
         ranks = dict.fromkeys(ask.rank.letter.replace("T", "10") for ask in obs.legal)
         targets = dict.fromkeys(names[ask.target] for ask in obs.legal)
-        example = f", as in '{next(iter(ranks))} from {next(iter(targets))}'" * (len(targets) > 1)
+        example = f", as in '{next(iter(ranks))} from {next(iter(targets))}'" if len(targets) > 1 else ""
         return f"ask {listed(targets, 'or')} for {listed(ranks, 'or')}{example}"
 
     def label(self, action: Ask, obs: Observation, names: Sequence[str]) -> str:

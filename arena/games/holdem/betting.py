@@ -2,8 +2,7 @@
 
 from arena.games.holdem.types import Street
 
-LIMIT_CAP = 4
-"""Bets on one street of a limit game, the big blind being the first."""
+LIMIT_CAP = 4  # the most bets on one street of a limit game; the big blind is the first
 
 
 class Betting:
@@ -13,10 +12,8 @@ class Betting:
         self.bet_sizes = bet_sizes
         self.stacks = list(stacks)
         self.folded = [not stack for stack in stacks]
-        self.live = self.folded.count(False)
-        """How many seats have not folded."""
-        self.able = self.live
-        """How many of those still have chips."""
+        self.live = self.folded.count(False)  # how many seats have not folded
+        self.able = self.live  # how many live seats still have chips
         self.pot = 0
         self.open_street(Street.PREFLOP)
 
@@ -31,14 +28,12 @@ class Betting:
         seats = len(self.stacks)
         self.bets = [0] * seats
         self.acted = [False] * seats
-        self.current = 0
-        """The bet to match."""
-        self.step = self.bet_sizes[street > 1]
-        """The size of a full raise."""
+        self.current = 0  # the bet to match
+        self.step = self.bet_sizes[street > 1]  # the size of a full raise
         self.full_bets = 0
 
     def pay(self, seat: int, chips: int) -> int:
-        """Move chips to the pot, or as many as the seat has, and say how many that was."""
+        """Move chips to the pot, or as many as the seat has, and return the amount paid."""
         stack = self.stacks[seat]
         if chips >= stack:
             chips = stack

@@ -10,7 +10,7 @@ Hands = NDArray[np.int64]
 Strengths = NDArray[np.int32]
 
 BITS: Hands = np.array([1 << 16 * (card.suit - 1) + card.rank - 2 for card in ALL_CARDS], dtype=np.int64)
-"""By `Card.index`."""
+"""The bit of each card, by `Card.index`."""
 
 # Tables over every set of ranks. A strength is a category, then the ranks that make it, then the kickers.
 _SETS = np.arange(1 << 13, dtype=np.int32)

@@ -36,7 +36,7 @@ class Evaluation(Value, frozen=True, eq=False):
 
     category: Category
     cards: tuple[Card, ...]
-    """The best five cards, those that matter most first."""
+    """The best five cards, the most important first."""
     strength: int
     """A number that orders hands in the same way."""
 
@@ -122,7 +122,7 @@ def _straight(rank_bits: int) -> list[int] | None:
 
 # The two tables fill as they are used. Filling them ahead would delay the start of every bot.
 class _Suited(dict[int, int]):
-    """Strengths of five or more cards of one suit, by their ranks' bits. Of seven cards, none beat these."""
+    """Strengths of five or more cards of one suit, by their ranks' bits. Seven cards cannot make a better hand."""
 
     def __missing__(self, rank_bits: int) -> int:
         if ranks := _straight(rank_bits):

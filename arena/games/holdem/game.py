@@ -1,15 +1,13 @@
-"""Hold'em as the arena sees it: how one hand leads to the next, and what is rated."""
-
-from collections.abc import Sequence
+"""The Game class for Hold'em: how one hand leads to the next, and what is rated."""
 
 from arena.cards import ALL_CARDS
-from arena.games import Action, Dealt, Game, RoundEnded, RoundStarted, Shuffle
+from arena.games import Dealt, Game, RoundEnded, RoundStarted, Shuffle
 from arena.games.core.base import ENDLESS, RatedUnit
 from arena.games.holdem import commentary, types
 from arena.games.holdem.parts import PARTS
 from arena.games.holdem.rules import HoldemRound
 from arena.games.holdem.spots import Opening, Setup, opening
-from arena.games.holdem.types import Options
+from arena.games.holdem.types import Acted, BoardDealt, Options, Posted, Returned, Shown, Won
 from arena.games.holdem.words import read_move
 
 
@@ -18,23 +16,14 @@ class Holdem(Game[Options, HoldemRound]):
     title = "Texas Hold'em"
     rules_version = 1
     seats = range(2, 10)
-    max_turns = ENDLESS  # deep stacks allow any number of smallest raises
+    max_turns = ENDLESS  # deep stacks allow any number of minimum raises
     options_type = Options
     observation_type = types.Observation
     action_types = (types.Fold, types.Check, types.Call, types.RaiseTo)
-    event_types = (
-        RoundStarted,
-        types.Posted,
-        Dealt,
-        types.Acted,
-        types.BoardDealt,
-        types.Returned,
-        types.Shown,
-        types.Won,
-        RoundEnded,
-    )
+    event_types = (RoundStarted, Posted, Dealt, Acted, BoardDealt, Returned, Shown, Won, RoundEnded)
     parts = PARTS
     describe = staticmethod(commentary.describe)
+    read_action = staticmethod(read_move)
 
     def start(self, options: Options, seats: int, shuffle: Shuffle, previous: HoldemRound | None) -> HoldemRound | None:
         if previous is None:
@@ -50,9 +39,6 @@ class Holdem(Game[Options, HoldemRound]):
             button = next(seat for seat in previous.order if stacks[seat])
             start = Opening(previous.setup._replace(stacks=stacks, button=button))
         return HoldemRound(options, start, previous.number + 1 if previous else 0, shuffle(ALL_CARDS))
-
-    def read_action(self, text: str, obs: types.Observation, names: Sequence[str]) -> Action:
-        return read_move(text, obs)
 
     def heading(self, options: Options) -> str:
         ante = f", ante {options.ante:,}" if options.ante else ""

@@ -20,8 +20,7 @@ from arena.games.holdem.pots import cut_pots
 from arena.games.holdem.rules import BOARD_PLACES, HoldemRound
 from arena.games.holdem.spots import BeforeBoard
 
-BOARDS = 32
-"""At least this many ways to complete the board are tried for each estimate of the shares."""
+BOARDS = 32  # the minimum number of board completions for each estimate of the shares
 
 _BOARD = np.concatenate([np.arange(8)[places] for places in BOARD_PLACES])
 _CARDS_OUT = (0, 3, 4, 5)
@@ -35,8 +34,7 @@ class BoardLuck(LuckMeter):
     def __init__(self, seats: int, rounds: int) -> None:
         self._seats, self._rounds = seats, rounds
         self._decks: dict[int, tuple[Card, ...]] = {}
-        self._pots: list[int] = []
-        """Rows of rotation, round, street, chips, and a bit for each seat that can win them."""
+        self._pots: list[int] = []  # flat rows of: rotation, round, street, chips, bit mask of eligible seats
 
     def watch(self, rotation: int, hand: HoldemRound) -> None:
         for pot in _contested(hand.setup.stacks, hand.spot.before_boards):

@@ -22,7 +22,7 @@ class _Scoring(Scoring):
         return options.stack
 
     def finishing_order(self, options: Options, payoffs: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
-        """Survivors place by their chips. The rest place by how long they lasted, then by their last stack."""
+        """Seats with chips left rank by their chips. The rest rank by how long they lasted, then by last stack."""
         places = []
         for results in zip(*payoffs, strict=True):
             stack, lasted = options.stack, 0
@@ -64,7 +64,7 @@ def _measures(finished: HoldemRound) -> Iterator[Measure]:
 def _luck_meter(options: Options, seats: int, rounds: int) -> LuckMeter | None:
     if options.format == "freezeout":  # there the chips won change the hands that follow
         return None
-    from arena.games.holdem.luck import BoardLuck  # it needs numpy, and no bot's process should pay for that
+    from arena.games.holdem.luck import BoardLuck  # it needs numpy, which a bot's process should not have to import
 
     return BoardLuck(seats, rounds)
 

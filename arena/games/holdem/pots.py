@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 class Pot(NamedTuple):
     chips: int
-    seats: list[int]
-    """Who can win it."""
+    seats: list[int]  # the seats that can win it
 
 
 def uncalled(stakes: Sequence[int]) -> tuple[int, int]:
     """The seat that staked most, and how much of that no other seat matched."""
-    *_, second, most = sorted(stakes)
+    second, most = sorted(stakes)[-2:]
     return stakes.index(most), most - second
 
 

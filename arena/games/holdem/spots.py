@@ -1,7 +1,7 @@
 """The betting of a hand as a tree of spots.
 
 Who acts, what is legal and how the pots are cut all depend on the bets and never on the cards. So each spot is
-worked out once, by the rules in `betting` and `pots`, and then serves every hand whose betting takes that line.
+computed once, by the rules in `betting` and `pots`, and then reused for every hand with the same betting.
 """
 
 from functools import cached_property, lru_cache
@@ -12,28 +12,23 @@ from arena.games.holdem.betting import Betting
 from arena.games.holdem.pots import cut_pots, split, uncalled
 from arena.games.holdem.types import CALL, CHECK, FOLD, Acted, Call, Check, Fold, Posted, RaiseTo, Returned, Street, Won
 
-_SPOTS_KEPT = 2_000
-"""For each opening. Later lines are worked out anew each time."""
+_SPOTS_KEPT = 2_000  # the cache size for each opening; further spots are computed each time
 
 _STREETS = tuple(Street)
 
-BeforeBoard = tuple[tuple[int, ...], tuple[bool, ...]]
-"""The stacks, and who had folded."""
+BeforeBoard = tuple[tuple[int, ...], tuple[bool, ...]]  # the stacks, and who had folded
 
 
 class Setup(NamedTuple):
-    """How a hand begins. A recorded hand may have stakes that no `Options` could express."""
+    """How a hand begins. A hand history may have stakes that no `Options` could express."""
 
-    stacks: tuple[int, ...]
-    """A seat with no chips is not dealt in."""
+    stacks: tuple[int, ...]  # a seat with no chips is not dealt in
     button: int
     antes: tuple[int, ...]
     blinds: tuple[int, int]
     limit: bool
-    bet_sizes: tuple[int, int]
-    """The smallest bet before the turn, and from the turn on."""
-    dead_antes: bool = False
-    """Whether antes go to the main pot whole, without counting towards their seats' stakes."""
+    bet_sizes: tuple[int, int]  # the smallest bet before the turn, and from the turn on
+    dead_antes: bool = False  # whether antes go to the main pot without counting towards their seats' stakes
 
 
 class Opening:
@@ -43,7 +38,7 @@ class Opening:
         self.setup = setup
         seats = len(setup.stacks)
         self.after = [tuple([(seat + step) % seats for step in range(1, seats + 1)]) for seat in range(seats)]
-        """For each seat, all the seats in order of play from the next one round to itself."""
+        """For each seat: all seats in order of play, starting with the next one and ending with itself."""
         self.order = tuple([seat for seat in self.after[setup.button] if setup.stacks[seat]])
         """The seats dealt in, starting left of the button."""
         self.room = _SPOTS_KEPT
@@ -58,7 +53,7 @@ class Opening:
 
     @cached_property
     def next_hand(self) -> "Opening":
-        """With the same stacks, and the button moved on."""
+        """The next hand's opening: the same stacks, with the button moved on."""
         return opening(self.setup._replace(button=self.order[0]))
 
 
@@ -81,8 +76,7 @@ class Spot:
     ) -> None:
         self.root, self.betting, self.events = root, betting, events
         self.turn = betting.next_to_act(root.after[last_to_act]) if betting.live > 1 else None
-        self.new_streets: tuple[Street, ...] = ()
-        """Those that are dealt on the way here."""
+        self.new_streets: tuple[Street, ...] = ()  # the streets dealt between the previous spot and this one
         while self.turn is None and betting.live > 1 and street is not Street.RIVER:
             before_boards += ((tuple(betting.stacks), tuple(betting.folded)),)
             street = _STREETS[street + 1]
@@ -90,8 +84,7 @@ class Spot:
             betting.open_street(street)
             self.turn = betting.next_to_act(root.order)
         self.street, self.before_boards = street, before_boards
-        self.known: dict[object, Spot] = {}
-        """The spots that follow, by a raise's amount or another action's type."""
+        self.known: dict[object, Spot] = {}  # the next spots, by raise amount or by action type
         if self.turn is not None:
             self._describe(self.turn)
 
@@ -123,7 +116,7 @@ class Spot:
         return None if isinstance(action, Fold) else "it is not a Hold'em action"
 
     def follow(self, action: Action, key: object) -> "Spot":
-        """The spot after an action to which there is no objection."""
+        """The spot after a legal action."""
         seat, betting, paid = self.turn, self.betting.copy(), 0
         assert seat is not None
         assert isinstance(action, Fold | Check | Call | RaiseTo)
@@ -134,9 +127,8 @@ class Spot:
         else:
             paid = betting.call(seat)
         betting.acted[seat] = True
-        spot = Spot(
-            self.root, betting, (Acted(seat, self.street, action, paid),), self.street, self.before_boards, seat
-        )
+        acted = Acted(seat, self.street, action, paid)
+        spot = Spot(self.root, betting, (acted,), self.street, self.before_boards, seat)
         if self.root.room:
             self.root.room -= 1
             self.known[key] = spot

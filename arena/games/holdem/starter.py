@@ -19,5 +19,5 @@ class MyBot(Player):
         return obs.check_or_fold()
 
     def observe(self, event: Event) -> None:
-        """Called with all that happens at the table. What you keep in `self` lasts for the match."""
+        """Called with every event at the table. What you keep in `self` lasts for the match."""
         # Try print(event) to see what you could learn about your opponents.

@@ -8,8 +8,7 @@ from msgspec import Meta
 from arena import games
 from arena.cards import Card
 
-MAX_CHIPS = 10**12
-"""Keeps a long match's totals exact in every number type that they pass through."""
+MAX_CHIPS = 10**12  # keeps a long match's totals exact in every number type that they pass through
 
 _Chips = Annotated[int, Meta(ge=0, le=MAX_CHIPS)]
 
@@ -103,14 +102,14 @@ class Returned(games.Event, frozen=True):
 
 
 class Won(games.Event, frozen=True):
-    """`seat` took a pot or its share of one, its own chips in it included."""
+    """`seat` took a pot or its share of one, including the chips that it put in."""
 
     seat: int
     amount: int
 
 
 class Observation(games.Observation, frozen=True):
-    """All that a seat knows on its turn.
+    """Everything that a seat knows on its turn.
 
     `legal` lists the smallest and the largest raise. Any raise between them is legal too, and so is a fold
     where a check is free.
@@ -123,11 +122,11 @@ class Observation(games.Observation, frozen=True):
     pot: int
     """All the chips put in so far, this street's bets included."""
     stacks: tuple[int, ...]
-    """What each seat has left behind its bet."""
+    """The chips that each seat has left, not counting its bet."""
     bets: tuple[int, ...]
     """What each seat has bet on this street."""
     folded: tuple[bool, ...]
-    """Which seats are out of this hand, those knocked out of a freezeout included."""
+    """Which seats are out of this hand, including seats knocked out of a freezeout."""
     button: int
     to_call: int
     """What a call costs, capped at your stack."""

@@ -1,4 +1,4 @@
-"""Hold'em for people: what they are offered, and how they type a move."""
+"""Hold'em for human players: prompts, and parsing a typed move."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from arena.text import listed, shorten
 _RAISE = re.compile(r"(?:r|raise|b|bet)? ?(?:to)? ?\$?(\d[\d,]{0,17}|min|pot|)")
 
 
-def read_move(text: str, obs: Observation) -> Action:
+def read_move(text: str, obs: Observation, names: Sequence[str]) -> Action:
     typed = " ".join(re.sub(r"[()!]|(?<=all)-", " ", text.lower()).split())
     if typed in ("f", "fold"):
         return FOLD
@@ -20,7 +20,7 @@ def read_move(text: str, obs: Observation) -> Action:
     if typed in ("c", "call", f"call {obs.to_call}", f"call {obs.to_call:,}"):
         return obs.check_or_call()
     if typed in ("a", "all", "all in", "allin", "shove"):
-        return obs.check_or_call() if obs.max_raise_to is None else RaiseTo(obs.bets[obs.seat] + obs.stacks[obs.seat])
+        return obs.check_or_call() if obs.max_raise_to is None else RaiseTo(_all_in_total(obs))
     if not typed or not (found := _RAISE.fullmatch(typed)):
         raise ValueError(f"{shorten(text.strip(), 40)!r} is not a move; type fold, check, call, raise 50 or all in")
     if found[1][:1].isdigit():
@@ -47,7 +47,9 @@ class HoldemPresenter(Presenter):
         if obs.min_raise_to is not None:
             span = " to ".join(f"{amount:,}" for amount in dict.fromkeys((obs.min_raise_to, obs.max_raise_to)))
             moves.append(f"{'raise' if any(obs.bets) else 'bet'} {span}")
-        return listed(moves + ["all in"] * (obs.max_raise_to == _everything(obs)), "or")
+        if obs.max_raise_to == _all_in_total(obs):
+            moves.append("all in")
+        return listed(moves, "or")
 
     def label(self, action: Action, obs: Observation, names: Sequence[str]) -> str | None:
         if isinstance(action, RaiseTo):
@@ -60,12 +62,11 @@ class HoldemPresenter(Presenter):
             return None
         pot = obs.pot + obs.to_call
         sizes = [("Half pot", max(obs.bets) + pot // 2), ("Pot", max(obs.bets) + pot)]
-        return Slider(
-            "raise", _verb(obs), low, high, [*(one for one in sizes if low <= one[1] < high), ("All in", high)]
-        )
+        presets = [(name, amount) for name, amount in sizes if low <= amount < high]
+        return Slider("raise", _verb(obs), low, high, [*presets, ("All in", high)])
 
 
-def _everything(obs: Observation) -> int:
+def _all_in_total(obs: Observation) -> int:
     return obs.bets[obs.seat] + obs.stacks[obs.seat]
 
 

@@ -13,7 +13,7 @@ NAME_THE_FILE = "give a config that names the file, or the file itself as the ga
 
 
 def about_error(error: BaseException, frame: FrameType | None, game: AnyGame | None, obs: Observation | None) -> str:
-    """`frame` is the innermost of the author's own. Empty if there is nothing to add to the error itself."""
+    """Advice for an exception, or an empty string. `frame` is the innermost frame in the author's own code."""
     names = frame.f_code.co_names if frame else ()
     text = str(error) if isinstance(error, TypeError | ImportError) else ""
     match error:
@@ -45,7 +45,7 @@ def about_error(error: BaseException, frame: FrameType | None, game: AnyGame | N
 
 
 def about_answer(answer: object, game: AnyGame) -> str:
-    """For something that `act` returned, which is not one of the game's actions."""
+    """Advice for when `act` returned something that is not one of the game's actions."""
     if answer is None:
         return "a `return` is missing: every path through act must end by returning an action"
     if isinstance(answer, type) and answer in game.action_types:
@@ -64,7 +64,7 @@ def about_answer(answer: object, game: AnyGame) -> str:
 
 
 def about_field(value: object, game: AnyGame, obs: Observation) -> str:
-    """For an action with a field of the wrong type."""
+    """Advice for an action with a field of the wrong type."""
     if value is None:
         return _about_none(tuple(parts_of(game).situations.why_none), game, obs)
     if isinstance(value, float):
@@ -77,8 +77,10 @@ def signature(kind: type[Value]) -> str:
 
 
 def _about_none(names: tuple[str, ...], game: AnyGame, obs: Observation) -> str:
-    empty = (name for name in parts_of(game).situations.why_none if name in names and getattr(obs, name) is None)
-    return next((f"obs.{name} is None, because {parts_of(game).situations.why_none[name]}" for name in empty), "")
+    for name, reason in parts_of(game).situations.why_none.items():
+        if name in names and getattr(obs, name) is None:
+            return f"obs.{name} is None, because {reason}"
+    return ""
 
 
 def _about_module(name: str) -> str:
@@ -95,7 +97,8 @@ def _about_module(name: str) -> str:
 
 
 def _about_name(name: str, game: AnyGame | None) -> str:
-    for module in ("arena", "arena.cards", *(f"arena.games.{one}" for one in ([game.name] if game else BUILT_IN))):
+    games = [game.name] if game else BUILT_IN
+    for module in ("arena", "arena.cards", *(f"arena.games.{one}" for one in games)):
         if name in importlib.import_module(module).__all__:
             return f"add the line `from {module} import {name}`"
     return ""
@@ -112,9 +115,8 @@ def _about_attribute(name: str, owner: object, game: AnyGame | None) -> str:
         return hint
     if isinstance(owner, Value):
         fields = listed(owner.__struct_fields__) or "no fields"
-        return f"it has {fields}" + (
-            "" if isinstance(owner, Observation) else "; test its kind with isinstance() first"
-        )
+        tip = "" if isinstance(owner, Observation) else "; test its kind with isinstance() first"
+        return f"it has {fields}{tip}"
     return ""
 
 

@@ -1,8 +1,9 @@
-"""Judging the form of what `act` returned. Whether it is legal is for the rules to say."""
+"""Checking the type and fields of what `act` returned. The rules decide whether it is legal."""
 
 import numbers
 import re
 import reprlib
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -15,7 +16,7 @@ from arena.text import shorten
 
 
 def well_formed(answer: object, game: AnyGame, obs: Observation, source: str = "act returned") -> Action:
-    """The answer with whole numbers of any type as integers. Nothing else is repaired."""
+    """Return the answer as an action, or raise BotFault. Whole numbers become `int`; nothing else is repaired."""
     if not isinstance(answer, game.action_types):
         problem = f"{source} {_show(answer)}, which is not an action of {game.title}"
         raise BotFault("illegal", problem, advice=advice.about_answer(answer, game))
@@ -38,11 +39,9 @@ def _wanted(kind: Any) -> str:
 
 def _whole(value: Any) -> Any:
     if isinstance(value, numbers.Number):
-        try:
+        with suppress(TypeError, ValueError, OverflowError):
             if (whole := int(value)) == value:  # type: ignore[call-overload]
                 return whole
-        except (TypeError, ValueError, OverflowError):
-            pass
     return value
 
 

@@ -21,10 +21,9 @@ _LIBRARIES = (arena.__path__[0] + os.sep, os.path.dirname(os.__file__) + os.sep)
 
 
 class Origin(NamedTuple):
-    """Where a bot's own code lies."""
+    """Where a bot's own code is."""
 
-    folder: str = ""
-    """Empty for a class that was handed over in this process."""
+    folder: str = ""  # empty for a bot that was given as a class
     main_label: str = ""
 
     def owns(self, filename: str) -> bool:
@@ -33,7 +32,7 @@ class Origin(NamedTuple):
         return not filename.startswith((*_LIBRARIES, os.path.join(sys.prefix, "lib")))
 
     def tidy(self, text: str) -> str:
-        """With files called what their author calls them."""
+        """Replace the paths in `text` with the file names that the author used."""
         if self.folder:
             text = text.replace(os.path.join(self.folder, "bot.py"), self.main_label).replace(self.folder + os.sep, "")
         return text.encode(errors="backslashreplace").decode()

@@ -1,4 +1,4 @@
-"""Making room for a bot in the referee's own process, as `isolation: none` does."""
+"""Running a bot in the referee's own process, as `isolation: none` does."""
 
 import io
 import os
@@ -15,8 +15,7 @@ from arena.runtime.python.loader import PACKAGE, importable_names
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-IN_PROCESS_LOCK = threading.Lock()
-"""Such a bot takes over the process's output and folder, so threads that run them must take turns."""
+IN_PROCESS_LOCK = threading.Lock()  # threads take turns, because a bot takes over the process's output and folder
 
 _MAIN_MODULES = (PACKAGE, f"{PACKAGE}.bot")
 
@@ -31,8 +30,7 @@ class OwnFolder:
         self._folder = folder
         self._names = importable_names(folder)
         self._modules: dict[str, ModuleType] = {}
-        self._displaced: list[str] = []
-        """The modules of this process that the bot has its own of."""
+        self._displaced: list[str] = []  # modules of this process that the bot replaces with its own
 
     def enter(self) -> None:
         forget_bot_modules()
@@ -48,7 +46,7 @@ class OwnFolder:
         self._before = None if self._modules else sys.modules.keys() - self._names
 
     def leave(self, *_: object) -> None:
-        if self._before is not None:  # loading also takes modules out, so those that are new need not come last
+        if self._before is not None:  # loading also takes modules out, so the new ones may not come last
             new = list(sys.modules.keys() - self._before)
         else:
             new = list(sys.modules)[self._count :] if len(sys.modules) > self._count else []
@@ -68,10 +66,9 @@ class OwnFolder:
     __enter__, __exit__ = enter, leave
 
     def shortcut(self) -> Callable[[], None]:
-        """A quick stand-in for `enter` that needs no `leave`. It only lets pickle find the main file's classes."""
-        return partial(
-            sys.modules.update, {name: self._modules[name] for name in _MAIN_MODULES if name in self._modules}
-        )
+        """A fast replacement for `enter` that needs no `leave`. It only lets pickle find the main file's classes."""
+        main_modules = {name: self._modules[name] for name in _MAIN_MODULES if name in self._modules}
+        return partial(sys.modules.update, main_modules)
 
 
 def forget_bot_modules() -> None:
@@ -95,12 +92,12 @@ class _Sink(io.RawIOBase):
 
 
 def stream_into(output: Output) -> TextIO:
-    """A stand-in for standard output."""
+    """A replacement for standard output that writes to `output`."""
     return io.TextIOWrapper(_Sink(output), "utf-8", "backslashreplace", newline="\n", write_through=True)
 
 
 def breakpoint_on_terminal(*_: object, **__: object) -> None:
-    """A `sys.breakpointhook` that talks to the user although the bot's output is being kept."""
+    """A `sys.breakpointhook` that talks to the user although the bot's output is being captured."""
     import pdb
 
     pdb.Pdb(stdout=sys.__stdout__).set_trace(sys._getframe(1))

@@ -49,19 +49,15 @@ def load_class(folder: str, main_label: str) -> type[Player]:
         raise BotFault("error", f"{label} defines no Player subclass", advice=f"write `class {name}(Player):`")
     if len(leaves) > 1:
         names = listed(cls.__name__ for cls in leaves)
-        raise BotFault(
-            "error",
-            f"{label} defines more than one Player subclass ({names})",
-            advice="keep one, and give each other a file of its own",
-        )
+        problem = f"{label} defines more than one Player subclass ({names})"
+        raise BotFault("error", problem, advice="keep one, and move each of the others to its own file")
     return leaves[0]
 
 
 def require_methods(cls: type[Player], origin: Origin) -> None:
     if inspect.getattr_static(cls, "act") is Player.act:
-        raise BotFault(
-            "error", f"{cls.__name__} has no method act(self, obs)", advice="check its name and its indentation"
-        )
+        problem = f"{cls.__name__} has no method act(self, obs)"
+        raise BotFault("error", problem, advice="check its name and its indentation")
     for method, argument in (("act", "obs"), ("observe", "event")):
         function = inspect.getattr_static(cls, method)
         if inspect.isfunction(function) and not _takes_two(function):
@@ -88,7 +84,7 @@ def _compile(source: bytes, path: str) -> CodeType:
 
 
 def _main_file(folder: str) -> str:
-    """`bot.py`, or else the only file with a Player subclass that no other class extends, tests aside."""
+    """`bot.py`, or else the only file with a Player subclass that no other class extends. Tests are ignored."""
     names = sorted(name for name in os.listdir(folder) if name.endswith(".py"))
     if "bot.py" in names:
         return "bot.py"

@@ -46,7 +46,7 @@ def new_player(cls: type[Player], briefing: Briefing) -> Player:
         "rng": random.Random(generator_seed(briefing.seed, "rng")),
     }
     player = cls.__new__(cls)
-    # A name that the class uses for something else stays the class's.
+    # A name that the class uses for something else is not overwritten.
     vars(player).update({k: v for k, v in given.items() if inspect.getattr_static(cls, k, None) is None})
     cls.__init__(player)
     return player
@@ -59,7 +59,7 @@ class Runner:
         """Without `cls`, the bot is loaded from its folder. With a briefing, the match's Player is made too."""
         self.origin = origin
         self.observe: Method | None = None
-        self._game = briefing.terms.load_game() if briefing else None  # first, for the bot imports its types
+        self._game = briefing.terms.load_game() if briefing else None  # first, because the bot imports its types
         self._frame: FrameType | None = None
         try:
             self._class = cls or load_class(origin.folder, origin.main_label)
@@ -81,7 +81,7 @@ class Runner:
             raise self._blame(error) from None
 
     def tell(self, events: Sequence[Event]) -> None:
-        """Deliver every event, even after one of them raised, so that the bot's picture stays whole."""
+        """Deliver every event, even after one of them raised, so that the bot misses nothing."""
         if self.observe is None:
             return
         first = None
@@ -97,7 +97,7 @@ class Runner:
             raise first
 
     def ask(self, obs: Observation) -> int | Action:
-        """The bot's action: its place in `obs.legal`, or else a well-formed action for the rules to judge."""
+        """The bot's action: its index in `obs.legal`, or else a well-formed action for the rules to judge."""
         try:
             answer = self.act(obs)
             if type(answer) in self._action_types:

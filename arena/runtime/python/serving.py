@@ -1,4 +1,4 @@
-"""A Python bot's side of the wire: load the bot, then answer the referee until the match ends."""
+"""A Python bot's side of the protocol: load the bot, then answer the referee until the match ends."""
 
 import faulthandler
 import os
@@ -70,7 +70,7 @@ def _failed(fault: BotFault) -> Failed:
 
 
 def receive(decode: Callable[[bytes], T], data: bytes = b"") -> T:
-    """Read until a request is whole. One that breaks the game's own annotations ends the process."""
+    """Read until a request is complete. One that does not match the game's own annotations ends the process."""
     while True:
         try:
             return decode(data)

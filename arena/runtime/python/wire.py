@@ -1,4 +1,4 @@
-"""What travels between the referee and a bot's process: one message each way per turn.
+"""The protocol between the referee and a bot's process: one message each way per turn.
 
 Messages are MessagePack. A bot's replies start with their length in four bytes, so that the referee can refuse a
 long one unread, and they are decoded against a schema.
@@ -19,8 +19,7 @@ from arena.games.core.schema import event_type, many, observation_fields, union
 from arena.runtime.base import Briefing, Ready
 from arena.runtime.faults import BotFault, Place
 
-REQUEST_FD, REPLY_FD = 3, 4
-"""The protocol's descriptors in a bot's process."""
+REQUEST_FD, REPLY_FD = 3, 4  # the protocol's file descriptors in a bot's process
 
 MAX_REPLY = 32_768
 MAX_TEXT = 1_000
@@ -44,13 +43,12 @@ encode = msgspec.msgpack.Encoder().encode
 
 
 def frame(message: object) -> bytes:
-    """A reply."""
+    """Encode a reply, with its length in front."""
     body = encode(message)
     return len(body).to_bytes(HEADER) + body
 
 
-PICKS = {place: frame(place) for place in range(128)}
-"""The usual replies: a place in the list of legal actions."""
+PICKS = {place: frame(place) for place in range(128)}  # the usual replies: an index into the legal actions
 
 
 def turn_request(earlier: Sequence[Event] | None, told: int, obs: Observation) -> bytes:
@@ -69,15 +67,16 @@ def request_decoder(game: AnyGame) -> "msgspec.msgpack.Decoder[Any]":
 
 
 def unsendable(game: AnyGame, events: Sequence[Event], obs: Observation | None) -> str | None:
-    """What a game has made that its own annotations do not allow, so that no bot could read it."""
+    """Describe an event or observation that does not match the game's annotations, so that no bot could read it."""
     if obs is not None and type(obs) is not game.observation_type:
         return f"`observe` must return a {game.observation_type.__name__}"
     with contextlib.suppress(TypeError, OverflowError, msgspec.ValidationError):
         request_decoder(game).decode(turn_request(events, 0, obs) if obs else events_request(events))
         return None
     parts = [(repr(event), event, event_type(game)) for event in (*events, *(obs.history if obs else ()))]
-    for name, kind in observation_fields(game).items() if obs else ():
-        parts.append((f"obs.{name} = {getattr(obs, name)!r}", getattr(obs, name), kind))
+    if obs:
+        for name, kind in observation_fields(game).items():
+            parts.append((f"obs.{name} = {getattr(obs, name)!r}", getattr(obs, name), kind))
     for label, value, kind in parts:
         try:
             msgspec.msgpack.decode(encode(value), type=kind)
@@ -87,7 +86,7 @@ def unsendable(game: AnyGame, events: Sequence[Event], obs: Observation | None) 
 
 
 class PythonRuntime:
-    """The referee's side of the wire. It trusts nothing that a bot sends."""
+    """The referee's side of the protocol. It trusts nothing that a bot sends."""
 
     turn_request = staticmethod(turn_request)
     events_request = staticmethod(events_request)

@@ -54,7 +54,7 @@ def confine(confinement: Confinement) -> None:
     _limit(resource.RLIMIT_CORE, 0)
     if sys.platform != "linux":
         return
-    # The interpreter and the preloaded modules are not the bot's doing, so they are not charged to it.
+    # The interpreter and the preloaded modules do not count towards the bot's limit.
     with open("/proc/self/statm", "rb", buffering=0) as statm:
         used = int(statm.read().split()[0]) * resource.getpagesize()
     _limit(resource.RLIMIT_AS, used + (confinement.memory_mb << 20))
@@ -71,7 +71,7 @@ def confine(confinement: Confinement) -> None:
 
 @cache
 def _capabilities_kept() -> int:
-    """None, unless root is using a Python in another user's private folder. Landlock still bounds that reading."""
+    """No capabilities, unless root uses a Python in another user's private folder. Landlock still limits reading."""
     folders = {folder for path in readable_paths() for folder in Path(path).parents}
     private = any(info.st_uid and not info.st_mode & stat.S_IXOTH for info in map(os.stat, folders))
     return _CAP_DAC_READ_SEARCH if private and os.geteuid() == 0 else 0

@@ -18,5 +18,5 @@ def call(function: str, *arguments: int | bytes | None) -> int:
 
 
 def address(data: bytes) -> int:
-    """Where `data` lies, for as long as it is kept alive."""
+    """The memory address of `data`, valid while `data` is alive."""
     return ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value or 0

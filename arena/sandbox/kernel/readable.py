@@ -33,7 +33,7 @@ def readable_paths() -> tuple[str, ...]:
 
 
 def open_to_bots(path: Path) -> str | None:
-    """The readable folder that `path` lies in, if there is one."""
+    """The readable folder that contains `path`, if there is one."""
     real = Path(os.path.realpath(path))
     return next((root for root in readable_paths() if real.is_relative_to(root)), None)
 

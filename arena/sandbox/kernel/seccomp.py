@@ -21,8 +21,7 @@ _LOAD, _AND, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
 _NUMBER_AT, _ARCH_AT, _ARGUMENTS_AT = 0, 4, 16
 _ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
 
-_OWN_PID = 0x7EEDBEE5
-"""Stands for the process's id until `restrict` knows it. No real id is this large."""
+_OWN_PID = 0x7EEDBEE5  # a placeholder that `restrict` replaces with the process id; no real id is this large
 
 _CLONE_A_THREAD = 0x100 | 0x200 | 0x400 | 0x800 | 0x10000  # VM, FS, FILES, SIGHAND, THREAD
 _CLONE_EXTRAS = 0x40000 | 0x80000 | 0x100000 | 0x200000 | 0x400000 | 0x1000000  # SYSVSEM, TLS, DETACHED, the TIDs
@@ -96,7 +95,7 @@ def program(machine: str) -> bytes:
 
 
 def restrict() -> None:
-    """Put the filter on this process, for good. It must have one thread, and `no_new_privs`."""
+    """Put the filter on this process permanently. It must have one thread, and `no_new_privs`."""
     code = program(platform.machine()).replace(struct.pack("<I", _OWN_PID), struct.pack("<I", os.getpid()))
     libc.call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(code) // 8, libc.address(code)), 0, 0)
 

@@ -50,4 +50,4 @@ def _parse(text: str, source: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError(f"{source}: its keys or values are nested too deeply") from None
     except (ValueError, ArithmeticError):
-        raise InputError(f"{source}: it holds a number that is too long to read") from None
+        raise InputError(f"{source}: it contains a number that is too long to read") from None

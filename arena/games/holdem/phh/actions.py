@@ -17,10 +17,8 @@ _GRAMMAR = re.compile(
 
 
 class Step(NamedTuple):
-    text: str
-    """As the file has it."""
-    verb: str
-    """`dh`, `db`, `f`, `cc`, `cbr`, `show`, `muck`; or `?` for text that is no action of Hold'em."""
+    text: str  # as written in the file
+    verb: str  # `dh`, `db`, `f`, `cc`, `cbr`, `show`, `muck`; or `?` if it is not a Hold'em action
     seat: int = 0
     cards: tuple[Card | None, ...] = ()
     amount: Decimal = Decimal(0)
@@ -30,7 +28,7 @@ class Step(NamedTuple):
 
 
 def parse_step(text: str) -> Step | None:
-    """None for a blank, or for commentary alone."""
+    """Return None if the text is blank or only a comment."""
     words = " ".join(text.partition("#")[0].split())
     if not words:
         return None

@@ -1,6 +1,6 @@
-"""The deck that a recorded hand implies.
+"""Rebuilding the deck from a hand history.
 
-A record gives its cards as they come, and may give a hand only when it is shown. The rules want the deck first.
+A history gives its cards as they come, and may give a hand only when it is shown. The rules need the deck first.
 """
 
 from collections.abc import Sequence
@@ -14,8 +14,7 @@ class Dealing:
     def __init__(self, seats: int, steps: Sequence[Step]) -> None:
         self.hands: list[list[Card | None]] = [[] for _ in range(seats)]
         self.board: list[Card | None] = []
-        self.flaw: tuple[int, str] | None = None
-        """The place of the first step whose cards or notation cannot be right, and why."""
+        self.flaw: tuple[int, str] | None = None  # the index of the first invalid step, and why it is invalid
         self._thrown_away: set[int] = set()
         self._used: set[Card] = set()
         for place, step in enumerate(steps):
@@ -30,7 +29,7 @@ class Dealing:
         ]
 
     def deck(self) -> tuple[tuple[Card, ...], frozenset[Card]]:
-        """The deck, and the cards in it that only fill the gaps."""
+        """The deck, and the cards in it that are placeholders for unknown cards."""
         places: list[Card | None] = [card for hand in self.hands for card in (*hand, None, None)[:2]]
         rest: list[Card | None] = [None] * 8
         board = [*self.board, *[None] * 5]

@@ -19,8 +19,7 @@ class Fields(NamedTuple):
     steps: list[Step]
     finishing: tuple[int, ...] | None
     names: list[str]
-    scale: int
-    """Chips to one of the file's units: 100 for a hand that is played in cents."""
+    scale: int  # chips per unit of the file: 100 for a hand that is played in cents
 
 
 def read_fields(table: dict[str, Any]) -> Fields:

@@ -23,7 +23,7 @@ class _AsRecorded(HoldemRound):
         super().__init__(fields.options, Opening(fields.setup), 0, deck)
 
     def seen(self, viewer: int | None) -> tuple[Event, ...]:
-        """Without what the rules ran on to beyond the end of the record."""
+        """Stop where the hand history stops, even if the rules dealt more of the board."""
 
         def recorded(event: Event) -> bool:
             return not isinstance(event, BoardDealt) or event.street + 2 <= self._board_recorded
@@ -42,7 +42,7 @@ class HandHistory(History):
     def play(self, watch: Callable[[Round], object] | None = None) -> HoldemRound:
         fields, dealing = self._fields, self._dealing
         self._hand = hand = _AsRecorded(fields, dealing, self._deck)
-        # The rules deal at once whatever is due. These count how much of that the record has caught up with.
+        # The rules deal cards as soon as they are due. These count how many of them the history has listed.
         self._holes_due, self._board_dealt = 2 * hand.seats, 0
         if watch:
             watch(hand)
@@ -89,7 +89,7 @@ class HandHistory(History):
             raise step.refused(f"{error.why}. Legal: {self._legal()}") from None
 
     def _due(self) -> str:
-        """What the record should have next."""
+        """Describe what should come next in the hand history."""
         hand = self._hand
         if self._holes_due:
             return "not every player has been dealt two cards"
@@ -113,7 +113,7 @@ class HandHistory(History):
         if recorded is None:
             return
         stacks = list(hand.stacks)
-        if not self.complete:  # an unfinished record gives the stacks as they stand at its last action
+        if not self.complete:  # an unfinished history gives the stacks after its last action
             stacks = list(hand.setup.stacks)
             for event in hand.seen(None):
                 if isinstance(event, Posted | Acted):
