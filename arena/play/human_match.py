@@ -21,8 +21,7 @@ from arena.text import one_line
 
 MAX_NAME = 24
 
-Participant = tuple[str, BotFiles | None]
-"""A name, and a bot's files or None for a person."""
+Participant = tuple[str, BotFiles | None]  # a name, and a bot's files or None for a person
 
 
 def terms_for_people(game: AnyGame, given: GivenOptions, seats: int, rounds: int | None) -> Terms:
@@ -50,8 +49,7 @@ class HumanMatch:
         self._seeds, self._deals = seat_seeds(key, terms.seats), Deals(derive(key, "deals"))
         self._match = Match(terms, {}, self._watch)
         self.due: Observation | None = None
-        self.cards_left = [0] * terms.seats
-        """Summed over the finished rounds."""
+        self.cards_left = [0] * terms.seats  # summed over the finished rounds
 
     def narrator(self, seat: int) -> Narrator:
         return Narrator(self.terms.game, self.names, seat, self._match.referee.faults, live=True)
@@ -68,15 +66,15 @@ class HumanMatch:
         with suppress(Stop):
             if action is not None:
                 match.play(action)
-                due = match.referee.due()
+                due = match.due()
             while due is None and match.deal(self._deals):
-                due = match.referee.due()
+                due = match.due()
             if due is None:
                 match.finish()
         self.due = due
 
     def patrol(self) -> None:
-        """While a person thinks, nothing else watches the bots."""
+        """Enforce the limits on the bots while a person thinks, because nothing else does then."""
         for seat in self._match.seats.values():
             seat.patrol()
 
@@ -84,7 +82,7 @@ class HumanMatch:
         self._match.close()
 
     def log(self) -> Log | None:
-        """Of the rounds that were finished; None if none was."""
+        """The log of the finished rounds, or None if there are none."""
         if not self._match.referee.rounds:
             return None
         bots = [(name, self._bots[seat].digest if seat in self._bots else "") for seat, name in enumerate(self.names)]
@@ -103,9 +101,8 @@ class HumanMatch:
 
 def winners(log: Log, game: AnyGame) -> list[int]:
     """The seats that share first place."""
-    places: Sequence[Any] = parts_of(game).scoring.finishing_order(
-        log.options, [played.payoffs for played in log.rounds]
-    )
+    payoffs = [played.payoffs for played in log.rounds]
+    places: Sequence[Any] = parts_of(game).scoring.finishing_order(log.options, payoffs)
     return [seat for seat, place in enumerate(places) if place == max(places)]
 
 

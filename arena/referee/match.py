@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
+from typing import Any
 
 from arena.errors import ArenaError
 from arena.games import Action, IllegalAction
@@ -38,6 +39,10 @@ class Match:
             self._blame_the_rules(error)
             raise
         return dealt
+
+    def due(self) -> Any:
+        """The observation of a seat that has no bot and must decide. None once the round is over."""
+        return None if self.referee.state.turn is None else self.referee.due()
 
     def play(self, action: Action) -> None:
         """Decide for a seat that has no bot, and let the bots play on. Raises IllegalAction."""
@@ -89,10 +94,11 @@ class Match:
 
     def _let_bots_play(self) -> None:
         referee, playing, state = self.referee, self._playing, self.referee.state
+        due = referee.due
         while (turn := state.turn) in playing:
             seat = playing[turn]
             try:
-                seat.send(referee.due())
+                seat.send(due())
                 referee.play(seat.receive())
             except IllegalAction as refusal:
                 self._charge(turn, BotFault("illegal", refusal.problem, advice=refusal.advice))

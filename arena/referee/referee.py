@@ -26,6 +26,8 @@ class Dealer(Protocol):
 class Referee:
     state: Round
     """The latest round that was dealt."""
+    due: Callable[[], Any]
+    """Gives the observation of the seat that must decide. Call it only while the round is going."""
 
     def __init__(self, terms: Terms, watch: Watcher | None = None) -> None:
         """`watch` sees the round after the deal and after each action."""
@@ -52,14 +54,9 @@ class Referee:
             if self._previous is None:
                 raise rules_bug(self._game, "`start` gave no first round")
             return False
-        self.state, self._deciding = state, self.playing.copy()
+        self.state, self.due, self._deciding = state, state.observe, self.playing.copy()
         self._move_on()
         return True
-
-    def due(self) -> Any:
-        """The observation of the seat that must decide. None once the round is over."""
-        state = self.state
-        return None if state.turn is None else state.observe()
 
     def play(self, action: Action) -> None:
         """Take the decision that is due. If this raises IllegalAction, nothing has changed."""

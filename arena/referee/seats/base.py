@@ -73,10 +73,6 @@ class BotSeat(Seat, ABC):
         """Load and seat the bot, and say whether it has an `observe`."""
 
     @abstractmethod
-    def _send(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> None:
-        """Have the bot observe `earlier` and the history from `told` on, unless `earlier` is None; then act."""
-
-    @abstractmethod
     def _tell(self, events: Sequence[Event], charged: bool) -> None: ...
 
     @abstractmethod
@@ -94,22 +90,25 @@ class BotSeat(Seat, ABC):
         if not self._observes:
             self._backlog = []
 
-    def send(self, obs: Observation) -> None:
-        try:
-            if not self.running:
-                self.start()
-            told, self._told = self._told, len(obs.history)
-            if self._observes:
-                if len(self._backlog) + self._told - told <= BATCH:
-                    earlier, self._backlog = self._backlog, []
-                    return self._send(earlier, told, obs)
-                self._backlog += obs.history[told:]
-                self._catch_up()
-            return self._send(None, told, obs)
-        except BotFault as fault:
-            if is_fatal(fault.kind) or not self.running:
-                self.lose()
-            raise
+    def _prepare(self, obs: Observation) -> tuple[Sequence[Event] | None, int]:
+        """Start the bot if need be. Returns what to tell it first: these events, then `obs.history` from this place.
+
+        The events are None if there is nothing to tell.
+        """
+        if not self.running:
+            self.start()
+        told, self._told = self._told, len(obs.history)
+        if self._observes:
+            if len(self._backlog) + self._told - told <= BATCH:
+                earlier, self._backlog = self._backlog, []
+                return earlier, told
+            self._backlog += obs.history[told:]
+            self._catch_up()
+        return None, told
+
+    def _lose_if_fatal(self, fault: BotFault) -> None:
+        if is_fatal(fault.kind) or not self.running:
+            self.lose()
 
     def lose(self) -> None:
         """End this Player. The next decision gets a new one."""

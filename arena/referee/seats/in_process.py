@@ -13,7 +13,7 @@ from arena.player import Player
 from arena.referee.seats.base import BotSeat
 from arena.referee.seeds import reseeded
 from arena.runtime.base import Briefing
-from arena.runtime.faults import Place
+from arena.runtime.faults import BotFault, Place
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.in_process import OwnFolder, forget_bot_modules, stream_into
 from arena.runtime.python.runner import Runner
@@ -61,21 +61,26 @@ class InProcessSeat(BotSeat):
         self.declared_game = self._runner.declared_game
         return self._runner.observe is not None
 
-    def _send(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> None:
+    def send(self, obs: Observation) -> None:
         if self._aborted:
             raise MachineError("the run was stopped")
-        out, err = _SYS["stdout"], _SYS["stderr"]
-        _SYS["stdout"] = _SYS["stderr"] = self._stream
-        if self._enter:
-            self._enter()
         try:
-            if earlier is not None:
-                self._runner.tell([*earlier, *obs.history[told:]])
-            answer = self._runner.ask(obs)
-        finally:
-            _SYS["stdout"], _SYS["stderr"] = out, err
-            if self._leave:
-                self._leave()
+            earlier, told = self._prepare(obs) if self._observes or not self.running else (None, 0)
+            out, err = _SYS["stdout"], _SYS["stderr"]
+            _SYS["stdout"] = _SYS["stderr"] = self._stream
+            if self._enter:
+                self._enter()
+            try:
+                if earlier is not None:
+                    self._runner.tell([*earlier, *obs.history[told:]])
+                answer = self._runner.ask(obs)
+            finally:
+                _SYS["stdout"], _SYS["stderr"] = out, err
+                if self._leave:
+                    self._leave()
+        except BotFault as fault:
+            self._lose_if_fatal(fault)
+            raise
         self._answer = obs.legal[answer] if isinstance(answer, int) else answer
 
     def receive(self) -> Action:

@@ -11,7 +11,7 @@ from arena.limits import Limits
 from arena.referee.seats.base import BotSeat, Usage
 from arena.referee.seeds import reseeded
 from arena.runtime.base import Briefing, Runtime
-from arena.runtime.faults import BotFault, Place, is_fatal
+from arena.runtime.faults import BotFault, Place
 from arena.runtime.python import wire
 from arena.runtime.python.blame import Origin
 from arena.sandbox.fork_client import ForkClient
@@ -64,7 +64,12 @@ class ProcessSeat(BotSeat):
         self.declared_game = ready.game
         return ready.observes
 
-    def _send(self, earlier: Sequence[Event] | None, told: int, obs: Observation) -> None:
+    def send(self, obs: Observation) -> None:
+        try:
+            earlier, told = self._prepare(obs)
+        except BotFault as fault:
+            self._lose_if_fatal(fault)
+            raise
         if self._plug_in:
             _require_sendable(self._plug_in, earlier or (), obs)
         self._legal = obs.legal
@@ -82,8 +87,7 @@ class ProcessSeat(BotSeat):
                 frames = re.findall(r'File "(.*)", line (\d{1,9})', self._process.stack())
                 own = (self._origin.place(file, int(line)) for file, line in frames if self._origin.owns(file))
                 self._stuck_at = next(own, None)
-            if is_fatal(fault.kind):
-                self.lose()
+            self._lose_if_fatal(fault)
             raise
 
     def _tell(self, events: Sequence[Event], charged: bool) -> None:
