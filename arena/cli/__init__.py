@@ -51,7 +51,7 @@ def _explain(error: Exception) -> str | None:
 @click.group(cls=_Arena, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="Card Arena")
 def main() -> None:
-    """Fair, fast tournaments for card-playing entering.
+    """Fair, fast tournaments for card-playing bots.
 
     To begin: `arena init`, then `arena run configs/gofish.yaml`.
     """

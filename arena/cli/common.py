@@ -23,7 +23,7 @@ ROUNDS = click.IntRange(1, 100_000)
 
 
 class Amount(click.FloatRange):
-    """NaN lies outside no range, so click lets it through."""
+    """A float range that also refuses NaN, which click lets through."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         number = super().convert(value, param, ctx)
@@ -38,7 +38,7 @@ isolation_option = click.option(
     type=click.Choice(["sandbox", "process", "none"], case_sensitive=False),
     help="How bots are run. Default: the strongest available.",
 )
-seed_option = click.option("--seed", metavar="SEED", help="Fixes the deals. Default: a new one each time.")
+seed_option = click.option("--seed", metavar="SEED", help="Makes the deals repeatable. Default: a new one each time.")
 assignments_option = click.option(
     "-o", "--option", "assignments", metavar="KEY=VALUE", multiple=True, help="A game option."
 )
@@ -54,7 +54,7 @@ game_files_option = click.option(
 
 
 def format_option(*choices: str) -> Callable[[CommandT], CommandT]:
-    """`table` and `text` both name the form that is meant for people."""
+    """The --format option. `table` and `text` are both accepted for the human-readable format."""
 
     class Formats(click.Choice[str]):
         def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
@@ -72,7 +72,7 @@ def no_config_options(command: CommandT) -> CommandT:
 
 
 def seat_factory(wanted: Isolation | None, preload: Sequence[str] = ()) -> "SeatFactory":
-    """With a warning if the default isolation is weaker than the sandbox."""
+    """Make a seat factory, and warn if the default isolation is weaker than the sandbox."""
     from arena.referee.seats.factory import SeatFactory
     from arena.sandbox.isolation import choose
 
@@ -89,7 +89,7 @@ def warn(message: str) -> None:
 
 
 def show(form: str, document: object, lines: Iterable[str]) -> None:
-    """A command's result, as JSON or for people."""
+    """Print a command's result: `document` for --format json, and otherwise `lines`."""
     if form == "json":
         print_json(document)
     else:
@@ -101,7 +101,7 @@ def say(message: str = "") -> None:
 
 
 def remark(message: str) -> None:
-    """Words that are not part of the result."""
+    """Print to standard error, for messages that are not part of the result."""
     click.echo(printable(message), err=True)
 
 
@@ -116,5 +116,5 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def command_line(*words: object) -> str:
-    """A command that can be pasted into a shell."""
-    return shlex.join(["arena", *map(str, words)])
+    """An `arena` command that can be pasted into a shell. Words that are None are left out."""
+    return shlex.join(["arena", *(str(word) for word in words if word is not None)])

@@ -29,8 +29,8 @@ from arena.text import counted, listed
 )
 @click.option("--people", type=click.IntRange(1, 10), metavar="N", help="People who share this terminal. Default: 1.")
 @click.option("--name", "names", metavar="NAME", multiple=True, help="A person's name. Give it once for each.")
-@click.option("--seats", type=int, metavar="N", help="Seats in all. Default: as few as will do.")
-@click.option("--rounds", type=ROUNDS, metavar="N", help="Default: 1, or in poker until the chips are won.")
+@click.option("--seats", type=int, metavar="N", help="The total number of seats. Default: the fewest possible.")
+@click.option("--rounds", type=ROUNDS, metavar="N", help="Default: 1, or in poker until one seat has all the chips.")
 @assignments_option
 @seed_option
 @isolation_option

@@ -36,7 +36,7 @@ def show_all(form: str) -> None:
 def sum_up(match: HumanMatch) -> None:
     game, log = match.terms.game, match.log()
     if log is None:
-        say("\nNo round was finished, so the record is as it was.")
+        say("\nNo round was finished, so the record is unchanged.")
         return
     played = None
     try:
@@ -57,7 +57,7 @@ def show_for(match: HumanMatch, complain: bool = True) -> None:
     own = [line for line in lines if line.game == match.terms.game.name and line.person in people]
     _show_tables(own)
     if not own:
-        say("There is no game of it in the record yet.")
+        say("This game is not in the record yet.")
 
 
 def _read_record(complain: bool = True) -> list[Played]:
@@ -75,4 +75,5 @@ def _show_tables(lines: Sequence[Line]) -> None:
 
 
 def _replay_command(played: Played) -> str:
-    return command_line("replay", played.path, *(("--game", played.game_file) if played.game_file else ()))
+    flags = ["--game", played.game_file] if played.game_file else []
+    return command_line("replay", played.path, *flags)

@@ -1,5 +1,3 @@
-"""The serve command."""
-
 import contextlib
 import signal
 from pathlib import Path
@@ -30,10 +28,10 @@ _SECONDS = Amount(0.1, 86_400)
 @click.option("--game", "game_names", metavar="GAME", multiple=True, help="Also offer this plug-in game to play.")
 @click.option("--offer", "bots", type=PATH, metavar="BOT", multiple=True, help="Also offer this bot as an opponent.")
 @click.option(
-    "--turn-seconds", type=_SECONDS, default=60, metavar="N", help="For a move while others wait. Default: 60."
+    "--turn-seconds", type=_SECONDS, default=60, metavar="N", help="Time for a move while others wait. Default: 60."
 )
 @click.option(
-    "--idle-seconds", type=_SECONDS, default=900, metavar="N", help="Until an idle table closes. Default: 900."
+    "--idle-seconds", type=_SECONDS, default=900, metavar="N", help="Time until an idle table closes. Default: 900."
 )
 @isolation_option
 def serve(
@@ -72,7 +70,7 @@ def serve(
     with contextlib.ExitStack() as stack:
         listener = stack.enter_context(listen(address, port))
         site, routes = Site(read_tournaments(targets), show_output, live=True), []
-        farewells = []
+        on_shutdown = []
         if as_ladder:
             ladder = Ladder(_ladder_config(site, isolation), remark)
             routes += upload_routes(site, stack.enter_context(ladder), remark)
@@ -82,27 +80,25 @@ def serve(
             factory = stack.enter_context(seat_factory(isolation))
             for bot in bots:
                 offers.add(factory, *read_named(bot))
-            # Only where every player is at this machine are their games its owner's.
-            room = Room(
-                factory, Timeouts(turn_seconds, idle_seconds), listener.private and not (names or as_ladder), remark
-            )
+            # Games go into this user's record only if every player is at this machine.
+            recording = listener.private and not (names or as_ladder)
+            room = Room(factory, Timeouts(turn_seconds, idle_seconds), recording, remark)
             routes += play_routes(site, offers, stack.enter_context(room))
-            farewells.append(room.close_tables)
+            on_shutdown.append(room.close_tables)
             site.links.append(("Play", "play/"))
         stack.enter_context(Refresher(site, remark))
         signal.signal(signal.SIGTERM, _exit)
         say(f"Serving at {listener.url}")
         remark("Press Ctrl-C to stop.")
-        run(make_app(site, routes, listener.host_names(names), remark), listener, farewells)
+        run(make_app(site, routes, listener.host_names(names), remark), listener, on_shutdown)
 
 
 def _exit(*_: object) -> None:
-    """Unwinding closes the tables, and keeps their finished rounds."""
+    """Exit by an exception, so that the tables are closed and their finished rounds are kept."""
     raise SystemExit(0)
 
 
 def _ladder_config(site: "Site", isolation: Isolation | None) -> Path:
-
     config = site.tournaments[0].target.config if site.tournaments else None
     if config is None:
         raise click.UsageError("with --ladder, the first TARGET must be the ladder's config")

@@ -1,4 +1,4 @@
-"""Printing a match, or a file of recorded rounds, in the format and part that was asked for."""
+"""Printing a match, or a file of hand histories, in the format and part that was asked for."""
 
 import click
 
@@ -44,10 +44,12 @@ def print_histories(file: HistoryFile, key: str | None, form: str, only_round: i
         keys = [entry.key for entry in file.entries if entry.key]
         raise InputError(f"there is no hand {key!r} in {file.path}; {suggestion(key or '', keys)}")
     check_number("round", only_round, len(entries))
+    if only_round is not None:
+        entries = [entries[only_round]]
 
-    sound: list[tuple[str, History]] = []
+    valid: list[tuple[str, History]] = []
     failed = False
-    for entry in entries if only_round is None else [entries[only_round]]:
+    for entry in entries:
         try:
             history = entry.read()
             check_number("seat", seat, len(history.names))
@@ -57,9 +59,9 @@ def print_histories(file: HistoryFile, key: str | None, form: str, only_round: i
             failed = True
             continue
         if form == "text":
-            print_lines(["", *lines] if sound else lines)
-        sound.append((file.id_of(entry), history))
-    if form == "json" and sound:
-        print_json(histories_document(file.game, str(file.path), sound, seat))
+            print_lines(["", *lines] if valid else lines)
+        valid.append((file.id_of(entry), history))
+    if form == "json" and valid:
+        print_json(histories_document(file.game, str(file.path), valid, seat))
     if failed:
         raise click.exceptions.Exit(2)

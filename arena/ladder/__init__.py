@@ -1,1 +1,1 @@
-"""Taking bots in: authors' tokens, submissions, and the runs that follow an upload."""
+"""Accepting bots: authors' tokens, submissions, and the runs that follow an upload."""

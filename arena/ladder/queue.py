@@ -48,7 +48,7 @@ class Ladder:
         return config
 
     def enter(self, name: str, files: BotFiles) -> None:
-        """Once this returns, the bot is on disk."""
+        """Store an upload and ask for a run. The bot is on disk when this returns."""
         submissions.store(self.sandboxed_config(), name, ".zip", files, keep_old=False)
         self._due.set()
 
@@ -64,7 +64,7 @@ class Ladder:
             self._run.wait()
 
     def _keep_up(self) -> None:
-        """A run is due at the start, after an upload, and when the organiser changes the config or withdraws a bot."""
+        """Run at the start, after each upload, and when the organiser changes the config or withdraws a bot."""
         trouble, retry_at, seen = "", math.inf, None
         while not self._stopped:
             if self._due.is_set() or time.monotonic() > retry_at or seen != self._changed_at():
@@ -82,7 +82,10 @@ class Ladder:
         return []
 
     def _play_what_is_missing(self) -> str:
-        """In a process of its own, since a run forks and this one has threads. It ends when this one does."""
+        """Run the tournament, and return its error message or "".
+
+        A run forks and this process has threads, so the run gets its own process, which dies with this one.
+        """
         try:
             self.sandboxed_config()
         except InputError as error:

@@ -25,7 +25,7 @@ def first_collection(config: Config) -> Path:
 
 
 def check_room(config: Config, name: str, suffix: str, replace: bool) -> Path:
-    """The path that a submission will take; a folder has no `suffix`. Raises InputError if it may not."""
+    """Return the path for a submission, or raise InputError if it is not allowed. A folder has no `suffix`."""
     require_plain_name(name)
     target = first_collection(config) / (name + suffix)
     if is_furniture(target.name):
@@ -40,7 +40,7 @@ def check_room(config: Config, name: str, suffix: str, replace: bool) -> Path:
 
 
 def store(config: Config, name: str, suffix: str, files: BotFiles, keep_old: bool = True) -> Path:
-    """Write a bot as a .py file, a .zip or a folder, whole or not at all, in place of any bot with its name.
+    """Write a bot as a .py file, a .zip or a folder, atomically, replacing any bot with the same name.
 
     Without `keep_old`, one rename replaces a file of the same name, so a crash leaves the old bot or the new.
     """
@@ -77,7 +77,7 @@ def _sync(path: Path) -> None:
 
 
 def withdraw(config: Config, name: str) -> list[Path]:
-    """Take a bot out, and say where it was put."""
+    """Move a bot out of its collection, and return its new paths."""
     found = find_bots(config)
     paths = [bot.path for bot in found if bot.name == name]
     if not paths:

@@ -42,14 +42,13 @@ def revoke(folder: Path, names: Sequence[str]) -> None:
 
 
 def authors(folder: Path) -> dict[str, str]:
-    """When each one's token was issued."""
+    """The time at which each token was issued, by author."""
     return dict(_rows(folder, "SELECT name, issued FROM tokens ORDER BY name"))
 
 
 def author_with(folder: Path, token: str) -> str | None:
-    return next(
-        (name for name, _ in _rows(folder, "SELECT name, issued FROM tokens WHERE hash = ?", _hashed(token))), None
-    )
+    rows = _rows(folder, "SELECT name, issued FROM tokens WHERE hash = ?", _hashed(token))
+    return rows[0][0] if rows else None
 
 
 def _rows(folder: Path, query: str, *values: str) -> list[tuple[str, str]]:

@@ -1,1 +1,1 @@
-"""People at the table: their opponents, the terminal, and their record."""
+"""Human play: opponents, the terminal interface, and the record of play."""

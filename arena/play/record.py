@@ -21,14 +21,11 @@ FORMAT = 1
 
 
 class Outcome(Struct, frozen=True):
-    """One person's."""
-
     person: str
     opponents: list[str]
     result: Literal["won", "drawn", "lost"]
     payoff: int
-    cards_left: int | None
-    """None where a match is more than a string of separate rounds, as in poker."""
+    cards_left: int | None  # None if rounds are not rated separately, as in poker
 
 
 class Summary(Struct, frozen=True):
@@ -44,8 +41,7 @@ class Summary(Struct, frozen=True):
 class Played(NamedTuple):
     path: Path
     summary: Summary
-    game_file: Path | None
-    """The copy of the game's file that a replay needs."""
+    game_file: Path | None  # the copy of the game's file that a replay needs
 
 
 class Line(Struct):
@@ -80,7 +76,7 @@ def folder() -> Path:
 
 
 def keep(match: HumanMatch, log: Log) -> Played:
-    """The file appears whole or not at all, and no other is touched."""
+    """Add a game to the record. Its file is written atomically, and no earlier game is changed."""
     game, first, now = match.terms.game, winners(log, match.terms.game), datetime.now(UTC).replace(microsecond=0)
     outcomes = [
         Outcome(
@@ -104,7 +100,7 @@ def keep(match: HumanMatch, log: Log) -> Played:
 
 
 def read_all() -> tuple[list[Played], list[str]]:
-    """The games, oldest first, and why any file was passed over. Such a file is left as it is."""
+    """Return the games, oldest first, and a message for each file that was skipped. Skipped files are not changed."""
     games, complaints = [], []
     for path in sorted(folder().glob("[!.]*.json")):
         try:

@@ -17,12 +17,11 @@ from arena.reports.output.terminal import console
 from arena.text import one_line
 
 _MAX_LINE = 1_000
-_CLEAR = "\x1b[H\x1b[2J\x1b[3J"
-"""The screen, and what has scrolled off it."""
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # clears the screen and its scrollback
 
 
 class Screen:
-    """It shows one person's view at a time. What the others should hear waits for their turn."""
+    """Shows one person's view at a time. Messages for the others wait until their turn."""
 
     def __init__(self, match: HumanMatch) -> None:
         self._match, self._game, self._names = match, match.terms.game, match.names
@@ -36,7 +35,7 @@ class Screen:
             sys.stdin.reconfigure(errors="replace")
 
     def play(self, factory: SeatFactory) -> None:
-        """Until the match ends, a person quits, or the input ends."""
+        """Play until the match ends, a person quits, or the input ends."""
         with closing(self._match) as match, suppress(Stop):
             match.start(factory, self._watch)
             while obs := match.due:
@@ -62,14 +61,13 @@ class Screen:
 
     def _ask(self, obs: Observation) -> Action:
         """Raises Stop if the person quits, or the input ends."""
-        offer = f"You can {parts_of(self._game).presenter.offer(obs, self._names)}."
+        presenter = parts_of(self._game).presenter
+        offer = f"You can {presenter.offer(obs, self._names)}."
         self.say(offer)
         while True:
             typed = self._read(f"{self._names[obs.seat]}> ")
             if typed.lower() in ("help", "h", "?"):
-                self.say(
-                    f"{parts_of(self._game).presenter.how_to_play} Type look to see the table again, or quit to stop."
-                )
+                self.say(f"{presenter.how_to_play} Type look to see the table again, or quit to stop.")
             elif typed.lower() == "look":
                 self._show(*self._table(obs.seat))
             elif typed:
@@ -81,7 +79,7 @@ class Screen:
             self.say(offer)
 
     def hide(self) -> None:
-        """At the end: the last person's cards must not stay up."""
+        """Clear the screen at the end, so that the last person's cards are not left visible."""
         if len(self._waiting) > 1 and self._viewer is not None and self._state and self._state.turn is not None:
             self._clear()
 

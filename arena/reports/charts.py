@@ -1,4 +1,4 @@
-"""Statistics drawn with matplotlib. Colours are from Okabe and Ito's palette, which colour-blind people tell apart."""
+"""Statistics drawn with matplotlib. The colours are Okabe and Ito's palette, which is safe for colour blindness."""
 
 import io
 import math
@@ -36,8 +36,7 @@ _THEMES = (
     f"<style>svg{{--ink:{_INK};--grid:{_GRID}}}"
     "@media (prefers-color-scheme:dark){svg{--ink:#e4e9e5;--grid:#35423c}}</style><defs>"
 )
-_one_at_a_time = threading.Lock()
-"""matplotlib's settings are global."""
+_one_at_a_time = threading.Lock()  # matplotlib's settings are global
 
 
 def chart(figure: Figure, form: Literal["png", "svg"]) -> bytes:
@@ -52,9 +51,8 @@ def chart(figure: Figure, form: Literal["png", "svg"]) -> bytes:
             canvas.suptitle(figure.title, fontweight="bold")
             canvas.savefig(data, format="png", dpi=200, metadata={"Software": None})
             return data.getvalue()
-        canvas.savefig(
-            data, format="svg", transparent=True, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        )
+        no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        canvas.savefig(data, format="svg", transparent=True, metadata=no_metadata)
     svg = data.getvalue().decode().replace(f": {_INK}", ": var(--ink)").replace(f": {_GRID}", ": var(--grid)")
     return svg[svg.index("<svg") :].replace("<defs>", _THEMES, 1).encode()
 
@@ -82,7 +80,8 @@ def _bars(canvas: Canvas, axes: Axes, figure: Figure) -> None:
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=None if 0 < most < 0.1 else 0))
         axes.set_xticks([tick for tick in axes.get_xticks() if tick <= min(1.001, axes.get_xlim()[1] + 0.001)])
     cut = f"the first {_MAX_BARS} of {len(figure.rows):,}" if len(figure.rows) > _MAX_BARS else ""
-    axes.set_xlabel("; ".join(filter(None, [series[0] * (len(series) == 1), cut])))
+    label = series[0] if len(series) == 1 else ""
+    axes.set_xlabel("; ".join(filter(None, [label, cut])))
     if len(series) > 1:
         canvas.legend(loc="outside lower center", ncols=len(series))
 
@@ -126,5 +125,5 @@ def _lines(canvas: Canvas, axes: Axes, figure: Figure) -> None:
 
 
 def _name(text: str) -> str:
-    """XML has no way to write the last two code points of a plane."""
+    """A short label. U+FFFE and U+FFFF are replaced, because XML does not allow them."""
     return squeezed(one_line(text), 20).replace("\ufffe", "?").replace("\uffff", "?")

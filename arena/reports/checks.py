@@ -18,9 +18,9 @@ MAX_PROBLEMS = 10
 _WIDTH = 80
 _WHAT_TO_DO = {
     "timeout": "Look for a loop that never ends, or do less work on each turn.",
-    "memory": "Keep less, or keep it in a smaller form.",
+    "memory": "Store less data, or store it in a smaller form.",
     "exit": "A bot must not end its process; return an action from act.",
-    "protocol": "A bot must leave file descriptors that it did not open alone.",
+    "protocol": "A bot must not use file descriptors that it did not open.",
 }
 
 
@@ -70,7 +70,8 @@ def report(name: str, result: CheckResult, enforced: bool) -> Iterator[str]:
         limit, unit = getattr(terms.limits, key), "MB" if key == "memory_mb" else "s"
         if value is not None:
             figure = f"{math.ceil(value):,}" if unit == "MB" else f"{max(value, 0.001):,.3f}"
-            rows.append([titles[key], f"{figure} {unit}", f"{limit:,g} {unit}", "close" * (limit / 2 < value <= limit)])
+            warning = "close" if limit / 2 < value <= limit else ""
+            rows.append([titles[key], f"{figure} {unit}", f"{limit:,g} {unit}", warning])
     yield ""
     for line in plain_table([Column("", "left"), Column("Used"), Column("Limit"), Column("", "left")], rows):
         yield f"  {line}"

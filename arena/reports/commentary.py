@@ -1,4 +1,4 @@
-"""A match in words. It is drawn from scenes and events, so it serves every game."""
+"""A match as text. It is built from scenes and events, so it works for every game."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -38,7 +38,7 @@ class Commentator:
         self._hand = self._hand_of_seat_to_act(state)
 
     def round_lines(self, finished: bool = True) -> list[str]:
-        """The lines of the round that was last watched, and how it left the table."""
+        """The lines of the last watched round, followed by the final state of the table."""
         state = self._state
         if not finished:
             return [*self._lines, "       The record stops here, before the end."]
@@ -96,13 +96,13 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
 
 
 def _wrapped(lead: str, text: str) -> list[str]:
-    """Lines that fit a plain terminal and hang under `lead`. No card or word is split."""
+    """Wrap text for a plain terminal, with a hanging indent after `lead`. No card or word is split."""
     lines = textwrap.wrap(text, max(30, _WIDTH - cell_len(lead)), break_long_words=False, break_on_hyphens=False)
     return [f"{' ' * cell_len(lead) if number else lead}{line}" for number, line in enumerate(lines)]
 
 
 def _with_hand(lines: list[str], hand: str) -> list[str]:
-    """The hand that a turn was taken with goes at the right margin: beside the turn, or else below it."""
+    """Add the acting seat's hand at the right margin: on the last line if it fits, or else below it."""
     room = _WIDTH - cell_len(lines[-1])
     if len(hand) + 2 <= room:
         return [*lines[:-1], (lines[-1] + hand.rjust(room)).rstrip()]
@@ -119,7 +119,7 @@ def _tracebacks(faults: Sequence[Fault], names: Sequence[str]) -> Iterator[str]:
         if fault.traceback:
             rounds.setdefault((fault.seat, fault.traceback), []).append(fault.round)
     for (seat, traceback), numbers in rounds.items():
-        where = f"round{'s' * (len(numbers) > 1)} {listed(numbers)}"
+        where = f"rounds {listed(numbers)}" if len(numbers) > 1 else f"round {numbers[0]}"
         yield from ("", f"The fault of {names[seat]} in {where}:", *_quoted(traceback))
 
 

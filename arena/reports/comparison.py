@@ -31,7 +31,7 @@ def lines(comparison: Comparison, terms: Terms, names: Sequence[str], identical:
     elif comparison.sets < MIN_SETS:
         yield f"A verdict needs at least {MIN_SETS} sets."
     elif comparison.verdict == "undecided":
-        yield "More --max-sets narrow it. If a bot learns within a match, raise --rounds too."
+        yield "Raise --max-sets to narrow it. If a bot learns within a match, raise --rounds too."
     for name, faults in zip((first, second), comparison.faults, strict=True):
         if faults:
             yield f"{name} had {counted(faults, 'fault')}, which count against it; `arena match` shows why."

@@ -1,4 +1,4 @@
-"""Recorded decisions in words, for `arena debug`."""
+"""Logged decisions as text, for `arena debug`."""
 
 import textwrap
 from collections.abc import Iterator, Sequence

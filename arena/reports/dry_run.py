@@ -31,6 +31,6 @@ def lines(dry_run: DryRun) -> Iterator[str]:
 
 
 def _rounded(amount: float, units: dict[str, float]) -> str:
-    """In the largest unit of which there are at least two."""
+    """Format an amount in the largest unit that gives at least 2."""
     unit = max((name for name in units if amount >= 2 * units[name]), key=units.__getitem__, default=next(iter(units)))
     return f"{max(1, round(amount / units[unit])):,} {unit}"

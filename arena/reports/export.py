@@ -11,7 +11,7 @@ from arena.referee.replay import replay
 
 
 def as_json(log: Log, only_round: int | None = None, viewer: int | None = None, more: Mapping[str, object] = {}) -> str:
-    """`more` are further keys, which readers of a log pass over."""
+    """`more` holds extra keys, which readers of a log ignore."""
     document = msgspec.to_builtins(log) | msgspec.to_builtins(more)
     if viewer is not None:
         _keep_to_seat(document, log, viewer)
@@ -28,7 +28,7 @@ def as_json(log: Log, only_round: int | None = None, viewer: int | None = None, 
 
 
 def _keep_to_seat(document: dict[str, Any], log: Log, seat: int) -> None:
-    """Decks and actions give way to the events that the seat was told."""
+    """Remove what one seat could not know. Decks and actions are replaced by the events that it saw."""
     document["seat"] = seat
     document["rounds"] = [
         {"events": msgspec.to_builtins(state.seen(seat)), "payoffs": state.payoffs} for state in replay(log)

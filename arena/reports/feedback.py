@@ -29,22 +29,19 @@ _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 def feedback_files(
     results: Store, standings: Standings, sets: Sequence[StoredSet], advance: Callable[[int], object]
 ) -> dict[str, bytes]:
-    """By path. Text has a byte-order mark, so that any editor shows its suits and accents."""
+    """The contents of each file, by path. Text has a byte-order mark, so that any editor shows suits and accents."""
     appearances = appearances_by_bot(standings, sets)
     authors = [(row.name, "") for row in standings.rows if not row.reference]
     authors += [(one.name, one.reason) for one in standings.plan.excluded]
     files, taken = {GRADES: leaderboard.as_csv(standings).encode("utf-8-sig")}, {GRADES}
     for name, reason in sorted(authors):
         folder = _folder_name(name, taken)
-        own = (
-            {"feedback.txt": _excluded(standings, name, reason)}
-            if reason
-            else _ranked(results, standings, appearances, name)
-        )
-        files |= {
-            f"{folder}/{path}": text.encode("utf-8" if path.endswith("json") else "utf-8-sig")
-            for path, text in own.items()
-        }
+        if reason:
+            own = {"feedback.txt": _excluded(standings, name, reason)}
+        else:
+            own = _ranked(results, standings, appearances, name)
+        for path, text in own.items():
+            files[f"{folder}/{path}"] = text.encode("utf-8" if path.endswith("json") else "utf-8-sig")
         advance(1)
     return files
 
@@ -54,7 +51,7 @@ def unplayed_versions(results: Store, standings: Standings, name: str) -> list[s
 
 
 def _folder_name(name: str, taken: set[str]) -> str:
-    """As near to the name as every file system allows."""
+    """A unique folder name that is valid on every file system, and as close to `name` as possible."""
     plain = re.sub(r'[\\/:*?"<>|]|^[. -]|[. ]$', "_", one_line(name).encode()[:150].decode(errors="ignore"))
     plain = f"_{plain}" if _DEVICES.match(plain) else plain
     folder, number = plain, 1
@@ -70,7 +67,7 @@ def _heading(standings: Standings, name: str) -> list[str]:
 
 
 def _excluded(standings: Standings, name: str, reason: str) -> str:
-    advice = "Mend that, test it with `arena check YOUR_FILE`, and hand it in again."
+    advice = "Fix that, test it with `arena check YOUR_FILE`, and hand it in again."
     return "\n".join(
         [*_heading(standings, name), "Your bot could not take part:", "", *wrapped(reason, 100, "  "), "", advice, ""]
     )
@@ -89,15 +86,18 @@ def _ranked(
             printed.append(f"=== Match {log.id}, against {_others(appearance)} ===\n{printable(text)}\n")
             room -= len(text)
 
-    files = {"printed.txt": "".join(printed) + "[The rest was left out.]\n" * (room <= 0)} if printed else {}
+    if room <= 0:
+        printed.append("[The rest was left out.]\n")
+    files = {"printed.txt": "".join(printed)} if printed else {}
     best, worst = notable_rounds(own)
     rounds = [("best-round", *best[0][:2]), ("worst-round", *worst[0][:2])] if own else []
-    rounds += [("first-fault", faults[0][0], faults[0][1].round)] if faults else []
+    if faults:
+        rounds.append(("first-fault", faults[0][0], faults[0][1].round))
     hints = []
     for title, appearance, number in rounds:
         log = results.log(appearance.match.id)
         files[f"replays/{title}.txt"] = "\n".join([*narrate(log, number, appearance.seat), ""])
-        if standings.plan.references and title != "best-round":  # a whole log shows every hand, so never a classmate's
+        if standings.plan.references and title != "best-round":  # a log shows all hands, so only against references
             files[f"replays/{title}.json"] = as_json(_only_of(log, appearance.seat))
             game = f" --game {log.game_file.name}" if log.game_file else ""
             hints.append(
@@ -107,8 +107,10 @@ def _ranked(
     lines = [*_heading(standings, name), *_results(standings, appearances, name), *_faults(faults, len(faulty(own)))]
     if spare := unplayed_versions(results, standings, name):
         lines += ["", f"bot.py was played. These were not: {one_line(listed(spare))}."]
-    lines += ["", f"Beside this file: {listed(files)}."] * bool(files)
-    lines += ["", "To stop your bot in a debugger there:", *hints] * bool(hints)
+    if files:
+        lines += ["", f"Beside this file: {listed(files)}."]
+    if hints:
+        lines += ["", "To stop your bot in a debugger there:", *hints]
     return {"feedback.txt": "\n".join([*lines, ""])} | files
 
 
@@ -116,7 +118,9 @@ def _results(standings: Standings, appearances: dict[str, list[Appearance]], nam
     place = list(appearances).index(name)
     columns, rows = leaderboard.table(standings, [standings.rows[place]])
     facts = [[column.title, text] for column, text in zip(columns, rows[0], strict=True) if column.title != "Bot"]
-    facts[0][1] += f" of {len(standings.rows):,}" + ", reference bots included" * bool(standings.plan.references)
+    facts[0][1] += f" of {len(standings.rows):,}"
+    if standings.plan.references:
+        facts[0][1] += ", reference bots included"
     yield from plain_table([Column("", "left")] * 2, facts)[1:]
     yield "Range is the ranks that it may really deserve, and ± is a 95% interval."
 
@@ -139,22 +143,19 @@ def _faults(faults: list[tuple[Appearance, LoggedFault]], matches: int) -> Itera
 
     alike = defaultdict(list)
     for appearance, fault in faults:
-        alike[mistake(fault.kind, fault.cause) if fault.cause else (fault.kind, fault.traceback)].append(
-            (appearance, fault)
-        )
+        key = mistake(fault.kind, fault.cause) if fault.cause else (fault.kind, fault.traceback)
+        alike[key].append((appearance, fault))
     for group in sorted(alike.values(), key=len, reverse=True)[:_MAX_FAULTS]:
         (appearance, fault), count = group[0], len(group)
-        yield from (
-            "",
-            f"{fault.kind}, {counted(count, 'time')}; first in round {fault.round} against {_others(appearance)}:",
-        )
+        yield ""
+        yield f"{fault.kind}, {counted(count, 'time')}; first in round {fault.round} against {_others(appearance)}:"
         yield from wrapped(with_advice(fault.kind, fault.cause or Cause(fault.message)), 100, "  ")
         yield from (f"  | {line}" for line in printable(fault.traceback).splitlines())
 
 
 def _only_of(log: Log, seat: int) -> Log:
     def own(values: list[str]) -> list[str]:
-        return [value * (place == seat) for place, value in enumerate(values)]
+        return [value if place == seat else "" for place, value in enumerate(values)]
 
     faults = [
         one if one.seat == seat else LoggedFault(one.seat, one.round, one.turn, one.kind, "") for one in log.faults

@@ -34,14 +34,16 @@ def listing(games: Sequence[AnyGame]) -> Iterator[str]:
     for number, game in enumerate(games):
         facts = entry(game)
         source = f" ({facts['source']})" if game.plug_in else ""
-        yield from [""] * bool(number)
+        if number:
+            yield ""
         yield one_line(f"{game.name}: {game.title}, {span(game.seats)} seats{source}")
         defaults = asdict(game.options_type())
         rows = [[f"{one['name']}={_typed(defaults[one['name']])}", one["values"]] for one in facts["options"]]
         for cells in aligned([Column("", "left")] * 2, rows)[1:]:
             lead = f"  {cells[0]}  "
             yield from textwrap.wrap(cells[1], 80, initial_indent=lead, subsequent_indent=" " * len(lead))
-        yield from ["  no options"] * (not rows)
+        if not rows:
+            yield "  no options"
 
 
 def _typed(value: object) -> str:

@@ -1,4 +1,4 @@
-"""Every pair of bots."""
+"""Head-to-head results for every pair of bots."""
 
 from collections.abc import Iterator
 from typing import Any

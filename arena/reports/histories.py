@@ -1,4 +1,4 @@
-"""Rounds that were recorded elsewhere, as commentary or as JSON."""
+"""Hand histories as commentary or as JSON."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def narrate_history(game: AnyGame, history_id: str, history: History, viewer: in
 def histories_document(
     game: AnyGame, source: str, histories: Sequence[tuple[str, History]], viewer: int | None
 ) -> dict[str, Any]:
-    """In the shape of a log's excerpt. The players can change, so each round names its own."""
+    """JSON in the shape of a log excerpt. The players can change, so each round lists its own."""
     totals: Counter[str] = Counter()
     rounds = []
     for history_id, history in histories:

@@ -16,13 +16,13 @@ from arena.tournament.results.standings import Row, Standings
 
 _MAX_CYCLES = 5
 _MAX_NAMES = 8
+# The most bots for which the head-to-head grid is shown by default.
 _GRID_IN_TERMINAL = 10
 _GRID_IN_MARKDOWN = 30
-"""The most bots for which the grid of every pair is shown unasked."""
 
 
 def document(standings: Standings) -> dict[str, Any]:
-    """It holds no times or paths, so equal results give equal documents."""
+    """The standings as JSON. It holds no times or paths, so equal results give equal documents."""
     plan = standings.plan
     return {
         "game": plan.terms.game_name,
@@ -66,7 +66,7 @@ def as_markdown(standings: Standings, every_pair: bool = False) -> str:
 
 
 def keep(standings: Standings, folder: Path) -> Path:
-    """Write the page that a results folder has beside its store."""
+    """Write leaderboard.md into a results folder, and return its path."""
     page = folder / "leaderboard.md"
     write_text(page, as_markdown(standings))
     return page
@@ -78,7 +78,7 @@ def as_csv(standings: Standings, every_pair: bool = False) -> str:
         return csv_table(head_to_head.FIELDS, head_to_head.as_dicts(standings))
     excluded = [{"name": one.name, "excluded": one.reason} for one in standings.plan.excluded]
     rows = [
-        msgspec.to_builtins(row) | {"reference": "yes" * row.reference, "win_share": _win_share(row)}
+        msgspec.to_builtins(row) | {"reference": "yes" if row.reference else "", "win_share": _win_share(row)}
         for row in standings.rows
     ]
     return csv_table([*Row.__struct_fields__, "win_share", "excluded"], [*rows, *excluded])
@@ -103,7 +103,7 @@ def table(standings: Standings, only: list[Row] | None = None) -> tuple[list[Col
     rows = [
         [
             str(row.rank or "-"),
-            row.name + " (reference)" * row.reference,
+            f"{row.name} (reference)" if row.reference else row.name,
             str(row.rank_low or "-") if row.rank_low == row.rank_high else f"{row.rank_low}-{row.rank_high}",
             "unrated" if row.mu is None or row.sigma is None else with_interval(row.mu, row.mu + Z95 * row.sigma),
             f"{row.wins}-{row.draws}-{row.losses}",
@@ -124,8 +124,7 @@ def heading(standings: Standings) -> tuple[str, str]:
     references = len(standings.plan.references)
     bots = counted(len(standings.rows) - references, "bot")
     bots += f" against {counted(references, 'reference bot')}" if references else ""
-    summary = f"{bots}, {terms.seats} seats, {sets}, {matches}"
-    return terms.heading, summary
+    return terms.heading, f"{bots}, {terms.seats} seats, {sets}, {matches}"
 
 
 def sentences(standings: Standings, with_excluded: bool = True) -> Iterator[str]:
@@ -140,7 +139,8 @@ def sentences(standings: Standings, with_excluded: bool = True) -> Iterator[str]
         groups = "; ".join(map(_some, standings.groups))
         yield f"These groups never met, so the order between them means nothing: {groups}."
     yield from (f"{listed(names)} are identical files." for names in standings.identical)
-    yield from (f"Excluded: {one.name}: {one.reason}" for one in plan.excluded if with_excluded)
+    if with_excluded:
+        yield from (f"Excluded: {one.name}: {one.reason}" for one in plan.excluded)
 
     unit = terms.rated_unit
     luck = " Payoffs have the luck of the board taken out." if plan.terms.luck_meter() else ""

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.errors import InputError
 from arena.referee.log import Fault
-from arena.reports.output.terminal import Column, aligned
+from arena.reports.output.terminal import Column, plain_table
 from arena.text import counted, one_line, suggestion
 from arena.tournament.plan import Plan
 from arena.tournament.results.store import StoredSet
@@ -41,11 +41,13 @@ def lines(found: Sequence[Entry], faults: Sequence[Sequence[Fault]] = ()) -> Ite
         ]
         for entry in found
     )
-    titles, *table = aligned(columns, rows)
-    yield "  ".join(titles)
-    for number, cells in enumerate(table):
-        yield "  ".join(cells)
-        for seat, name in enumerate(found[number]["bots"] if faults else ()):
+    titles, *table = plain_table(columns, rows)
+    yield titles
+    for number, line in enumerate(table):
+        yield line
+        if not faults:
+            continue
+        for seat, name in enumerate(found[number]["bots"]):
             if own := [fault for fault in faults[number] if fault.seat == seat]:
                 more = f" (and {counted(len(own) - 1, 'more fault')})" if len(own) > 1 else ""
                 yield one_line(f"    {name}, round {own[0].round}, {own[0].kind}: {own[0].message}{more}")

@@ -20,7 +20,7 @@ def basis(statistics: Statistics) -> str:
 
 
 def table(figure: Figure) -> tuple[list[Column], list[list[str]]]:
-    """Of lines, only where each ends."""
+    """A figure as a table. A line chart gives only the last point of each line."""
     rows = dict(figure.rows).items() if figure.kind == "lines" else figure.rows
     first, *others = figure.columns
     columns = [Column(first, "right" if figure.kind == "histogram" else "left"), *map(Column, others)]

@@ -30,7 +30,8 @@ def make_app(
             return RedirectResponse(f"{path}/")
         if path in ("", "index.html") and not site.tournaments:
             return RedirectResponse(site.links[0][1])
-        path += "index.html" * (path == "" or path.endswith("/"))
+        if path == "" or path.endswith("/"):
+            path += "index.html"
         try:
             content = site.get(path)
         except Exception as error:

@@ -1,4 +1,4 @@
-"""What every request must pass, and the headers that every answer carries."""
+"""The security checks on every request, and the headers on every response."""
 
 from urllib.parse import urlsplit
 

@@ -32,7 +32,7 @@ class ListeningSocket(NamedTuple):
     def host_names(self, further: Sequence[str]) -> frozenset[str] | None:
         """The names that requests may be addressed to; None for any.
 
-        On loopback there are few, or a web site could point a name of its own at this machine and read the pages.
+        On loopback they are restricted, because otherwise a web site could read the pages by DNS rebinding.
         """
         address = self.socket.getsockname()[0]
         if not further and not self.private:
@@ -50,17 +50,17 @@ def listen(host: str, port: int) -> Iterator[ListeningSocket]:
             raise InputError(f"port {port} is in use; stop what is using it, or choose another with --port") from None
         raise InputError(f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}") from None
     with server:
-        server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
+        server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # otherwise each response waits 40 ms for an ACK
         yield ListeningSocket(server)
 
 
-def run(app: ASGIApp, listener: ListeningSocket, farewells: Sequence[Callable[[], object]]) -> None:
-    """`farewells` are called first when the server is stopped, while browsers can still be answered."""
+def run(app: ASGIApp, listener: ListeningSocket, on_shutdown: Sequence[Callable[[], object]]) -> None:
+    """Serve until stopped. Then call the `on_shutdown` callbacks first, while browsers can still be answered."""
 
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            for farewell in farewells:
-                farewell()
+            for callback in on_shutdown:
+                callback()
             await super().shutdown(sockets)
 
     config = uvicorn.Config(

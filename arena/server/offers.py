@@ -1,4 +1,4 @@
-"""The games and bots that the host offers. A browser chooses among them by name, and never names a file."""
+"""The games and bots that the server offers. A browser chooses among them by name, and never names a file."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple
@@ -21,11 +21,10 @@ PERSON = "person"
 
 
 class TableRequest(Struct, forbid_unknown_fields=True):
-    """A table as a browser asks for it. The maker has the first seat."""
+    """A table as a browser asks for it. Its creator has the first seat."""
 
     game: str
-    others: list[str]
-    """For each other seat: PERSON, or the key of a bot."""
+    others: list[str]  # for each other seat: PERSON, or the key of a bot
     name: str = "Player"
     options: dict[str, str] = {}
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
@@ -72,7 +71,7 @@ class Offers:
         return entries
 
     def match(self, wanted: TableRequest) -> HumanMatch:
-        """Raises InputError."""
+        """Create the match that a browser asks for. Raises InputError if it is not offered."""
         game = self._games.get(wanted.game)
         if game is None:
             raise InputError(f"the game {shorten(wanted.game, 40)!r} is not offered")

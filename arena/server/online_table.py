@@ -21,15 +21,12 @@ from arena.server.seat_view import SeatView
 
 
 class Timeouts(NamedTuple):
-    turn_seconds: float
-    """For a move, while somebody else is waiting."""
-    idle_seconds: float
-    """For a move otherwise, and for people to arrive."""
+    turn_seconds: float  # time for a move while somebody else is waiting
+    idle_seconds: float  # time for any other move, and for people to arrive
 
 
 class Move(Struct, forbid_unknown_fields=True):
-    prompt: int
-    """The number of the prompt that it answers."""
+    prompt: int  # the number of the prompt that this answers
     choice: int | None = None
     text: str | None = None
 
@@ -51,8 +48,7 @@ class OnlineTable:
         self._thread: threading.Thread | None = None
         self.status: Literal["waiting", "playing", "over"] = "waiting"
         self.version = 0
-        self.listeners: set[Callable[[], object]] = set()
-        """Called from any thread whenever there is news."""
+        self.listeners: set[Callable[[], object]] = set()  # called from any thread whenever the table changes
         self._views = {seat: SeatView(match, seat) for seat in match.people}
         self._presence = dict.fromkeys(match.people, "invited")
         self._lock = threading.RLock()
@@ -64,7 +60,7 @@ class OnlineTable:
         self._prompts = 0
         self._ending = ""
 
-    # For the thread that plays on.
+    # These methods run in the thread that plays the match.
 
     def _play_on(self, step: Callable[[], object]) -> None:
         failure = None
@@ -85,7 +81,7 @@ class OnlineTable:
             self._finish("The game stopped on an error; the server's terminal says which." if failure else "")
 
     def _ask(self, obs: Observation) -> bool:
-        """Put a decision to its person, unless they are away."""
+        """Prompt the person whose turn it is. Returns False if they are away or the table is closing."""
         with self._lock:
             if self._ending or self._presence[obs.seat] != "here":
                 return False
@@ -120,7 +116,7 @@ class OnlineTable:
             if state.turn is not None and state.turn not in self._views:  # otherwise more news is a moment away
                 self._announce()
 
-    # For the server's threads.
+    # These methods are called by the server's threads.
 
     def tick(self) -> None:
         """Call this often, so that the timeouts take effect."""
@@ -144,14 +140,14 @@ class OnlineTable:
                 self.match.names[seat] = name
             if self._presence[seat] != "here":
                 self._presence[seat] = "here"
-                if self._prompt and self._prompt.obs.seat != seat and self._company() == 2:
+                if self._prompt and self._prompt.obs.seat != seat and self._people_here() == 2:
                     self._prompt.asked = time.monotonic()  # the clock starts now that somebody waits
                 if "invited" not in self._presence.values():
                     self.start()
                 self._announce()
 
     def start(self) -> None:
-        """The referee plays for those who have yet to come."""
+        """Start the match. The referee plays for people who have not arrived yet."""
         with self._lock:
             if self.status == "waiting" and not self._ending:
                 self.status = "playing"
@@ -164,7 +160,7 @@ class OnlineTable:
                 self._go_away(seat, "left", "The table was left.")
 
     def close(self, why: str) -> None:
-        """At once, without waiting for the referee to stop."""
+        """Close the table now, without waiting for the referee to stop."""
         with self._lock:
             if self.status != "over":
                 self.status = "over"
@@ -205,23 +201,23 @@ class OnlineTable:
                 "rounds": terms.rounds,
                 "paced": parts_of(terms.game).presenter.waits_for_bots and len(self._views) == 1,
                 "prompt": {"number": prompt.number} | prompt.controls if prompt and own else None,
-                "seconds": round(self._seconds_left(prompt)) if prompt and self._company() > 1 else None,
+                "seconds": round(self._seconds_left(prompt)) if prompt and self._people_here() > 1 else None,
                 "ending": self._ending if self.status == "over" else "",
             }
 
-    # With the lock held.
+    # These methods need the lock to be held.
 
-    def _company(self) -> int:
+    def _people_here(self) -> int:
         return list(self._presence.values()).count("here")
 
     def _seconds_left(self, prompt: _Prompt) -> float:
-        allowed = self._timeouts.turn_seconds if self._company() > 1 else self._timeouts.idle_seconds
+        allowed = self._timeouts.turn_seconds if self._people_here() > 1 else self._timeouts.idle_seconds
         return prompt.asked + allowed - time.monotonic()
 
     def _go_away(self, seat: int, how: str, if_last: str) -> None:
         self._presence[seat] = "away"
         self._notes.append(["fault", f"{self.match.names[seat]} {how}, and the referee plays until they are back"])
-        if not self._company():
+        if not self._people_here():
             self._end(if_last)
         elif self._prompt and self._prompt.obs.seat == seat:
             self._in_a_thread(partial(self.match.play, self._prompt.obs.legal[0]))

@@ -1,4 +1,4 @@
-"""The routes for playing in a browser. News is fetched by a request that waits until there is some."""
+"""The routes for playing in a browser. Updates are fetched by long polling."""
 
 import asyncio
 import contextlib
@@ -22,8 +22,7 @@ from arena.server.room import Room
 from arena.site.pages import Site
 
 _WAIT_SECONDS = 20
-_MAX_WAITING = 8
-"""Requests for one seat."""
+_MAX_WAITING = 8  # waiting requests per seat
 
 
 class _Joining(Struct, forbid_unknown_fields=True):
@@ -32,7 +31,7 @@ class _Joining(Struct, forbid_unknown_fields=True):
 
 
 def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
-    sitting_down = RateLimit(60, 2.0, "tables")
+    new_seats = RateLimit(60, 2.0, "tables")
     requests = RateLimit(200, 0.02, "requests")
     waiting = Counter[str]()
 
@@ -44,18 +43,17 @@ def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
         return HTMLResponse(site.render("table.html", "play/table"))
 
     async def open_table(request: Request) -> Response:
-        sitting_down.spend(client_of(request))
+        new_seats.spend(client_of(request))
         wanted = await read_message(request, TableRequest)
         with _as_refusal():
             return JSONResponse({"token": room.open_table(offers.match(wanted))}, 201)
 
     async def join(request: Request) -> Response:
-        sitting_down.spend(client_of(request))
+        new_seats.spend(client_of(request))
         joining = await read_message(request, _Joining)
         with _as_refusal():
-            return JSONResponse(
-                {"token": room.join(joining.invite, person_name(joining.name) if joining.name else None)}
-            )
+            name = person_name(joining.name) if joining.name else None
+            return JSONResponse({"token": room.join(joining.invite, name)})
 
     async def news(request: Request) -> Response:
         booking, seat = room.seat_of(token := bearer(request))
@@ -100,7 +98,7 @@ def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
 
 
 async def _news_of(table: OnlineTable, known_version: int, request: Request) -> None:
-    """Wait until the table has changed, the browser has gone, or it is time to say that nothing has."""
+    """Wait until the table changes, the browser disconnects, or the poll times out."""
     changed, loop = asyncio.Event(), asyncio.get_running_loop()
     listener = partial(_wake, loop, changed)
     table.listeners.add(listener)

@@ -1,10 +1,9 @@
-"""Keeps the site's picture of each tournament fresh, in the background, so that no page waits for it."""
+"""Reloads each tournament's results in the background, so that no page has to wait for them."""
 
 import secrets
 import threading
 import time
 from collections.abc import Callable
-from functools import partial
 from typing import Self
 
 from arena.errors import ArenaError
@@ -13,8 +12,7 @@ from arena.site.pages import Site
 from arena.site.tournament import Tournament
 
 _POLL_SECONDS = 0.5
-_REST = 2
-"""After work it rests this many times as long, to leave the processor to the run and the pages."""
+_REST = 2  # sleep this many times as long as the work took, to leave CPU time for the run and the pages
 
 
 class Refresher:
@@ -37,12 +35,12 @@ class Refresher:
         while not self._stop.wait(rest):
             start = time.monotonic()
             for tournament in self._site.tournaments:
-                self._attempt(partial(update, tournament))
+                self._attempt(update, tournament)
             rest = max(_POLL_SECONDS, _REST * (time.monotonic() - start))
 
-    def _attempt(self, update: Callable[[], bool]) -> None:
+    def _attempt(self, update: Callable[[Tournament], bool], tournament: Tournament) -> None:
         try:
-            if update():
+            if update(tournament):
                 self._site.version = secrets.token_hex(4)
         except Exception as error:  # the pages go on showing what was last read
             message = str(error if isinstance(error, ArenaError) else game_error(error) or repr(error))

@@ -1,4 +1,4 @@
-"""Saying no to a request: for its size, its rate, or what it asks."""
+"""Refusing a request because of its size, rate or content."""
 
 import time
 from typing import TypeVar
@@ -13,7 +13,7 @@ _MAX_CLIENTS = 10_000
 
 
 class Refusal(Exception):
-    """Its message is for whoever sent the request."""
+    """An HTTP error whose message is shown to the client."""
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
@@ -42,7 +42,7 @@ def client_of(request: Request) -> str:
 
 
 def bearer(request: Request) -> str:
-    """A token travels in a header, which no other site can make a browser send."""
+    """The request's bearer token. It is in a header, which no other site can make a browser send."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 
@@ -58,7 +58,7 @@ async def read_body(request: Request, most: int, too_large: str) -> bytes:
             if len(body) > most:
                 raise Refusal(413, too_large)
     except ClientDisconnect:
-        raise Refusal(400, "The request broke off.") from None
+        raise Refusal(400, "The request was interrupted.") from None
     return bytes(body)
 
 

@@ -16,9 +16,8 @@ from arena.referee.seats.factory import SeatFactory
 from arena.server.online_table import OnlineTable, Timeouts
 from arena.server.refusals import Refusal
 
-MAX_TABLES = 100
-MAX_BOTS = 200
-"""Both count only tables that are still going."""
+MAX_TABLES = 100  # tables that have ended do not count
+MAX_BOTS = 200  # at those tables together
 _MAX_ENDED = 200
 _TICK_SECONDS = 0.2
 
@@ -27,7 +26,7 @@ _TICK_SECONDS = 0.2
 class Booking:
     table: OnlineTable
     invites: dict[int, str] = field(default_factory=dict)
-    """For each seat that nobody has taken. An invite works once, so that the table's maker cannot look at that hand."""
+    """The invite for each free seat. It works only once, so that the table's creator cannot look at that hand."""
     tokens: list[str] = field(default_factory=list)
 
     @property
@@ -36,7 +35,7 @@ class Booking:
 
 
 class Room:
-    """Its methods are for the server's one thread."""
+    """Holds the tables. Call its methods only from the server's event loop thread."""
 
     def __init__(
         self, factory: SeatFactory, timeouts: Timeouts, recording: bool, complain: Callable[[str], object]
@@ -89,7 +88,7 @@ class Room:
     def _keep_time(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
             for booking in list(self._bookings):
-                with contextlib.suppress(MachineError):  # the table meets it again at the bot's next turn
+                with contextlib.suppress(MachineError):  # it is raised again at the bot's next turn
                     booking.table.tick()
 
     def _match_ended(self, match: HumanMatch, failure: Exception | None) -> None:

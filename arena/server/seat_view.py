@@ -1,4 +1,4 @@
-"""All that one person's browser is ever sent about the cards. It is made from that seat's events and scenes alone."""
+"""Everything that one person's browser is sent about the cards. It is built only from that seat's events and scenes."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ class SeatView:
         self._count = 0
 
     def film(self, state: Round, actor: int | None, notes: Sequence[object], totals: Sequence[int]) -> None:
-        """`actor` took the turn that led here, and is None at a deal."""
+        """Add a frame. `actor` is the seat that just acted, or None after a deal."""
         lines, pause = list(notes), None
         for line in self._narrator.news(state):
             pile = line.event and parts_of(self._game).presenter.pile_to_click(line.event, self._seat)

@@ -28,7 +28,7 @@ from arena.tools.check import check_bot
 MAX_MB = 10
 _SENDING_SECONDS = 120
 _KINDS = {b"PK": ".zip", b"{": ".ipynb", b"\x1f\x8b": ".gz", b"Rar!": ".rar", b"7z\xbc": ".7z"}
-"""By their first bytes, since an upload comes without its name."""
+"""File suffixes by magic bytes, since an upload has no file name."""
 
 
 def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object]) -> list[Route]:
@@ -70,7 +70,7 @@ def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object])
             return await take(request)
         except (ArenaError, OSError) as error:
             complain(f"Error: {error}")  # it can name the organiser's files
-            raise Refusal(503, "The ladder could not take it, through no fault of yours; tell the organiser.") from None
+            raise Refusal(503, "The ladder could not store it. This is not your fault; tell the organiser.") from None
 
     return [
         Route("/upload", page),

@@ -1,4 +1,4 @@
-"""A static site within a size: every page but the replays, and then as many of those as fit."""
+"""Building a static site within a size limit: all pages except replays, then as many replays as fit."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
@@ -13,10 +13,8 @@ from arena.tournament.results.by_bot import by_opponent, faulty, notable_rounds
 T = TypeVar("T")
 
 _SERVER_ONLY = {f"assets/{name}.js" for name in ("client", "controls", "live", "lobby", "play", "upload")}
-_MISSES = 3
-"""The search for a replay that still fits ends after this many in a row that do not."""
-_BYTES_A_FILE = 80
-"""Its line in the list of the site's files."""
+_MISSES = 3  # stop after this many replays in a row do not fit
+_BYTES_A_FILE = 80  # the size of a file's line in the list of the site's files
 
 
 class Built(NamedTuple):

@@ -14,8 +14,7 @@ from arena.referee.narrator import Line, Narrator
 from arena.referee.replay import moments
 from arena.text import one_line
 
-CHUNK = 10
-"""Rounds in each file of a replay."""
+CHUNK = 10  # rounds in each file of a replay
 
 Part = Pile | Counter | tuple[int, str]
 
@@ -40,40 +39,34 @@ def story_line(line: Line) -> str | tuple[str, str]:
     return line.text if line.event else ("fault", line.text)
 
 
-class _Numbering(dict[object, int]):
-    def __missing__(self, value: object) -> int:
-        self[value] = len(self)
-        return self[value]
-
-
 class _Camera:
-    """Films rounds for one viewer."""
+    """Builds the frames for one viewer."""
 
     def __init__(self, log: Log, viewer: int | None) -> None:
         self._log, self._viewer = log, viewer
         self._narrator = Narrator(game_of(log), log.bots, viewer, log.faults)
         self._parts: list[Part] = []
-        self.frames: list[list[Any]] = []
-        """Of the latest round."""
+        self.frames: list[list[Any]] = []  # the frames of the latest round
 
-    def shoot(self, state: Round, numbers: _Numbering) -> None:
+    def shoot(self, state: Round, numbers: dict[object, int]) -> None:
         news = self._narrator.news(state)
         if self._narrator.turns == 0:
             self._parts, self.frames = [], []
         if state.turn is None:
             news += self._narrator.after_the_round(self._log.forfeits)
-        lines = [numbers[story_line(line)] for line in news]
+        lines = [numbers.setdefault(story_line(line), len(numbers)) for line in news]
         before, parts, changes = self._parts, scene_parts(state.scene(self._viewer)), []
         for place, part in enumerate(parts):
             if place >= len(before) or part != before[place]:
-                changes += [place, numbers[drawn(part)]]
+                changes += [place, numbers.setdefault(drawn(part), len(numbers))]
         self._parts = parts
         self.frames.append([state.turn, lines, len(parts), changes])
 
 
 def chunks(log: Log, first: int = 0) -> Iterator[dict[str, Any]]:
     """The match in pieces of CHUNK rounds, from piece `first` on."""
-    totals, numbers = [0] * len(log.bots), _Numbering()
+    totals = [0] * len(log.bots)
+    numbers: dict[object, int] = {}
     rounds: list[dict[str, Any]] = []
     cameras = [_Camera(log, viewer) for viewer in (None, *range(len(log.bots)))]
     for state, _ in moments(log):
@@ -87,4 +80,4 @@ def chunks(log: Log, first: int = 0) -> Iterator[dict[str, Any]]:
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
         if rounds and (len(rounds) == CHUNK or state.number == len(log.rounds) - 1):
             yield {"table": list(numbers), "rounds": rounds}
-            rounds, numbers = [], _Numbering()
+            rounds, numbers = [], {}

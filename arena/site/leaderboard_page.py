@@ -7,8 +7,7 @@ from arena.reports import leaderboard
 from arena.tournament.results.standings import Row, Standings
 
 HEAT_MAP_BOTS = 100
-ROOMY_BOTS = 16
-"""Up to this many, the heat map's cells have their figures in them."""
+ROOMY_BOTS = 16  # with up to this many bots, the heat map's cells show their numbers
 
 
 class Cell(NamedTuple):
@@ -18,7 +17,7 @@ class Cell(NamedTuple):
 
     @property
     def shade(self) -> int:
-        """From 0, for far behind, to 8."""
+        """The colour step, from 0 (far behind) to 8 (far ahead)."""
         lead = self.share - 0.5
         steps = sum(abs(lead) >= bound for bound in (0.02, 0.07, 0.15, 0.3))
         return 4 + (steps if lead > 0 else -steps)
@@ -37,9 +36,9 @@ def cells(standings: Standings, bot: int, others: list[int]) -> list[Cell | None
 def context(standings: Standings) -> dict[str, Any]:
     columns, texts = leaderboard.table(standings)
     bots = range(len(standings.rows))
-    down = [bot for bot in bots if not standings.rows[bot].reference][
-        : None if standings.plan.references else HEAT_MAP_BOTS
-    ]
+    down = [bot for bot in bots if not standings.rows[bot].reference]
+    if not standings.plan.references:
+        down = down[:HEAT_MAP_BOTS]
     across = [bot for bot in bots if standings.rows[bot].reference] or down
     verdict, *notes = leaderboard.sentences(standings, with_excluded=False)
     return {

@@ -16,23 +16,18 @@ from arena.tournament.results.by_bot import by_opponent
 from arena.tournament.results.statistics import Figure
 
 _MATCH = re.compile(r"matches/([0-9a-f]{14})(?:\.html|-([1-9][0-9]{0,4})\.js)")
-_LISTED = 2_000
-"""About the most matches on a bot's list of them."""
+_LISTED = 2_000  # roughly the most matches in a bot's match list
 _FAULTS_LISTED = 50
 
 
 @dataclass
 class Site:
     tournaments: Sequence[Tournament]
-    show_output: bool = False
-    """Whether pages hold what bots printed, and their tracebacks."""
+    show_output: bool = False  # whether pages include what bots printed, and their tracebacks
     live: bool = False
-    version: str = ""
-    """Changes whenever a live page may have."""
-    links: list[tuple[str, str]] = field(default_factory=list)
-    """Titles and paths of further pages that the server has."""
-    replays: Container[str] | None = None
-    """The ids of the matches that have a page. None means all."""
+    version: str = ""  # changes whenever a live page may have changed
+    links: list[tuple[str, str]] = field(default_factory=list)  # titles and paths of the server's extra pages
+    replays: Container[str] | None = None  # ids of the matches that have a page; None means all
 
     def has_replay(self, match_id: str) -> bool:
         return self.replays is None or match_id in self.replays
@@ -49,8 +44,9 @@ class Site:
         return None
 
     def paths(self) -> Iterator[str]:
-        """All but the replays'."""
-        yield from ["index.html"] * (len(self.tournaments) != 1)
+        """The path of every page except the replays."""
+        if len(self.tournaments) != 1:
+            yield "index.html"
         for tournament in self.tournaments:
             own = ["index.html", "stats.html"]
             if now := tournament.snapshot:
@@ -64,15 +60,13 @@ class Site:
         return render(template, path, site=self, tournament=tournament, here=here, **context)
 
     def replay_files(self, tournament: Tournament, log: Log) -> Iterator[tuple[str, bytes]]:
-        stem = f"{tournament.folder_name}matches/{log.id}"
         for number, chunk in enumerate(chunks(log)):
-            yield self._replay_file(tournament, log, stem, number, chunk)
+            yield self._replay_file(tournament, log, number, chunk)
 
-    def _replay_file(
-        self, tournament: Tournament, log: Log, stem: str, number: int, chunk: dict[str, Any]
-    ) -> tuple[str, bytes]:
-        if number:
-            return f"{stem}-{number}.js", _chunk_script(number, chunk)
+    def _replay_file(self, tournament: Tournament, log: Log, number: int, chunk: dict[str, Any]) -> tuple[str, bytes]:
+        stem = f"{tournament.folder_name}matches/{log.id}"
+        if number:  # a script rather than JSON, because a page that is opened from disk cannot fetch
+            return f"{stem}-{number}.js", f"arenaChunk({number},{as_script_data(chunk)});\n".encode()
         now = tournament.snapshot
         context = _replay_context(log, chunk)
         ranked = now.appearances if now else ()
@@ -109,8 +103,7 @@ class Site:
             number = int(match[2] or 0)
             for log in tournament.logs([match[1]]):
                 if number * CHUNK < len(log.rounds):
-                    chunk, stem = next(chunks(log, number)), f"{tournament.folder_name}matches/{log.id}"
-                    return self._replay_file(tournament, log, stem, number, chunk)[1]
+                    return self._replay_file(tournament, log, number, next(chunks(log, number)))[1]
         return None
 
     def _match_lists(self, now: Snapshot, name: str) -> list[tuple[str, list[Any], int]]:
@@ -134,11 +127,6 @@ def _replay_context(log: Log, first_chunk: dict[str, Any]) -> dict[str, Any]:
         "faults": log.faults[:_FAULTS_LISTED],
         "data": data | {"chunk": CHUNK, "first": first_chunk},
     }
-
-
-def _chunk_script(number: int, chunk: dict[str, Any]) -> bytes:
-    """A script rather than JSON, because a page that is opened from disk may not fetch."""
-    return f"arenaChunk({number},{as_script_data(chunk)});\n".encode()
 
 
 def _figures(tournament: Tournament) -> list[Figure]:

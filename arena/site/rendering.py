@@ -11,7 +11,7 @@ from arena.site.tournament import slug
 from arena.text import counted, printable
 
 POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'self'"
-"""No script runs but the site's own files, and nothing is loaded from elsewhere."""
+"""The Content Security Policy: only the site's own scripts run, and nothing is loaded from elsewhere."""
 
 
 def _finalize(value: Any) -> Any:
@@ -29,11 +29,7 @@ _ENVIRONMENT = Environment(
     auto_reload=False,
 )
 _ENVIRONMENT.globals.update(policy=POLICY, counted=counted)
-_ENVIRONMENT.filters.update(
-    slug=cache(slug),
-    grouped="{:,}".format,
-    script_data=as_script_data,
-)
+_ENVIRONMENT.filters.update(slug=cache(slug), grouped="{:,}".format, script_data=as_script_data)
 
 
 def render(template: str, path: str, **context: Any) -> bytes:
@@ -43,6 +39,6 @@ def render(template: str, path: str, **context: Any) -> bytes:
 
 @cache
 def assets() -> dict[str, bytes]:
-    """By path within the site."""
+    """The contents of the static files, by path within the site."""
     folder = files("arena.site") / "assets"
     return {f"assets/{file.name}": file.read_bytes() for file in sorted(folder.iterdir(), key=lambda one: one.name)}

@@ -1,4 +1,4 @@
-"""All that the pages need to know of a tournament, read once."""
+"""The data that the pages need about a tournament, read once and cached."""
 
 import hashlib
 import re
@@ -22,13 +22,10 @@ _RESERVED = ("assets", "api", "play", "upload", "con", "prn", "aux", "nul")
 class Counts(NamedTuple):
     version: object
     statistics: Statistics
-    charts: dict[str, bytes]
-    """By path."""
+    charts: dict[str, bytes]  # SVG files by path
 
 
 class Snapshot:
-    """A tournament at one moment."""
-
     def __init__(self, version: object, standings: Standings, sets: list[store.StoredSet]) -> None:
         self.version, self.standings, self.sets = version, standings, sets
         self.appearances = appearances_by_bot(standings, sets)
@@ -39,10 +36,8 @@ class Tournament:
     def __init__(self, target: Target, folder_name: str) -> None:
         self.target, self.folder_name = target, folder_name
         self.name = one_line(target.config.path.stem if target.config else target.folder.resolve().name)
-        self.snapshot: Snapshot | None = None
-        """None while there are no results."""
-        self.counts: Counts | None = None
-        """They can lag behind the snapshot."""
+        self.snapshot: Snapshot | None = None  # None while there are no results
+        self.counts: Counts | None = None  # may be older than the snapshot
 
     def refresh(self) -> bool:
         """Read the results again if they have changed, and say whether they had."""
@@ -52,15 +47,14 @@ class Tournament:
                 version = results.version()
                 if old and old.version == version:
                     return False
-                fresh = Snapshot(version, *self.target.read(results))
+                self.snapshot = Snapshot(version, *self.target.read(results))
         except NoResults:
             self.snapshot = None
             return old is not None
-        self.snapshot = fresh
         return True
 
     def count(self) -> bool:
-        """Bring the statistics and their charts up to the snapshot, and say whether they were behind."""
+        """Update the statistics and charts to match the snapshot, and return whether they were out of date."""
         now = self.snapshot
         if now is None or (self.counts and self.counts.version == now.version):
             return False
@@ -72,13 +66,13 @@ class Tournament:
         return True
 
     def logs(self, match_ids: Sequence[str]) -> list[Log]:
-        """Those that exist."""
+        """The logs of these matches. Unknown ids are skipped."""
         with store.reading(self.target.folder) as results:
             return [results.log(match_id) for match_id in match_ids if results.has_match(match_id)]
 
 
 def read_tournaments(paths: Sequence[Path]) -> list[Tournament]:
-    """One alone has the top of the site. Several have a folder each."""
+    """A single tournament is at the site's root. Several get a folder each."""
     targets = list({target.folder.resolve(): target for target in map(read_target, paths)}.values())
     tournaments: list[Tournament] = []
     for target in targets:

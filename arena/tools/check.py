@@ -24,20 +24,16 @@ from arena.terms import Terms
 from arena.text import decode, near_miss
 from arena.tools.sparring import SparringSeat
 
-_TURNS = 100
-"""A trial ends with the round in which the bot has taken this many turns."""
+_TURNS = 100  # a trial ends with the round in which the bot reaches this many turns
 _ROUNDS = 30
-_PATIENCE_SECONDS = 8.0
-"""The CPU time that a slow bot gets for all its trials, give or take a move in each."""
-_WAITING_SECONDS = 30.0
-"""On the clock, for a bot that sleeps."""
+_PATIENCE_SECONDS = 8.0  # CPU time for all the trials of a slow bot, give or take one move in each
+_WAITING_SECONDS = 30.0  # wall-clock limit, for a bot that sleeps
 _MAX_TIMEOUTS = 2
 
 
 @dataclass
 class Problem:
-    kind: str
-    """A fault's kind, `load`, or `unused` for a method that is never called."""
+    kind: str  # a fault's kind, `load`, or `unused` for a method that is never called
     cause: Cause
     terms: Terms | None = None
     obs: Observation | None = None
@@ -46,27 +42,24 @@ class Problem:
 
 @dataclass
 class CheckResult:
-    terms: Terms
-    """The terms whose limits the bot is measured against."""
+    terms: Terms  # the bot is measured against the limits in these
     problems: dict[object, Problem] = field(default_factory=dict)
     turns: int = 0
-    met: Counter[str] = field(default_factory=Counter)
-    """The turns taken in each rare situation."""
+    met: Counter[str] = field(default_factory=Counter)  # turns taken in each rare situation
     start_seconds: float = 0.0
     move_seconds: float = 0.0
-    match_seconds: float = 0.0
-    """An estimate for a whole match."""
+    match_seconds: float = 0.0  # an estimate for a whole match
     memory: int | None = None
     deadline: float = field(default_factory=lambda: time.monotonic() + _WAITING_SECONDS)
 
     def note(self, problem: Problem) -> None:
-        """Problems with one line and one piece of advice count as one."""
+        """Add a problem. Problems with the same source line and advice count as one."""
         first = self.problems.setdefault(mistake(problem.kind, problem.cause), problem)
         first.times += first is not problem
 
     @property
     def stuck(self) -> bool:
-        """Whether more play would only cost more waiting."""
+        """Whether to stop early: the bot does not load, or keeps running out of time or memory."""
         kinds = Counter[str]()
         for problem in self.problems.values():
             kinds[problem.kind] += problem.times
@@ -84,7 +77,8 @@ def check_bot(factory: SeatFactory, bot: BotFiles, terms: Terms, vary_options: b
     for number, (trial, style) in enumerate(trials):
         if number == 0 or not (result.stuck or result.late):
             seconds = _try(factory, bot, trial, style, number, result, _PATIENCE_SECONDS / len(trials))
-            seconds_a_round += [seconds] if trial == terms else []
+            if trial == terms:
+                seconds_a_round.append(seconds)
     result.match_seconds = terms.rounds * sum(seconds_a_round) / len(seconds_a_round)
     if factory.isolation != "none" and result.match_seconds > terms.limits.match_seconds and not result.stuck:
         message = (
@@ -98,7 +92,7 @@ def check_bot(factory: SeatFactory, bot: BotFiles, terms: Terms, vary_options: b
 
 
 def _misspelt_observe(bot: BotFiles) -> Problem | None:
-    """It causes no fault: the bot just hears nothing."""
+    """Find a misspelt `observe` method. It causes no fault: the bot just receives no events."""
     sources = {name: decode(data[: 2**20]) for name, data in bot.files.items() if name.endswith(".py")}
     words = Counter(re.findall(r"\w+", " ".join(sources.values())))
     for file, source in sources.items():
@@ -115,17 +109,19 @@ def _trials(terms: Terms, vary_options: bool, vary_seats: bool) -> Iterator[tupl
     for style in ("random", "steady", "bold", "meek"):
         yield terms, style
     variants = [terms]
-    for changes in parts_of(game).situations.rare_options if vary_options else ():
-        variants.append(terms.changed(options=msgspec.convert(changes, game.options_type)))
-        yield from ((variants[-1], style) for style in ("random", "bold"))
-    for seats in sorted({*game.seats[1:2], game.seats[-1]} - {terms.seats}) if vary_seats else ():
-        yield from ((variant.changed(seats=seats), "random") for variant in variants)
+    if vary_options:
+        for changes in parts_of(game).situations.rare_options:
+            variants.append(terms.changed(options=msgspec.convert(changes, game.options_type)))
+            yield from ((variants[-1], style) for style in ("random", "bold"))
+    if vary_seats:
+        for seats in sorted({*game.seats[1:2], game.seats[-1]} - {terms.seats}):
+            yield from ((variant.changed(seats=seats), "random") for variant in variants)
 
 
 def _try(
     factory: SeatFactory, bot: BotFiles, terms: Terms, style: str, number: int, result: CheckResult, patience: float
 ) -> float:
-    """Play the start of a match, and return the bot's CPU seconds a round."""
+    """Play the start of a match, and return the bot's CPU seconds per round."""
     place, key = number % terms.seats, derive(b"", "check", number)
     lenient = terms.changed(limits=replace(terms.limits, faults=_ROUNDS + 1, match_seconds=1e6))
     with closing(factory.seat(bot, Briefing(lenient, place, key.hex(), traced=True))) as seat:
@@ -148,7 +144,7 @@ def _try(
 
 
 class _Watched(Seat):
-    """The bot's seat, with a stopwatch. Once a slow bot has had its time, a stand-in finishes the round."""
+    """Wraps the bot's seat and times it. When a slow bot has used its time, a random player finishes the round."""
 
     def __init__(self, seat: BotSeat, terms: Terms, result: CheckResult, patience: float) -> None:
         super().__init__()
@@ -172,9 +168,9 @@ class _Watched(Seat):
             return self._stand_in.receive()
         result = self._result
         result.turns, self.asked = result.turns + 1, self.asked + 1
-        result.met.update(
-            parts_of(self._terms.game).situations.met_in(obs) + ["more than two seats"] * (self._terms.seats > 2)
-        )
+        result.met.update(parts_of(self._terms.game).situations.met_in(obs))
+        if self._terms.seats > 2:
+            result.met["more than two seats"] += 1
         self._last, restarting = (obs, None), not self._seat.running
         before, action = self._seat.usage().cpu_seconds, None
         try:
@@ -196,7 +192,7 @@ class _Watched(Seat):
         return self.asked >= _TURNS or self.seconds > self._patience
 
     def note_faults(self, faults: Sequence[LoggedFault], noted: int) -> int:
-        """Note those after the first `noted`, and return how many there are."""
+        """Add the faults after the first `noted` as problems, and return the total number of faults."""
         for fault in faults[noted:]:
             obs, place = self._last if fault.turn is not None else (None, None)
             assert fault.cause

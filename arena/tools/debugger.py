@@ -18,11 +18,10 @@ class Quit(BaseException):
 
 
 class DebugSeat(InProcessSeat):
-    """It has this process to itself, so the global generators are seeded as they were in the bot's own."""
+    """The bot is alone in this process, so the global random generators are seeded as they were in the match."""
 
     _armed = False
-    left = False
-    """Whether the user quit before the bot had answered."""
+    left = False  # whether the user quit before the bot had answered
 
     def arm(self) -> None:
         """From now on `act` stops at its first line, an exception stops where it is raised, and output is shown."""
@@ -75,7 +74,8 @@ def _up_to_own_code(traceback: TracebackType | None, origin: Origin) -> Tracebac
     """The author's own part of a traceback, so that the debugger opens at a line of theirs."""
     steps = []
     while traceback:
-        steps += [traceback] if origin.owns(traceback.tb_frame.f_code.co_filename) else []
+        if origin.owns(traceback.tb_frame.f_code.co_filename):
+            steps.append(traceback)
         last, traceback = traceback, traceback.tb_next
     own = None
     for step in reversed(steps or [last]):

@@ -1,4 +1,4 @@
-"""The decisions in a log, and putting them to a bot once more."""
+"""The decisions in a log, and asking a bot to make them again."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -20,16 +20,14 @@ class Decision(NamedTuple):
     turn: int
     seat: int
     obs: Any
-    action: Action
-    """What was played. After a fault, that is the referee's choice."""
+    action: Action  # what was played; after a fault, the referee's choice
     fault: Fault | None
 
 
 class StopPoint(NamedTuple):
     seat: int
     round: int
-    turn: int | None
-    """None for the events after a seat's last decision."""
+    turn: int | None  # None for the events after a seat's last decision
 
 
 class Difference(NamedTuple):
@@ -38,7 +36,7 @@ class Difference(NamedTuple):
 
 
 def decisions(log: Log, seat: int | None = None, watch: Watcher | None = None) -> Iterator[Decision]:
-    """The turns that the referee took for a seat, after its fault or forfeit, are left out."""
+    """Yield a log's decisions, without the turns that the referee took after a fault or forfeit."""
     faults = {(fault.round, fault.seat): fault for fault in log.faults if fault.turn is not None}
     last_round = {forfeit.seat: forfeit.round for forfeit in log.forfeits}
     for state, turn in moments(log):
@@ -55,7 +53,7 @@ def decisions(log: Log, seat: int | None = None, watch: Watcher | None = None) -
 
 
 def find_stop(log: Log, seat: int | None, round_number: int | None, turn: int | None) -> StopPoint:
-    """The first fault that fits what is given, or else the first decision that does."""
+    """The first fault that matches the arguments, or else the first decision that does."""
     check_number("seat", seat, len(log.bots))
     check_number("round", round_number, len(log.rounds))
     if turn is None:
@@ -86,7 +84,7 @@ def seats_of(names: Sequence[str]) -> str:
 
 
 class Reenactment:
-    """Leads a bot through a match as it went. Whatever the bot answers, the match goes on as recorded."""
+    """Replays a match to a bot. Whatever the bot answers, the match continues as logged."""
 
     def __init__(self, log: Log, seat: int, bot: BotSeat) -> None:
         self._bot, self._seat = bot, seat
@@ -105,7 +103,7 @@ class Reenactment:
             return fault
 
     def difference(self, decision: Decision, risk_hanging: bool) -> Difference | None:
-        """Put a decision to the bot. One that ended its process does so again, so that the rest is comparable."""
+        """Ask the bot again. If the logged fault ended its process, end it again, so that later turns compare."""
         fault = decision.fault
         fatal = fault is not None and is_fatal(fault.kind)
         answer = self.answer(decision.obs) if risk_hanging or not fatal else None

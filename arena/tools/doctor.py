@@ -1,4 +1,4 @@
-"""Trying each forbidden thing, as a real bot and on decoys, to see what this machine stops."""
+"""Testing what this machine blocks: a real bot attempts each forbidden action on decoys."""
 
 import contextlib
 import os
@@ -35,8 +35,7 @@ class Probe(Player):
 class Finding(NamedTuple):
     name: str
     blocked: bool
-    how: str
-    """What the bot was told when it was stopped."""
+    how: str  # the error that the bot got when it was stopped
 
 
 def examine(isolation: Isolation) -> list[Finding]:

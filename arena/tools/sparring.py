@@ -10,7 +10,7 @@ Style = Callable[[Sequence[Action], random.Random], Action]
 
 STYLES: dict[str, Style] = {
     "random": lambda legal, rng: rng.choice(legal),
-    # Poker lists its actions from the meekest to the boldest, so there these call or bet small, go all in, and fold.
+    # Poker lists its actions from fold to all in, so there these three call or bet small, go all in, and fold.
     "steady": lambda legal, rng: legal[min(1, len(legal) - 1)],
     "bold": lambda legal, rng: legal[-1],
     "meek": lambda legal, rng: legal[0],

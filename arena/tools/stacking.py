@@ -43,13 +43,13 @@ class Stacked:
         self._deck = tuple(deck[place] for place in range(len(cards)))
 
     def shuffler(self) -> Shuffle:
-        """For one round. Any shuffle after the deal leaves the cards as they are."""
+        """A shuffle function for one round. Any shuffle after the deal leaves the cards in their order."""
         waiting = [self._deck]
         return lambda cards: waiting.pop() if waiting else tuple(cards)
 
 
 def _probe(terms: Terms) -> tuple[list[Any], list[list[int]]]:
-    """The game's cards, and the places in the deck that go to each seat. Several deals tell twin cards apart."""
+    """The game's cards, and the places in the deck that go to each seat. Duplicate cards need several deals."""
     rng, cards = random.Random(0), list[Any]()
     places: list[set[int]] = []
 

@@ -39,7 +39,7 @@ class MyBot(Player):
 
 
 def write_starter(name: Path, game: AnyGame, flags: list[str]) -> Path:
-    """`flags` are those that `arena check` will need. Returns the new file. One that exists is never touched."""
+    """Write a new bot and return its path. Never overwrites. `flags` are the flags that `arena check` will need."""
     stem = re.sub(r"(?i)\.py$", "", name.name)
     require_plain_name(stem)
     path = name.with_name(f"{stem}.py")

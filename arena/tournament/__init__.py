@@ -1,1 +1,1 @@
-"""Many matches: which sets to play, and what each comes to."""
+"""Tournaments: scheduling sets, playing them, and computing the results."""

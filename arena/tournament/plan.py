@@ -14,10 +14,8 @@ class Entrant(Struct, frozen=True, array_like=True):
 
 
 class Keys(Struct, frozen=True):
-    deals: bytes
-    """With a table and a set's number, this gives the set's deals."""
-    sets: bytes
-    """The same for the set's identity, which depends on more of the terms."""
+    deals: bytes  # with a table and a set number, this gives the deals of a set
+    sets: bytes  # likewise gives the identity of a set, which depends on more of the terms
 
     @classmethod
     def of(cls, secret: bytes, terms: Terms) -> "Keys":
@@ -31,9 +29,7 @@ class Plan(Struct, frozen=True):
     keys: Keys
     sets: int
     rank_by: RankBy
-    entrants: list[Entrant]
-    """In order of name."""
+    entrants: list[Entrant]  # sorted by name
     excluded: list[Excluded]
     tables: int | None = None
-    references: list[str] = []
-    """In a gauntlet, the entrants that all the others meet."""
+    references: list[str] = []  # in a gauntlet, the entrants that all the others play against

@@ -1,10 +1,10 @@
-"""How a long task says how far it has come."""
+"""Progress reporting for long tasks."""
 
 import warnings
 
 
 class Reporter:
-    """Hears how a run is going. This one shows no progress."""
+    """Receives the progress and warnings of a run. This base class shows only the warnings."""
 
     def warn(self, message: str) -> None:
         warnings.warn(message, stacklevel=2)

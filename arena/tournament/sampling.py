@@ -2,7 +2,7 @@
 
 The bots are put around a ring in an order that a hash of their names gives, and every run of neighbours is a table.
 One ring seats each bot equally often and links them all. More rings, each in its own order, are made of the bots
-that are still short of tables. A new bot slips in between two others, so it disturbs few tables.
+that still need tables. A new bot is inserted between two others, so it changes few tables.
 """
 
 import itertools
@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from arena.referee.seeds import derive
 
 _PATIENCE = 20
-"""Rings in a row that add no table, after which the last few bots are taken to have met already."""
+"""Stop after this many rings in a row add no table: the last few bots have probably met already."""
 
 
 def is_sampled(bots: int, seats: int, tables: int | None) -> bool:
@@ -20,7 +20,7 @@ def is_sampled(bots: int, seats: int, tables: int | None) -> bool:
 
 
 def sample_tables(names: Sequence[str], seats: int, tables: int, key: bytes) -> list[tuple[int, ...]]:
-    """Tables of places in `names`. The `key` keeps an entrant from choosing its opponents by choosing its name."""
+    """Tables as indexes into `names`. The `key` stops an entrant from choosing its opponents by choosing its name."""
     chosen: dict[tuple[int, ...], None] = {}
     seated = [0] * len(names)
     short = list(range(len(names)))

@@ -1,4 +1,4 @@
-"""The sets that a plan calls for."""
+"""The sets that a plan requires."""
 
 import math
 from collections.abc import Iterator
@@ -14,8 +14,6 @@ MAX_MATCHES = 5_000_000
 
 
 class SetSpec(Struct, frozen=True):
-    """One set, described by what goes into it."""
-
     table: tuple[Entrant, ...]
     number: int
     identity: bytes
@@ -38,12 +36,12 @@ def seatings(deal_key: bytes, seats: int) -> list[list[int]]:
 
 
 def schedule(plan: Plan) -> Iterator[SetSpec]:
-    """Every table's first set comes before any second one, so that an unfinished run is still even."""
+    """Every table's first set comes before any second one, so that an unfinished run is still balanced."""
     entrants, chosen = plan.entrants, _chosen_tables(plan)
     for number in range(plan.sets):
-        every = combinations(entrants, plan.terms.seats)
-        for table in every if chosen is None else (tuple([entrants[bot] for bot in bots]) for bots in chosen):
-            yield SetSpec.of(plan.keys, table, number)
+        tables = combinations(range(len(entrants)), plan.terms.seats) if chosen is None else chosen
+        for table in tables:
+            yield SetSpec.of(plan.keys, tuple([entrants[bot] for bot in table]), number)
 
 
 def count_sets(plan: Plan) -> int:
@@ -61,7 +59,7 @@ def rough_matches(bots: int, seats: int, sets: int, tables: int | None, referenc
 
 
 def _chosen_tables(plan: Plan) -> list[tuple[int, ...]] | None:
-    """None for a whole round robin."""
+    """The tables of a gauntlet or a sample, as indexes of entrants. None means a full round robin."""
     names, seats = [entrant.name for entrant in plan.entrants], plan.terms.seats
     if plan.references:
         references = [names.index(name) for name in plan.references]

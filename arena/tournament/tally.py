@@ -1,4 +1,4 @@
-"""What a set comes to: all that the standings need, without its logs."""
+"""A set's tally: everything that the standings need, without the logs."""
 
 import math
 from collections import Counter
@@ -18,29 +18,24 @@ from arena.tournament.schedule import SetSpec
 # Whatever the payoffs, a clean bot places above one that faulted, and that one above one that forfeited.
 _CLEAN, _FAULTED, _FORFEITED = 2, 1, 0
 
-_Place = tuple[int, Any]
-"""A bot's conduct in one rated result, then its payoff."""
+_Place = tuple[int, Any]  # a bot's conduct in one rated result (see above), then its payoff
 
 
 class MatchSummary(Struct, frozen=True, array_like=True):
     id: str
-    seating: list[int]
-    """Who sat in each seat, as places in the table."""
+    seating: list[int]  # the bot in each seat, as an index into the table
     rounds: int
     payoffs: list[int]
     faults: list[int]
-    forfeits: list[int]
-    """The seats that forfeited."""
-    extremes: list[tuple[int, int, int, int]]
-    """For each seat: its best round and that payoff, then its worst round and that payoff."""
+    forfeits: list[int]  # the seats that forfeited
+    extremes: list[tuple[int, int, int, int]]  # per seat: best round, its payoff, worst round, its payoff
 
 
 class Winnings(Struct, frozen=True, array_like=True):
-    """By place in the table."""
+    """Each bot's payoffs in a set, in table order."""
 
     totals: list[float]
-    squares: list[float]
-    """The sum over deals of the squared payoff, with each deal's rotations added together first."""
+    squares: list[float]  # sum over deals of the squared payoff; the rotations of a deal are added up first
 
     @classmethod
     def of(cls, by_deal: Sequence[Sequence[float]]) -> "Winnings":
@@ -52,19 +47,15 @@ class Winnings(Struct, frozen=True, array_like=True):
 class Outcomes(Struct, frozen=True, array_like=True):
     """Counts of wins, draws and losses."""
 
-    pairs: list[list[int]]
-    """For each pair of places in the table, in order, as the first of the two sees it."""
-    by_place: list[list[int]]
-    """For each place: results in which it was alone at the top, shared the top, or was below it."""
+    pairs: list[list[int]]  # for each pair of bots in table order, from the first bot's side
+    by_place: list[list[int]]  # for each bot: results in which it was first alone, shared first, or was lower
 
 
 class Tally(Struct, frozen=True, array_like=True):
     matches: list[MatchSummary]
     raw: Winnings
-    adjusted: Winnings | None
-    """With the luck of the cards taken out; None if the game has no way to, or nobody has asked yet."""
-    outcomes: Outcomes | None
-    """None where the whole set is one result, which then depends on the score in use."""
+    adjusted: Winnings | None  # with card luck removed; None if the game cannot do that, or it was not needed yet
+    outcomes: Outcomes | None  # None if the whole set is one result, which then depends on `score`
 
     @property
     def has_faults(self) -> bool:
@@ -85,12 +76,11 @@ class PlayedSet(Struct, frozen=True):
     spec: SetSpec
     attempt: int
     tally: Tally
-    logs: list[bytes]
-    """Packed, in the order of the tally's matches."""
+    logs: list[bytes]  # packed, in the order of the tally's matches
 
 
 def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]], meter: LuckMeter | None = None) -> Tally:
-    """`meter` has watched every round of the logs."""
+    """`meter` must have watched every round of the logs."""
     seats = len(logs)
     matches = []
     by_deal = [[0] * max(len(log.rounds) for log in logs) for _ in range(seats)]
@@ -117,11 +107,11 @@ def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]], meter: LuckMet
     if meter:
         # No bot knows all the seeds, and they are in the logs, so anyone can check the figures.
         luck = meter.luck(derive(b"", "luck", [log.seeds for log in logs]))
-        adjusted = Winnings.of([_less_luck(row, luck, seatings, bot) for bot, row in enumerate(by_deal)])
+        adjusted = Winnings.of([_minus_luck(row, luck, seatings, bot) for bot, row in enumerate(by_deal)])
     return Tally(matches, Winnings.of(by_deal), adjusted, outcomes)
 
 
-def _less_luck(
+def _minus_luck(
     payoffs: list[int], luck: list[list[list[float]]], seatings: Sequence[list[int]], bot: int
 ) -> list[float]:
     own = [by_seat[seating.index(bot)] for by_seat, seating in zip(luck, seatings, strict=True)]

@@ -1,1 +1,1 @@
-"""Commands for those who write a bot or a game."""
+"""Commands for authors of bots and games."""

@@ -43,11 +43,8 @@ def new(name: Path, game_name: str, form: str) -> None:
     path = write_starter(name, game, flags)
     if path.stem in (*sys.stdlib_module_names, "arena"):
         remark(f"Warning: it will play, but Python scripts in its folder will import it in place of {path.stem}.")
-    show(
-        form,
-        {"path": str(path), "game": game.name},
-        [f"Wrote {path}. Open it and look for 'Start here'.\nNext: {command_line('check', path, *flags)}"],
-    )
+    lines = [f"Wrote {path}. Open it and look for 'Start here'.", f"Next: {command_line('check', path, *flags)}"]
+    show(form, {"path": str(path), "game": game.name}, lines)
 
 
 @click.command()
@@ -98,15 +95,17 @@ def check(
         print_json(view.document(problems, results, files))
     else:
         for number, result in enumerate(one for one in results if one.turns):
-            print_lines([""] * bool(number) + list(view.report(name, result, enforced=factory.isolation != "none")))
+            if number:
+                say()
+            print_lines(view.report(name, result, enforced=factory.isolation != "none"))
         if not any(result.turns for result in results) and problems:
             say(f"{name} does not load.")
         print_lines(view.problem_lines(problems, files))
         if problems:
             say(f"\nFound {counted(len(problems), 'problem')}.")
         else:
-            config_word = [config_path] if config_path else ["CONFIG"] * results[0].terms.game.plug_in
-            say(f"\nNo problems. Next: {command_line('submit', bot, *config_word)}")
+            config_word = config_path or ("CONFIG" if results[0].terms.game.plug_in else None)
+            say(f"\nNo problems. Next: {command_line('submit', bot, config_word)}")
     click.get_current_context().exit(1 if problems else 0)
 
 
@@ -136,7 +135,7 @@ def _check_by_flags(
         declared = "" if game_name else factory.try_loading(files, None)
     except BotFault as fault:
         return [Problem("load", fault.cause)], []
-    # What a bot declares is only ever a name: as a path, it would be run unconfined.
+    # What a bot declares is treated only as a name: a path would be run outside the sandbox.
     games = [choose_game(game_name)] if game_name else map(find_game, BUILT_IN if declared == "any" else [declared])
     every = [default_terms(game, assignments, seats) for game in games]
     return [], [check_bot(factory, files, terms, not assignments, seats is None) for terms in every]

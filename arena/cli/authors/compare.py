@@ -1,5 +1,3 @@
-"""The compare command."""
-
 from pathlib import Path
 
 import click
@@ -15,7 +13,7 @@ _MAX_SETS = 500
 @click.option(
     "--rounds", type=ROUNDS, metavar="N", help="Rounds in a match. Default: 10 where each round is rated, else 100."
 )
-@click.option("--max-sets", type=click.IntRange(1), metavar="N", help=f"When to give up. Default: {_MAX_SETS}.")
+@click.option("--max-sets", type=click.IntRange(1), metavar="N", help=f"The most sets to play. Default: {_MAX_SETS}.")
 @workers_option
 @no_config_options
 @format_option("text", "json")
@@ -51,15 +49,7 @@ def compare(
     with ProgressReporter() as reporter:
         reporter.begin("Playing sets", max_sets)
         result = comparing.compare(
-            lineup,
-            terms,
-            seed,
-            max_sets,
-            workers,
-            lambda so_far: reporter.advance(1, view.estimate(so_far, terms, names)),
+            lineup, terms, seed, max_sets, workers, lambda now: reporter.advance(1, view.estimate(now, terms, names))
         )
-    show(
-        form,
-        result._asdict() | {"bots": names, "game": terms.game.name, "rounds": terms.rounds, "seed": seed},
-        view.lines(result, terms, names, identical),
-    )
+    document = result._asdict() | {"bots": names, "game": terms.game.name, "rounds": terms.rounds, "seed": seed}
+    show(form, document, view.lines(result, terms, names, identical))

@@ -1,5 +1,3 @@
-"""The debug command."""
-
 import os
 import sys
 from pathlib import Path
@@ -17,7 +15,7 @@ from arena.cli.common import PATH, format_option, game_files_option
 @click.option("--turn", type=int, metavar="N", help="The turn, as `arena replay` numbers it.")
 @click.option("--bot", type=PATH, metavar="BOT", help="Use this file, in place of the bot that was stored.")
 @click.option("--diff", is_flag=True, help="Do not stop: list the decisions that the bot now makes differently.")
-@click.option("--yes", "-y", is_flag=True, help="Run a stored bot unconfined without asking.")
+@click.option("--yes", "-y", is_flag=True, help="Run a stored bot outside the sandbox without asking.")
 @click.option("--anyway", is_flag=True, help="Go on even if the bot does not repeat its recorded actions.")
 @game_files_option
 @format_option("text", "json")
@@ -36,8 +34,8 @@ def debug(
 ) -> None:
     """Stop a bot in pdb at a recorded decision.
 
-    TARGET is a config, a results folder or an exported log, and MATCH an id from `arena matches`. The bot is fed
-    all that it had seen. By default it stops at the first fault, or else at the first decision that fits the flags.
+    TARGET is a config, a results folder or an exported log, and MATCH an id from `arena matches`. The bot first gets
+    everything that it had seen. It stops at the first fault that matches the flags, or else the first such decision.
     """
     if form == "json" and not diff:
         raise click.UsageError("--format json goes with --diff")
@@ -53,7 +51,7 @@ def debug(
 
 
 def _hash_strings_as_bots_do() -> None:
-    """The order of a set of strings can decide a bot's move, and only a new interpreter can fix that order."""
+    """Restart with PYTHONHASHSEED=0. The order of a set of strings can decide a bot's move, and is set at startup."""
     own_process = Path(sys.argv[0]).name in ("arena", "__main__.py") and sys.stdin is sys.__stdin__
     if own_process and os.name == "posix" and os.environ.get("PYTHONHASHSEED") != "0":
         os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})

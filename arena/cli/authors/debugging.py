@@ -82,7 +82,7 @@ def open_case(
 
 
 def _first_match(results: store.Store, name: str | None) -> str:
-    """The first with a fault, or else the first. If `name` is an entrant, only its matches and faults count."""
+    """The first match with a fault, or else the first match. If `name` is an entrant, only its own count."""
     plan, first = results.plan(), None
     name = name if any(entrant.name == name for entrant in plan.entrants) else None
     for spec, _, tally in results.counted(plan):
@@ -99,22 +99,17 @@ def _first_match(results: store.Store, name: str | None) -> str:
 def list_differences(case: Case, only_round: int | None, form: str) -> None:
     log, seat = case.log, case.stop.seat
     found, total = [], 0
-    with (
-        seat_factory(None) as factory,
-        closing(factory.seat(case.files, case.briefing)) as bot,
-    ):
+    with seat_factory(None) as factory, closing(factory.seat(case.files, case.briefing)) as bot:
         _start(bot, case)
         play = Reenactment(log, seat, bot)
         for decision in play.ahead:
             difference = play.difference(decision, risk_hanging=factory.isolation != "none" or case.edited)
             if only_round in (None, decision.round):
                 total += 1
-                found += [difference] if difference else []
-    show(
-        form,
-        view.document(log, seat, found, total) | {"edited": case.edited},
-        view.differences(case.name, found, total),
-    )
+                if difference:
+                    found.append(difference)
+    document = view.document(log, seat, found, total) | {"edited": case.edited}
+    show(form, document, view.differences(case.name, found, total))
     if found and not case.edited:
         remark(f"\n{_UNREPEATABLE}")
 
@@ -140,8 +135,9 @@ def step_in(case: Case, yes: bool, anyway: bool) -> None:
             if (decision.round, decision.turn) == (stop.round, stop.turn):
                 due = decision
                 break
-            earlier += filter(None, [play.difference(decision, risk_hanging=False)])
-        _own_up(case, earlier, anyway)
+            if difference := play.difference(decision, risk_hanging=False):
+                earlier.append(difference)
+        _report_differences(case, earlier, anyway)
 
         bot.arm()
         if due is None:
@@ -179,17 +175,17 @@ def _ask_first(name: str) -> None:
         raise InputError("the bot was not run; add --yes to run it without the question")
 
 
-def _own_up(case: Case, earlier: list[Difference], anyway: bool) -> None:
+def _report_differences(case: Case, earlier: list[Difference], anyway: bool) -> None:
     if not earlier:
         return
     decision, answer = earlier[0]
     remark(
-        f"On the way here {one_line(case.name)} differed from the record in {counted(len(earlier), 'decision')}, "
+        f"On the way here {one_line(case.name)} differed from the log in {counted(len(earlier), 'decision')}, "
         f"first in round {decision.round}, turn {decision.turn}:\n"
         f"    recorded: {view.recorded(decision)}\n    now: {view.outcome(answer)}"
     )
     if case.edited or anyway:
         remark("The match went on as recorded, so obs is right, but what the bot keeps in self may differ.\n")
     else:
-        remark(f"{_UNREPEATABLE}\nIts state here would not be what it was. To stop here all the same, add --anyway.")
+        remark(f"{_UNREPEATABLE}\nIts state here would not be what it was. To stop here regardless, add --anyway.")
         raise click.exceptions.Exit(1)

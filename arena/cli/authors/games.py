@@ -1,5 +1,3 @@
-"""The games command."""
-
 import click
 
 from arena.cli.common import format_option, show, warn

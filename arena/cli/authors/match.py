@@ -1,5 +1,3 @@
-"""The match command."""
-
 from pathlib import Path
 
 import click

@@ -1,1 +1,1 @@
-"""Commands for those who run a tournament."""
+"""Commands for organisers of tournaments."""

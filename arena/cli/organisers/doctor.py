@@ -1,8 +1,6 @@
-"""The doctor command."""
-
 import click
 
-from arena.cli.common import format_option, print_json, say
+from arena.cli.common import format_option, show
 from arena.limits import Isolation
 from arena.text import counted
 
@@ -13,7 +11,7 @@ from arena.text import counted
 def doctor(isolation: Isolation | None, form: str) -> None:
     """Try the sandbox on this machine, and say what it stops.
 
-    A bot attempts each forbidden thing on decoys that are made for the purpose. The exit status is 1 if any
+    A bot attempts each forbidden action on temporary decoys. The exit status is 1 if any
     attempt gets through.
     """
     from arena.sandbox.isolation import choose, why_not
@@ -27,16 +25,14 @@ def doctor(isolation: Isolation | None, form: str) -> None:
         findings = examine(isolation)
     through = sum(not finding.blocked for finding in findings)
 
-    if form == "json":
-        checks = [finding._asdict() for finding in findings]
-        print_json({"isolation": isolation, "lacks": [lacks] if lacks else [], "checks": checks})
+    sandbox = f"No sandbox here: {lacks}." if lacks else "This machine supports the full sandbox."
+    lines = [f"Isolation: {isolation}. {sandbox}", "A bot tried to:"]
+    lines += [f"  {finding.name:<38}{'stopped' if finding.blocked else 'NOT STOPPED'}" for finding in findings]
+    if through or not findings:
+        what = counted(through, "attempt") if findings else "Anything"
+        lines.append(f"{what} got through. Run only bots that you trust.")
     else:
-        say(f"Isolation: {isolation}. " + (f"No sandbox here: {lacks}." if lacks else "This machine lacks nothing."))
-        say("A bot tried to:")
-        for finding in findings:
-            say(f"  {finding.name:<38}{'stopped' if finding.blocked else 'NOT STOPPED'}")
-        if through or not findings:
-            say(f"{counted(through, 'attempt') if findings else 'Anything'} got through. Run only bots that you trust.")
-        else:
-            say(f"All {len(findings)} attempts were stopped.")
+        lines.append(f"All {len(findings)} attempts were stopped.")
+    checks = [finding._asdict() for finding in findings]
+    show(form, {"isolation": isolation, "lacks": [lacks] if lacks else [], "checks": checks}, lines)
     click.get_current_context().exit(1 if through or not findings else 0)

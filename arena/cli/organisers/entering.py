@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, command_line, format_option, print_json, remark, say, seat_factory, warn
+from arena.cli.common import PATH, command_line, format_option, remark, seat_factory, show, warn
 from arena.errors import InputError
 from arena.text import counted
 
@@ -20,14 +20,11 @@ def init(folder: Path, form: str) -> None:
     from arena.config.samples import write_samples
 
     written, kept = write_samples(folder)
-    if form == "json":
-        print_json({"written": list(map(str, written)), "kept": list(map(str, kept))})
-        return
-    for path in written:
-        say(f"Wrote {path}")
+    lines = [f"Wrote {path}" for path in written]
     if kept:
-        say(f"Left alone: {counted(len(kept), 'file')} already there.")
-    say(f"Next: {command_line('run', folder / 'configs' / 'gofish.yaml')}")
+        lines.append(f"Left alone: {counted(len(kept), 'file')} already there.")
+    lines.append(f"Next: {command_line('run', folder / 'configs' / 'gofish.yaml')}")
+    show(form, {"written": list(map(str, written)), "kept": list(map(str, kept))}, lines)
 
 
 @click.command()
@@ -57,7 +54,7 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
         with seat_factory(None) as factory:
             game, isolation = declared_game(factory, lineup), factory.isolation
         if game is None:
-            raise InputError(f"{bot} names no one game, so say which config to enter it in: arena submit BOT CONFIG")
+            raise InputError(f"{bot} is not for one game, so say which config to enter it in: arena submit BOT CONFIG")
         config_path = Path("configs", f"{game.name}.yaml")
         if not config_path.exists():
             raise InputError(f"there is no {config_path} here; name a config, or run `arena init` to get one")
@@ -72,11 +69,9 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     if problems:
         warn(f"{name} has {counted(len(problems), 'problem')}, and each fault will lose it a round.")
         remark("\n".join([*checks.problem_lines(problems, files), ""]))
-    if form == "json":
-        entries = [checks.problem_entry(problem, files) for problem in problems]
-        print_json({"name": name, "path": str(target), "config": str(config_path), "problems": entries})
-    else:
-        say(f"Submitted {name} as {target}\nNext: {command_line('run', config_path)}")
+    entries = [checks.problem_entry(problem, files) for problem in problems]
+    document = {"name": name, "path": str(target), "config": str(config_path), "problems": entries}
+    show(form, document, [f"Submitted {name} as {target}", f"Next: {command_line('run', config_path)}"])
 
 
 @click.command()
@@ -92,9 +87,9 @@ def withdraw(name: str, config_path: Path, form: str) -> None:
     from arena.config.config_file import read_config
     from arena.ladder import submissions
 
-    places = submissions.withdraw(read_config(config_path), clean_name(name))
-    if form == "json":
-        print_json({"name": name, "moved_to": list(map(str, places))})
-    else:
-        say(f"Withdrew {name}; its files are now at {' and '.join(map(str, places))}")
-        say(f"Next, to update the leaderboard: {command_line('run', config_path)}")
+    places = [str(path) for path in submissions.withdraw(read_config(config_path), clean_name(name))]
+    lines = [
+        f"Withdrew {name}; its files are now at {' and '.join(places)}",
+        f"Next, to update the leaderboard: {command_line('run', config_path)}",
+    ]
+    show(form, {"name": name, "moved_to": places}, lines)

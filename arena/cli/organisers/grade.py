@@ -1,5 +1,3 @@
-"""The grade command."""
-
 from pathlib import Path
 
 import click

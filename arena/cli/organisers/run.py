@@ -1,5 +1,3 @@
-"""The run command."""
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,8 +7,7 @@ from arena.cli.common import PATH, command_line, format_option, print_json, rema
 from arena.text import counted
 
 if TYPE_CHECKING:
-    from arena.config.config_file import Config
-    from arena.tournament.running.run import Flags, Run
+    from arena.tournament.running.run import Run
 
 
 @click.command()
@@ -19,8 +16,8 @@ if TYPE_CHECKING:
 @click.option("--out", type=PATH, metavar="DIR", help="The results folder, in place of the config's.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster that has this scheduler.")
 @click.option("--dry-run", is_flag=True, help="Say what is missing, and estimate its time and disk. Store nothing.")
-@click.option("--redo-faults", is_flag=True, help="Play again the sets that had faults.")
-@click.option("--new-deals", is_flag=True, help="Draw a new secret, and so play every set afresh.")
+@click.option("--redo-faults", is_flag=True, help="Play the sets that had faults again.")
+@click.option("--new-deals", is_flag=True, help="Draw a new secret, and play every set again with new deals.")
 @format_option("table", "json")
 def run(
     config_path: Path,
@@ -32,17 +29,21 @@ def run(
     new_deals: bool,
     form: str,
 ) -> None:
-    """Play what a tournament still lacks, and show its leaderboard."""
+    """Play a tournament's missing matches, and show its leaderboard."""
     begun = False
     try:
         from arena.config.config_file import read_config
+        from arena.reports import dry_run as dry_run_view
         from arena.reports.output.terminal import ProgressReporter
+        from arena.tournament.running.dry_run import estimate
         from arena.tournament.running.run import PLAYING, Flags, run_tournament
 
         config, flags = read_config(config_path), Flags(workers, scheduler, redo_faults, new_deals)
         config = config._replace(out=out or config.out)
         if dry_run:
-            _show_dry_run(config, flags, form)
+            with ProgressReporter() as reporter:
+                cost = estimate(config, reporter, flags)
+            show(form, dry_run_view.document(cost), dry_run_view.lines(cost))
             return
         with ProgressReporter() as reporter:
             try:
@@ -52,9 +53,13 @@ def run(
         _show_run(result, config.out, out or config_path, form)
     except KeyboardInterrupt:
         if not dry_run:
-            again = ["--out", out] * bool(out) + ["--scheduler", scheduler] * bool(scheduler)
-            # A second new secret would discard what was played.
-            again += ["--redo-faults"] * redo_faults + ["--new-deals"] * (new_deals and not begun)
+            again = ["--out", str(out)] if out else []
+            if scheduler:
+                again += ["--scheduler", scheduler]
+            if redo_faults:
+                again.append("--redo-faults")
+            if new_deals and not begun:  # a second new secret would discard what was played
+                again.append("--new-deals")
             remark(f"\nStopped. The finished sets are kept. To go on: {command_line('run', config_path, *again)}")
         raise
 
@@ -74,13 +79,3 @@ def _show_run(result: "Run", folder: Path, target: Path, form: str) -> None:
         say(f"To stop in a debugger at the first: {command_line('debug', target)}")
     else:
         say(f"Next, to watch a round: {command_line('replay', target, '--round', 0)}")
-
-
-def _show_dry_run(config: "Config", flags: "Flags", form: str) -> None:
-    from arena.reports import dry_run as view
-    from arena.reports.output.terminal import ProgressReporter
-    from arena.tournament.running.dry_run import estimate
-
-    with ProgressReporter() as reporter:
-        result = estimate(config, reporter, flags)
-    show(form, view.document(result), view.lines(result))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, format_option, print_json, remark, say, show, warn
+from arena.cli.common import PATH, format_option, remark, show, warn
 from arena.text import listed, one_line
 
 
@@ -31,12 +31,10 @@ def issue(names: tuple[str, ...], config_path: Path, form: str) -> None:
     issued = tokens.issue(config.out, authors)
     for name in entered.intersection(authors):
         warn(f"a bot named {name} is entered already, and this token can replace it")
-    if form == "json":
-        print_json([{"name": name, "token": secret} for name, secret in issued.items()])
-        return
-    for name, secret in issued.items():
-        say(f"{secret}  {name}")
-    remark("Give each author their own. Only a hash is kept, so a token cannot be shown again.")
+    document = [{"name": name, "token": secret} for name, secret in issued.items()]
+    show(form, document, [f"{secret}  {name}" for name, secret in issued.items()])
+    if form == "text":
+        remark("Give each author their own. Only a hash is kept, so a token cannot be shown again.")
 
 
 @token.command()
@@ -63,8 +61,5 @@ def list_authors(config_path: Path, form: str) -> None:
     from arena.tournament.results.targets import results_folder
 
     authors = tokens.authors(results_folder(config_path))
-    show(
-        form,
-        [{"name": name, "issued": time} for name, time in authors.items()],
-        ["\n".join(one_line(f"{time}  {name}") for name, time in authors.items()) or "No token has been issued."],
-    )
+    lines = [one_line(f"{time}  {name}") for name, time in authors.items()] or ["No token has been issued."]
+    show(form, [{"name": name, "issued": time} for name, time in authors.items()], lines)

@@ -27,7 +27,7 @@ def leaderboard(target: Path, every_pair: bool, form: str) -> None:
         print_json(view.document(standings))
     else:
         text = (view.as_csv if form == "csv" else view.as_markdown)(standings, every_pair)
-        # Without a byte-order mark, Excel misreads all but ASCII.
+        # Without a byte-order mark, Excel misreads non-ASCII text.
         click.echo(text.encode("utf-8-sig" if form == "csv" and not text.isascii() else "utf-8"), nl=False)
 
 
@@ -86,8 +86,8 @@ def replay(
     from arena.tournament.results.histories import read_histories
     from arena.tournament.results.targets import is_log, logged_match, results_folder
 
-    if recorded := read_histories(target):
-        print_histories(recorded, match_id, form, only_round, seat)
+    if histories := read_histories(target):
+        print_histories(histories, match_id, form, only_round, seat)
         return
     if is_log(target):
         print_match(logged_match(target, match_id, game_files), form, only_round, seat)

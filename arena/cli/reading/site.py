@@ -1,10 +1,8 @@
-"""The site command."""
-
 from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, Amount, format_option, print_json, say, show_output_option
+from arena.cli.common import PATH, Amount, format_option, show, show_output_option
 from arena.text import counted
 
 
@@ -37,11 +35,8 @@ def site(targets: tuple[Path, ...], out: Path, max_mb: float, show_output: bool,
         built = build(tournaments, round(max_mb * 1e6), show_output, reporter)
     write_folder(out, built.files)
     size = sum(map(len, built.files.values()))
-    if form == "json":
-        facts = {"files": len(built.files), "bytes": size, "replays": built.replays, "matches": built.matches}
-        print_json({"index": str(out / "index.html")} | facts)
-        return
+    facts = {"files": len(built.files), "bytes": size, "replays": built.replays, "matches": built.matches}
     replays = f"{built.replays:,} of {counted(built.matches, 'match', 'matches')}"
     advice = "; --max-mb makes room for more" if built.replays < built.matches else ""
-    say(f"Wrote {counted(len(built.files), 'file')} ({size / 1e6:,.1f} MB), with replays of {replays}{advice}.")
-    say(f"Open {out / 'index.html'}")
+    wrote = f"Wrote {counted(len(built.files), 'file')} ({size / 1e6:,.1f} MB), with replays of {replays}{advice}."
+    show(form, {"index": str(out / "index.html")} | facts, [wrote, f"Open {out / 'index.html'}"])

@@ -1,5 +1,3 @@
-"""The stats command."""
-
 import contextlib
 import math
 import tempfile

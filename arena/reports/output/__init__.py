@@ -1,1 +1,1 @@
-"""Writing to a terminal, a table format or a folder, so that users' text stays text."""
+"""Output to a terminal, a table format or a folder, with users' text escaped."""

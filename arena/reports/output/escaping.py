@@ -1,4 +1,4 @@
-"""Tables as Markdown, HTML and CSV, in which users' text stays text."""
+"""Tables as Markdown, HTML and CSV, with users' text escaped."""
 
 import csv
 import html
@@ -11,7 +11,7 @@ from arena.text import one_line
 
 
 def markdown_text(text: str) -> str:
-    """An underscore inside a word means nothing to Markdown, so it is left."""
+    """Escape text for Markdown. An underscore inside a word has no meaning there, so it is not escaped."""
     text = re.sub(r"[\\`*\[\]|~$]|^#(?=#* )|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
@@ -45,5 +45,5 @@ def _cell(value: object) -> object:
     """Text that a spreadsheet will not run as a formula."""
     if not isinstance(value, str):
         return value
-    # Where lists are parted by semicolons, a spreadsheet starts a new cell after one.
+    # In locales whose list separator is a semicolon, a spreadsheet starts a new cell after one.
     return re.sub(r"""(^|;)(?=[\s"]*[-+=@])""", r"\1'", one_line(value))

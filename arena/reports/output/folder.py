@@ -1,4 +1,4 @@
-"""Writing a folder of generated files. It lists them there, and touches no file that is unlisted or was edited."""
+"""Writing a folder of generated files. A list of them is kept there, and unlisted or edited files are never touched."""
 
 import contextlib
 import hashlib
@@ -15,7 +15,7 @@ _MAX_LIST_BYTES = 256 * 2**20
 
 
 def require_room(folder: Path, paths: Iterable[str]) -> dict[str, str]:
-    """The hashes of the files that are here as they were written. Raises InputError if another is in the way."""
+    """Return the hashes of the generated files that are unchanged. Raises InputError if another file is in the way."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, not a folder")
     if (folder / FILENAME).exists():
@@ -38,7 +38,7 @@ def require_room(folder: Path, paths: Iterable[str]) -> dict[str, str]:
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     old, new = require_room(folder, files), {path: _digest(content) for path, content in files.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    _write_list(folder, {*old.items(), *new.items()})  # first, so that an interruption leaves no stray
+    _write_list(folder, {*old.items(), *new.items()})  # first, so that an interruption leaves no unlisted file
     for path, content in files.items():
         if old.get(path) != new[path]:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -60,5 +60,5 @@ def _digest(content: bytes) -> str:
 
 
 def _lies_at(root: Path, path: str) -> bool:
-    """Whether a path leads where it seems to: through no link, and not out of the folder."""
+    """Whether a path stays inside `root` and passes through no symbolic link."""
     return os.path.realpath(root / path) == f"{root}{os.sep}{path.replace('/', os.sep)}"

@@ -28,7 +28,7 @@ def console(stderr: bool = False) -> Console:
 
 
 def show_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> None:
-    """No figure is ever cut. On a terminal that is too narrow, long names lose their middles."""
+    """Print a table. Numbers are never cut; on a narrow terminal, long names are shortened in the middle."""
     out = console()
     table = aligned(columns, rows)
     excess = cell_len("  ".join(table[0])) - out.width
@@ -68,7 +68,7 @@ def warn(message: str) -> None:
 
 
 class ProgressReporter(Reporter):
-    """A bar on a terminal; elsewhere, a line now and then."""
+    """Shows a progress bar on a terminal, and otherwise prints a line every few seconds."""
 
     def __init__(self) -> None:
         self._console = console(stderr=True)
@@ -88,7 +88,7 @@ class ProgressReporter(Reporter):
                 MofNCompleteColumn(),
                 TimeRemainingColumn(),
             )
-            # No thread of its own to redraw it, because workers are forked while it is up.
+            # No refresh thread, because workers are forked while the bar is shown.
             self._bar = Progress(
                 *columns,
                 console=self._console,

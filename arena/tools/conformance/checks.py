@@ -1,4 +1,4 @@
-"""The checks that every game must pass, built in or not."""
+"""Playing a game many times to check its rules, whether it is built in or a plug-in."""
 
 import contextlib
 import itertools
@@ -36,40 +36,37 @@ CHECKS = {
     "log": "Logs replay",
     "error": "The rules raise no exception",
 }
-"""By the kind of problem that each finds."""
+"""The title of each check, by the kind of problem that it finds."""
 
-_TURNS = 1_500
-"""In all, shared between the tables; but each table gets a round of every style."""
+_TURNS = 1_500  # total for all tables; each table still gets one round of every style
 _MAX_ROUNDS = 300
-_TURNS_LOOKED_AT = 300
-"""Of one round."""
+_TURNS_LOOKED_AT = 300  # per round
 _MATCH = 3
 _STUCK_SECONDS = 5
 _ABSURD = 10**15
 
 
 class Conformance:
-    """`problems` has the first of each kind."""
+    """Runs all checks when created. `problems` holds the first problem of each kind."""
 
     def __init__(self, tables: Sequence[Terms]) -> None:
         self.problems: dict[str, str] = {}
         self.rounds = self.turns = self.twins = 0
         self._rng = random.Random(0)
         self._seen: dict[Action, None] = {}
-        self._unlisted = {True: 0, False: 0}
-        """How many actions that were not listed were accepted, and refused."""
+        self._unlisted_accepted = self._unlisted_refused = 0  # actions tried that were not in `obs.legal`
         for terms in tables:
             self._terms = terms
             self._check_table(self.turns + _TURNS // len(tables))
         if not self.problems:
             with self._noting():
                 check_other_process(self._terms)
-        if self._unlisted[True] > 10 and not self._unlisted[False]:
+        if self._unlisted_accepted > 10 and not self._unlisted_refused:
             self.problems.setdefault("accepted", "every action is accepted, listed or not; see `objection`")
 
     @property
     def finished(self) -> bool:
-        """Whether rounds could be played through, so that every check had its turn."""
+        """Whether rounds could be played through, so that every check was run."""
         return self.rounds > 0 and not self.problems.keys() & {"endless", "refused", "random", "types", "error"}
 
     def _check_table(self, until_turns: int) -> None:
@@ -82,7 +79,7 @@ class Conformance:
                 actions = self._play(rehearsal, style)
             if actions is not None:
                 self.rounds, self.turns = self.rounds + 1, self.turns + len(actions) + 1
-            if actions is not None and "types" not in self.problems:  # a list that changes later looks like any flaw
+            if actions is not None and "types" not in self.problems:  # mutable values would cause false alarms
                 with self._noting():
                     self._probe(rehearsal, actions)
                 with self._noting():
@@ -96,7 +93,7 @@ class Conformance:
                 check_log(self._terms)
 
     def _play(self, rehearsal: Rehearsal, style: str) -> list[Action] | None:
-        """A round's actions; None if the match was over."""
+        """Play a round and return its actions, or None if the match was already over."""
         game, generators = self._terms.game, _generators()
         state = rehearsal.deal()
         if state is None:
@@ -121,12 +118,12 @@ class Conformance:
             raise Flaw("endless", f"a round is still going after {game.max_turns:,} turns, the last {actions[-1]!r}")
         require_sound_ending(game, state, len(rehearsal.earlier))
 
-        cure = "take all chance from `shuffle`, and keep all state in the round"
+        advice = "take all chance from `shuffle`, and keep all state in the round"
         if _generators() != generators:
-            raise Flaw("random", f"the rules use a global random generator; {cure}")
+            raise Flaw("random", f"the rules use a global random generator; {advice}")
         again = [(one.observe() if one.turn is not None else one.seen(None)) for one in rehearsal.steps(actions)]
         if "types" not in self.problems and (again[: len(course)] != course or again[-1] != state.seen(None)):
-            raise Flaw("random", f"the same deal and actions went differently a second time; {cure}")
+            raise Flaw("random", f"the same deal and actions went differently a second time; {advice}")
         return actions
 
     def _probe(self, rehearsal: Rehearsal, actions: list[Action]) -> None:
@@ -145,11 +142,11 @@ class Conformance:
                 try:
                     state.apply(action)
                 except IllegalAction:
-                    self._unlisted[False] += 1
+                    self._unlisted_refused += 1
                     if (state.observe(), state.scene(None)) != before:
                         raise Flaw("accepted", f"{action!r} was refused, but it changed the round") from None
                     continue
-                self._unlisted[True] += 1
+                self._unlisted_accepted += 1
                 if action in absurd:
                     raise Flaw("accepted", f"{action!r} is accepted; see `objection`")
                 state = rehearsal.after(actions[:turn])

@@ -1,4 +1,4 @@
-"""Whether what a game makes can be sent to a bot, drawn and logged. Each check raises Flaw."""
+"""Checks that a game's values can be sent to a bot, drawn and logged. Each check raises Flaw."""
 
 import itertools
 import time
@@ -30,7 +30,8 @@ def check_wire(game: AnyGame, obs: Observation) -> None:
 
 def check_drawing(game: AnyGame, state: Round, whole: bool) -> None:
     owners = (None, *range(state.seats))
-    for viewer in owners if whole else (None, state.turn):
+    viewers = owners if whole else (None, state.turn)
+    for viewer in viewers:
         scene = state.scene(viewer)
         if not (
             isinstance(scene, Scene)
@@ -53,7 +54,7 @@ def check_drawing(game: AnyGame, state: Round, whole: bool) -> None:
 
 
 def check_log(terms: Terms) -> None:
-    """A whole match, unless it is very slow, since rules may depend on the round's number."""
+    """Check that a log replays. Rules may depend on the round's number, so play a whole match unless it is slow."""
     seats, deadline = range(terms.seats), time.process_time() + _MATCH_SECONDS
     match, deals = Match(terms, {seat: SparringSeat("random", seat) for seat in seats}), Deals(b"log")
     while match.deal(deals) and time.process_time() < deadline:

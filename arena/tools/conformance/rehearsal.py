@@ -1,5 +1,6 @@
 """Rounds that can be dealt and played again exactly, for testing a game's rules."""
 
+import itertools
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from arena.games import Action, Round
 from arena.terms import Terms
 
 Tamper = Callable[[int, list[Any]], object]
-"""May change the order that a round's shuffle gave, given how many came before it."""
+"""May change the result of a shuffle in place. It gets the shuffle's number within the round, and the order."""
 
 
 class Flaw(Exception):
@@ -22,8 +23,7 @@ class Flaw(Exception):
 class Rehearsal(NamedTuple):
     terms: Terms
     seed: int
-    earlier: tuple[Sequence[Action], ...] = ()
-    """The actions of the match's rounds before this one."""
+    earlier: tuple[Sequence[Action], ...] = ()  # the actions of the earlier rounds of the match
 
     def deal(self, tamper: Tamper | None = None) -> Round | None:
         state = None
@@ -46,11 +46,10 @@ class Rehearsal(NamedTuple):
             yield state
 
     def after(self, actions: Sequence[Action]) -> Round:
-        *_, state = self.steps(actions)
-        return state
+        return list(self.steps(actions))[-1]
 
     def _start(self, number: int, previous: Round | None, tamper: Tamper | None) -> Round | None:
-        counts = iter(range(10**9))
+        counts = itertools.count()
 
         def shuffle(cards: Iterable[Any]) -> tuple[Any, ...]:
             order, count = list(cards), next(counts)

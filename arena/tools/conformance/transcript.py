@@ -1,4 +1,4 @@
-"""Whether a game goes the same way in another process, where strings hash differently and sets have another order."""
+"""Checks that a game plays the same in another process, where string hashes and set order differ."""
 
 import hashlib
 import os
@@ -17,7 +17,6 @@ _BOOT = "import sys; sys.path.insert(0, sys.argv[1]); from arena.tools.conforman
 
 
 def check_other_process(terms: Terms) -> None:
-    """Raises Flaw."""
     theirs = subprocess.run(
         [sys.executable, "-P", "-c", _BOOT, os.path.dirname(arena.__path__[0])],
         input=msgspec.json.encode(terms),

@@ -1,4 +1,4 @@
-"""Looking for leaks in any game: twin rounds differ only in cards that a seat has not seen, and must look alike to it.
+"""Finding card leaks: twin rounds differ only in cards that a seat has not seen, and must look the same to that seat.
 
 A seat has seen the cards that were face up in its scenes, and those that the round declared with `reveal`,
 until they are shuffled again.
@@ -15,7 +15,7 @@ from arena.games import Action, Event, Observation, RoundEnded, Scene, Value, sp
 from arena.tools.conformance.rehearsal import Flaw, Rehearsal
 
 _TWINS = 6
-_CURE = "If the rules mean to give that away, show the cards in the scene, or call self.reveal(cards)"
+_ADVICE = "If the rules mean to give that away, show the cards in the scene, or call self.reveal(cards)"
 _UNTOLD = "No event told it so: use face_up=viewer in (None, seat)"
 
 
@@ -25,16 +25,17 @@ class _View(NamedTuple):
     obs: Observation | None
     turn: int | None
     known: frozenset[Any]
-    shuffles: list[list[Any]]
-    """Those that this step made."""
+    shuffles: list[list[Any]]  # the shuffles made in this step
 
 
 def check_secrecy(rehearsal: Rehearsal, actions: Sequence[Action], viewer: int, rng: random.Random) -> int:
     """Raises Flaw. Returns the number of moments at which twins were compared."""
     original = list(_views(rehearsal, actions, viewer, None))
     shuffles = [(step, cards) for step, view in enumerate(original) for cards in view.shuffles]
+    if not shuffles:
+        return 0
     compared = 0
-    for which in sorted({0, rng.randrange(len(shuffles)), len(shuffles) - 1}) if shuffles else ():
+    for which in sorted({0, rng.randrange(len(shuffles)), len(shuffles) - 1}):
         step, cards = shuffles[which]
         in_hands = _face_up(rehearsal.after(actions[:step]).scene(None))
         for attempt in range(_TWINS):
@@ -56,14 +57,14 @@ def check_secrecy(rehearsal: Rehearsal, actions: Sequence[Action], viewer: int, 
 
 
 def _compare(original: list[_View], twin: Iterator[_View], first: int, moved: set[Any], viewer: int) -> int:
-    """From the step of the shuffle that differs, until the viewer sees a card that it moved."""
+    """Compare views from the step of the changed shuffle until the viewer sees a card that was moved."""
     compared = 0
     for step, (one, other) in islice(enumerate(zip(original, twin, strict=False)), first, None):
         if moved & (one.known | other.known):
             break
         if difference := _difference(one, other):
             when = f"after turn {step - 1}" if step else "at the deal"
-            raise Flaw("leak", f"seat {viewer} can tell hidden cards apart {when}: {difference}. {_CURE}")
+            raise Flaw("leak", f"seat {viewer} can tell hidden cards apart {when}: {difference}. {_ADVICE}")
         compared += 1
     return compared
 
@@ -101,12 +102,14 @@ def _face_up(scene: Scene) -> set[Any]:
 
 def _leaves(value: object) -> Iterator[object]:
     yield value
-    for part in astuple(value) if isinstance(value, Value) else value if isinstance(value, tuple) else ():
-        yield from _leaves(part)
+    parts = astuple(value) if isinstance(value, Value) else value
+    if isinstance(parts, tuple):
+        for part in parts:
+            yield from _leaves(part)
 
 
 def _difference(one: _View, other: _View) -> str | None:
-    """Payoffs, and the counters at the end, may depend on cards that are never shown."""
+    """Describe how two views differ. Payoffs and final counters are ignored: they may depend on hidden cards."""
     if one.events != other.events:
         told = ([event for event in view.events if not isinstance(event, RoundEnded)] for view in (one, other))
         for a, b in zip(*([*events, "nothing"] for events in told), strict=False):

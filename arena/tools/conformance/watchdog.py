@@ -8,18 +8,18 @@ from collections.abc import Iterator
 
 
 class Stuck(BaseException):
-    """The code has had the processor for too long."""
+    """The code has used too much CPU time."""
 
 
 @contextlib.contextmanager
 def watchdog(seconds: float) -> Iterator[None]:
-    def bark(*_: object) -> None:
+    def interrupt(*_: object) -> None:
         raise Stuck
 
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
-    handler = signal.signal(signal.SIGVTALRM, bark)
+    handler = signal.signal(signal.SIGVTALRM, interrupt)
     outer, _ = signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
         yield

@@ -1,1 +1,1 @@
-"""The store, and all that is worked out from it."""
+"""The results store, and the standings and statistics computed from it."""

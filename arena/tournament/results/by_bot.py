@@ -1,4 +1,4 @@
-"""A tournament's matches as each bot took part in them."""
+"""A tournament's matches, grouped by bot."""
 
 import heapq
 from collections import defaultdict
@@ -27,7 +27,7 @@ class Notable(NamedTuple):
 
 
 def appearances_by_bot(standings: Standings, sets: Iterable[StoredSet]) -> dict[str, list[Appearance]]:
-    """Bots are best first."""
+    """Each bot's matches, with the bots in rank order."""
     appearances: dict[str, list[Appearance]] = {row.name: [] for row in standings.rows}
     for spec, _, tally in sets:
         for match in tally.matches:
@@ -38,7 +38,7 @@ def appearances_by_bot(standings: Standings, sets: Iterable[StoredSet]) -> dict[
 
 
 def by_opponent(appearances: dict[str, list[Appearance]], name: str) -> dict[str, list[Appearance]]:
-    """Opponents are best first."""
+    """One bot's matches by opponent, with the opponents in rank order."""
     found = defaultdict(list)
     for appearance in appearances[name]:
         for other in appearance.names:
@@ -47,7 +47,7 @@ def by_opponent(appearances: dict[str, list[Appearance]], name: str) -> dict[str
 
 
 def notable_rounds(appearances: list[Appearance]) -> tuple[list[Notable], list[Notable]]:
-    """The best and the worst, each from a different match. A forfeited match was partly the referee's play."""
+    """The best and worst rounds, each from a different match. Avoids forfeited matches, which the referee finished."""
     own = [one for one in appearances if one.seat not in one.match.forfeits] or appearances
 
     def top(pick: Callable[..., list[Appearance]], at: int) -> list[Notable]:

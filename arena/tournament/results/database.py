@@ -52,7 +52,7 @@ def for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
     except OSError as error:
         raise InputError(f"the results folder {folder} cannot be made: {error.strerror}") from None
     with explained(path), contextlib.closing(_connect(path, "rwc")) as connection:
-        _is_blank(connection, path)  # a store that is not ours to touch is refused before any file is made
+        _is_blank(connection, path)  # refuse a foreign or newer database before creating any file
         with _only_run(folder):
             if _is_blank(connection, path):
                 connection.executescript(_SCHEMA)
@@ -97,7 +97,7 @@ def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
 
 @contextlib.contextmanager
 def _only_run(folder: Path) -> Iterator[None]:
-    """SQLite's file lock serves as ours: it works on every system, ends with the process, and is not inherited."""
+    """Allow one run at a time. SQLite's lock works on every system, ends with the process, and is not inherited."""
     with contextlib.closing(sqlite3.connect(folder / _LOCK, timeout=0)) as lock:
         try:
             lock.execute("PRAGMA journal_mode = OFF")

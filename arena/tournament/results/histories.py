@@ -1,4 +1,4 @@
-"""Files of rounds that were played elsewhere, in a game's own notation."""
+"""Hand history files: rounds that were played elsewhere, in a game's own notation such as PHH."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +31,7 @@ def read_histories(path: Path) -> HistoryFile | None:
 
 
 def history_files(folder: Path) -> list[Path]:
-    """The files in a notation that lie in a folder, unless it is a results folder."""
+    """The hand history files in a folder. A results folder has none."""
     if not folder.is_dir() or (folder / FILENAME).exists():
         return []
     notations = filter(None, (parts_of(game).notation() for game in map(find_game, BUILT_IN)))

@@ -1,6 +1,6 @@
 """Stored sets, scored as a plan asks.
 
-`score` is no part of a set's identity, so a set that was played under `raw` gets its luck measured from its logs.
+`score` is not part of a set's identity, so a set that was played under `raw` gets its luck measured from its logs.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from arena.tournament.tally import Tally, tally_set
 
 
 def scored_sets(results: Store, plan: Plan, keep: bool = False) -> Iterator[StoredSet]:
-    """With `keep`, what had to be measured is stored."""
+    """Yield the sets that count, measuring luck where it is missing. With `keep`, store the new measurements."""
     adjusting = plan.terms.luck_meter() is not None
     for stored in results.counted(plan):
         if adjusting and stored.tally.adjusted is None:
@@ -27,7 +27,7 @@ def scored_sets(results: Store, plan: Plan, keep: bool = False) -> Iterator[Stor
 
 
 def tally_again(tally: Tally, logs: Sequence[Log], with_luck: bool) -> Tally:
-    """A set's tally from its logs alone."""
+    """Recompute a set's tally from its logs."""
     meter = terms_of(logs[0]).luck_meter() if with_luck else None
     if meter:
         for rotation, log in enumerate(logs):

@@ -1,4 +1,4 @@
-"""From the finished sets of a plan to its leaderboard."""
+"""Computing the leaderboard from the finished sets of a plan."""
 
 import math
 from collections import defaultdict
@@ -19,11 +19,11 @@ from arena.tournament.results.store import StoredSet
 from arena.tournament.schedule import count_sets
 
 OUT_OF_REACH = 1_000
-"""A gap that would take this many times the play so far is too small to estimate anything from."""
+"""If settling a gap needs this many times the play so far, no estimate is given."""
 
 
 class Row(Struct):
-    """One bot's line. What is unknown is None."""
+    """One bot's row of the leaderboard. Unknown values are None."""
 
     name: str
     rank: int | None = None
@@ -39,31 +39,26 @@ class Row(Struct):
     payoff_high: float | None = None
     faults: int = 0
     forfeits: int = 0
-    reference: bool = False
-    """Whether it is one of a gauntlet's reference bots."""
+    reference: bool = False  # one of a gauntlet's reference bots
 
 
 class CloseTop(Struct):
-    """First place is not settled."""
+    """The bots that cannot yet be told apart for first place."""
 
     bots: list[str]
-    more_sets: int | None
-    """About how many more at each table would settle it; None if they are too level to tell."""
+    more_sets: int | None  # estimated extra sets per table to settle it; None if the gap is too small
 
 
 class Standings(Struct):
     plan: Plan
-    rows: list[Row]
-    """Best first. So are the rows and columns of `pairs`."""
+    rows: list[Row]  # best first, like the rows and columns of `pairs`
     pairs: HeadToHead
     sets_played: int
     sets_planned: int
     close_top: CloseTop | None
     cycles: list[list[str]]
-    groups: list[list[str]]
-    """Groups of bots that never met; empty if all are linked."""
-    identical: list[list[str]]
-    """Groups of bots whose files are the same."""
+    groups: list[list[str]]  # groups of bots that never met each other; empty if all are connected
+    identical: list[list[str]]  # groups of bots whose files are the same
 
 
 def standings_of(plan: Plan, sets: Iterable[StoredSet]) -> Standings:
@@ -95,7 +90,8 @@ def standings_of(plan: Plan, sets: Iterable[StoredSet]) -> Standings:
     rings, linked = (
         [[rows[bot].name for bot in one] for one in found] for found in (cycles(pairs.beats), groups(pairs.met))
     )
-    return Standings(plan, rows, pairs, played, planned, close_top, rings, linked * (len(linked) > 1), _identical(plan))
+    separate = linked if len(linked) > 1 else []
+    return Standings(plan, rows, pairs, played, planned, close_top, rings, separate, _identical(plan))
 
 
 def _gather(plan: Plan, sets: Iterable[StoredSet], rows: list[Row]) -> tuple[Results, list[list[SetPayoff]], int]:
@@ -152,5 +148,5 @@ def _identical(plan: Plan) -> list[list[str]]:
 
 
 def _tidy(value: float) -> float:
-    """Without the last digits, which differ between machines, and without a negative zero."""
+    """Round off the last digits, which differ between machines, and turn -0.0 into 0.0."""
     return round(value, 6) + 0.0

@@ -13,6 +13,7 @@ from arena.games.core.base import parts_of
 from arena.games.core.parts import Measure, Occurrence, Rate
 from arena.referee.log import Log, game_of
 from arena.referee.replay import moments
+from arena.terms import Score
 from arena.tournament.results.standings import Standings
 from arena.tournament.results.store import Store, StoredSet
 
@@ -25,13 +26,10 @@ _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "e
 class Figure(NamedTuple):
     title: str
     kind: Literal["bars", "stacked", "histogram", "lines"]
-    columns: list[str]
-    """The first holds labels. For lines they are the line's name, x and y."""
+    columns: list[str]  # the first column holds labels; for "lines" the columns are name, x and y
     rows: list[tuple[str, list[float]]]
-    shares: bool = True
-    """Whether the values are parts of 1."""
-    bins: Sequence[tuple[int, int]] = ()
-    """In a histogram, the lowest and highest value of each row."""
+    shares: bool = True  # whether the values are fractions of 1
+    bins: Sequence[tuple[int, int]] = ()  # in a histogram, the lowest and highest value of each row
 
     @property
     def key(self) -> str:
@@ -41,12 +39,11 @@ class Figure(NamedTuple):
 class Statistics(NamedTuple):
     figures: list[Figure]
     rounds: int
-    examined: int
-    """How many of the rounds were replayed. Wins by bot and winnings count them all."""
+    examined: int  # rounds that were replayed; wins by bot and winnings use all rounds
 
 
 def statistics(results: Store, standings: Standings, sets: Sequence[StoredSet], most_rounds: int) -> Statistics:
-    """Past `most_rounds`, whole sets are drawn at random."""
+    """If there are more than `most_rounds` rounds, a random sample of whole sets is examined."""
     names = [row.name for row in standings.rows]
     counts = _Counts()
     for stored in random.Random(0).sample(sets, len(sets)):
@@ -81,9 +78,11 @@ class _Counts:
                 self._add(parts_of(game).measures(state), log.bots)
 
     def _add_places(self, payoffs: Sequence[int], first: int | None) -> None:
+        if first is None:
+            return
         best = max(payoffs)
-        for seat, payoff in enumerate(payoffs if first is not None else ()):
-            self._wins_by_place[(seat - (first or 0)) % len(payoffs)] += (payoff == best) / payoffs.count(best)
+        for seat, payoff in enumerate(payoffs):
+            self._wins_by_place[(seat - first) % len(payoffs)] += (payoff == best) / payoffs.count(best)
 
     def _add(self, measures: Iterable[Measure], names: Sequence[str]) -> None:
         for one in measures:
@@ -112,7 +111,7 @@ def _distribution(title: str, axis: str, counts: Counter[int]) -> Figure:
         return Figure(title, "bars", [axis, "share"], [(str(member), [counts[member] / total]) for member in type(low)])
     steps = (step * 10**power for power in range(20) for step in (1, 2, 5))
     width = next(width for width in steps if high // width - low // width < _MAX_BINS)
-    # Where values have both signs, a bin is centred on zero, so that small wins and losses are not torn apart.
+    # Where values have both signs, a bin is centred on zero, so that small wins and losses share a bin.
     shift = width // 2 if low < 0 < high else 0
     bins = Counter[int]()
     for value, times in counts.items():
@@ -132,11 +131,12 @@ def _wins(standings: Standings) -> Figure:
 
 
 def _winnings(standings: Standings, sets: Sequence[StoredSet]) -> Iterator[Figure]:
-    """Set by set, since luck is measured for a set as a whole."""
+    """Cumulative winnings with one point per set, since luck is measured for a whole set."""
     terms = standings.plan.terms
     if terms.rated_unit == "round":
         return
-    for score in ("raw", "adjusted") if terms.luck_meter() else ("raw",):
+    scores: list[Score] = ["raw", "adjusted"] if terms.luck_meter() else ["raw"]
+    for score in scores:
         lines: dict[str, list[list[float]]] = {row.name: [[0, 0]] for row in standings.rows}
         for spec, _, tally in sets:
             rounds = sum(match.rounds for match in tally.matches)

@@ -1,4 +1,4 @@
-"""What a results folder keeps. Only the parent process of a run writes here, and it deletes nothing."""
+"""Reading and writing a results folder. Only the parent process of a run writes here, and it deletes nothing."""
 
 import contextlib
 import sqlite3
@@ -49,7 +49,7 @@ class Store:
         self._path = folder / database.FILENAME
 
     def secret(self) -> bytes | None:
-        """The secret that was drawn. A config's `seed` takes its place."""
+        """The random secret behind the deals. A config's `seed` overrides it."""
         return self._meta("secret", bytes)  # type: ignore[no-any-return]
 
     def plan(self) -> Plan:
@@ -60,7 +60,7 @@ class Store:
         return plan
 
     def version(self) -> tuple[int, int]:
-        """It changes whenever what counts may have."""
+        """A value that changes whenever a set is added or the plan changes."""
         query = "SELECT (SELECT max(rowid) FROM sets), (SELECT CAST(value AS BLOB) FROM meta WHERE key = 'plan')"
         sets, plan = self._db.execute(query).fetchone()
         return sets or 0, int.from_bytes((plan or b"")[:4])  # the plan's checksum
@@ -81,7 +81,7 @@ class Store:
                 self._db.executemany("INSERT OR IGNORE INTO bot_files VALUES (?, ?, ?)", rows)
 
     def add(self, played: PlayedSet) -> None:
-        """A set is stored whole or not at all."""
+        """Store a set and its logs in one transaction."""
         ids = [match.id for match in played.tally.matches]
         with self._db:
             row = (played.spec.identity, played.attempt, _sealed(played.tally))
@@ -89,7 +89,7 @@ class Store:
             self._db.executemany("INSERT INTO matches VALUES (?, ?)", zip(ids, played.logs, strict=True))
 
     def amend(self, stored: StoredSet) -> None:
-        """Keep a tally that has gained its adjusted figures."""
+        """Update a tally after its luck-adjusted figures were computed."""
         with self._db:
             row = (_sealed(stored.tally), stored.spec.identity, stored.attempt)
             self._db.execute("UPDATE sets SET tally = ? WHERE identity = ? AND attempt = ?", row)
@@ -105,7 +105,7 @@ class Store:
         return filter(None, map(self.find, schedule(plan)))
 
     def every_tally(self) -> Iterator[Tally]:
-        """All that was ever played here, whether it still counts or not."""
+        """The tally of every stored set, including sets that no longer count."""
         last = 0
         query = "SELECT rowid, tally FROM sets WHERE rowid > ? ORDER BY rowid LIMIT 500"
         while rows := self._db.execute(query, (last,)).fetchall():  # in short reads, so that a run need not wait
@@ -139,10 +139,8 @@ class Store:
 
     def bot_files(self, digest: str) -> dict[str, bytes]:
         files = dict(self._db.execute("SELECT path, CAST(content AS BLOB) FROM bot_files WHERE digest = ?", (digest,)))
-        if (
-            not all(isinstance(name, str) and data is not None for name, data in files.items())
-            or content_hash(files) != digest
-        ):
+        readable = all(isinstance(name, str) and data is not None for name, data in files.items())
+        if not readable or content_hash(files) != digest:
             raise database.damaged(self._path, f"the files of the bot with hash {digest[:12]} are missing or changed")
         return files
 
@@ -157,7 +155,7 @@ class Store:
 
     def _unsealed(self, data: object, decoder: "msgspec.msgpack.Decoder[Any]") -> Any:
         if not isinstance(data, bytes) or zlib.crc32(data[4:]) != int.from_bytes(data[:4]):
-            raise database.damaged(self._path, "a record's checksum is wrong")
+            raise database.damaged(self._path, "a row's checksum is wrong")
         try:
             return decoder.decode(data[4:])
         except msgspec.DecodeError as error:
@@ -165,6 +163,6 @@ class Store:
 
 
 def _sealed(value: object) -> bytes:
-    """SQLite checks its pages' structure but not what they hold, so each record carries a checksum."""
+    """Encode a value with a checksum, because SQLite checks the structure of its pages but not their contents."""
     body = msgspec.msgpack.encode(value)
     return zlib.crc32(body).to_bytes(4) + body

@@ -1,4 +1,4 @@
-"""Telling what a TARGET is: a results folder, a config, or an exported log."""
+"""Reading a TARGET argument: a results folder, a config, or an exported log."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -74,7 +74,6 @@ def read_target(path: Path) -> Target:
 
 
 def read_standings(path: Path) -> tuple[Path, Standings]:
-    """A target's results folder, and its standings."""
     target = read_target(path)
     with reading(target.folder) as results:
         plan = target.plan(results)

@@ -1,24 +1,36 @@
-"""Checking stored and recorded results against the rules."""
+"""Checking stored results, exported logs and hand histories against the rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.games.core.notation import BadHistory, Unsupported
 from arena.referee.replay import mismatch_in
-from arena.tournament.results.histories import HistoryFile
+from arena.tournament.results.histories import HistoryFile, read_histories
 from arena.tournament.results.scoring import tally_again
-from arena.tournament.results.store import Store
+from arena.tournament.results.store import Store, reading
+from arena.tournament.results.targets import is_log, read_log, results_folder
 
 
 class Checked(NamedTuple):
     id: str
-    reason: str | None
-    """What is wrong, or None."""
+    reason: str | None  # what is wrong, or None
     supported: bool = True
 
 
-def verify_store(results: Store) -> Iterator[Checked]:
+def verify_path(path: Path, game_files: Sequence[Path]) -> Iterator[Checked]:
+    if histories := read_histories(path):
+        yield from _verify_histories(histories)
+    elif is_log(path):
+        log = read_log(path, game_files)
+        yield Checked(log.id, mismatch_in(log))
+    else:
+        with reading(results_folder(path)) as results:
+            yield from _verify_store(results)
+
+
+def _verify_store(results: Store) -> Iterator[Checked]:
     """Replay every stored match, and check that each set's figures are those of its logs."""
     results.check_pages()
     digests: set[str] = set()
@@ -30,8 +42,8 @@ def verify_store(results: Store) -> Iterator[Checked]:
                 checks.append(Checked(match.id, mismatch_in(logs[-1])))
             except InputError as error:
                 checks.append(Checked(match.id, str(error)))
-        sound = not any(check.reason for check in checks)
-        if sound and tally_again(tally, logs, with_luck=tally.adjusted is not None) != tally:
+        all_replay = not any(check.reason for check in checks)
+        if all_replay and tally_again(tally, logs, with_luck=tally.adjusted is not None) != tally:
             checks[0] = Checked(checks[0].id, "the stored figures of its set are not those of the set's logs")
         digests.update(*(log.digests for log in logs))
         yield from checks
@@ -39,7 +51,7 @@ def verify_store(results: Store) -> Iterator[Checked]:
         results.bot_files(digest)
 
 
-def verify_histories(file: HistoryFile) -> Iterator[Checked]:
+def _verify_histories(file: HistoryFile) -> Iterator[Checked]:
     for entry in file.entries:
         try:
             entry.read().play()

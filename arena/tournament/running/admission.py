@@ -1,4 +1,4 @@
-"""Before any play: who can take part, under which settings, and on which workers."""
+"""Preparing a run: which bots can take part, under which terms, and on which workers."""
 
 import contextlib
 import tempfile
@@ -29,14 +29,13 @@ _FAIR_SET = 100
 class Field(NamedTuple):
     config: Config
     terms: Terms
-    bots: dict[str, BotFiles]
-    """Those that load, by name in order."""
+    bots: dict[str, BotFiles]  # the bots that load, sorted by name
     references: list[str]
     excluded: list[Excluded]
     backend: Backend
 
     def plan(self, drawn_secret: bytes) -> Plan:
-        """The config's `seed`, if it has one, takes the place of the drawn secret."""
+        """The config's `seed`, if it has one, overrides `drawn_secret`."""
         config = self.config
         keys = Keys.of(drawn_secret if config.seed is None else secret_from(config.seed), self.terms)
         entrants = [Entrant(name, files.digest) for name, files in self.bots.items()]
@@ -52,7 +51,7 @@ def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: st
     if len(paths) == 1 and paths[0].suffix.lower() == ".zip" and entrants == {paths[0].stem}:
         reporter.warn(f"{paths[0]} was read as one bot; if it holds a class, unpack it and list the folder")
     _check_size(config, len(bots), len(references), excluded)
-    # What a cluster's workers can give has nothing to do with this machine.
+    # The isolation available on this machine says nothing about a cluster's workers.
     isolation = (config.terms.isolation or "sandbox") if scheduler else _local_isolation(config, reporter)
     terms = config.terms.changed(isolation=isolation)
     if terms.rated_unit == "set" and terms.seats * terms.rounds < _FAIR_SET:
@@ -95,7 +94,7 @@ def require_hidden_from_bots(config: Config) -> None:
 
 
 def _load_each(bots: Mapping[str, BotFiles], backend: Backend, reporter: Reporter) -> dict[str, str]:
-    """Load each bot once, as a match would. Returns the reasons of those that fail."""
+    """Load each bot once, as a match would. Returns the error of each bot that fails, by name."""
     reporter.begin("Loading bots", len(bots))
     reasons = {}
     for name, reason in backend.run(LoadBot(Entrant(name, files.digest)) for name, files in bots.items()):

@@ -23,8 +23,7 @@ _ROLL_CALL_SECONDS = 1.0
 class _Task(NamedTuple):
     job: Job[Any]
     failures: int = 0
-    digests: frozenset[str] = frozenset()
-    """The bots whose files go with it."""
+    digests: frozenset[str] = frozenset()  # the bots whose files are sent with the task
 
 
 class Cluster:
@@ -32,11 +31,9 @@ class Cluster:
         self._client = connect(address)
         self._address, self._terms, self._bots, self._warn = address, terms, bots, warn
         self._run = uuid.uuid4().hex
-        self._threads: dict[str, int] = {}
-        """Of each worker that is fit to play, by its address."""
+        self._threads: dict[str, int] = {}  # thread count of each usable worker, by address
         self._refused: dict[str, str] = {}
-        self._flying: dict[Any, tuple[_Task, set[str]]] = {}
-        """By future: its task, and the workers that it was offered to."""
+        self._pending: dict[Any, tuple[_Task, set[str]]] = {}  # by future: its task and its allowed workers
         try:
             self._await_workers(_FIRST_WORKER_SECONDS, at_start=True)
         except BaseException:
@@ -49,35 +46,35 @@ class Cluster:
 
     def run(self, jobs: Iterable[Job[ResultT]]) -> Iterator[ResultT]:
         fresh = iter(jobs)
-        flying = self._flying
-        landed: queue.Queue[Any] = queue.Queue()
+        pending = self._pending
+        finished: queue.Queue[Any] = queue.Queue()
 
         def submit(task: _Task) -> None:
             with warnings.catch_warnings(action="ignore"):  # Dask objects to large arguments, and a bot may be one
                 future = self._client.submit(remote.do, self._order(task), workers=list(self._threads), pure=False)
-            flying[future] = task, set(self._threads)
-            future.add_done_callback(landed.put)
+            pending[future] = task, set(self._threads)
+            future.add_done_callback(finished.put)
 
         next_roll_call = time.monotonic() + _ROLL_CALL_SECONDS
         while True:
-            while len(flying) < 2 * self.size and (job := next(fresh, None)) is not None:
+            while len(pending) < 2 * self.size and (job := next(fresh, None)) is not None:
                 submit(_Task(job))
-            if not flying:
+            if not pending:
                 return
             if time.monotonic() > next_roll_call:
                 self._await_workers(_LOST_WORKERS_SECONDS)
                 next_roll_call = time.monotonic() + _ROLL_CALL_SECONDS
                 # Dask moves a dead worker's tasks by itself, but only to the workers that they were offered to.
-                for stranded in [future for future, (_, able) in flying.items() if able.isdisjoint(self._threads)]:
+                for stranded in [future for future, (_, able) in pending.items() if able.isdisjoint(self._threads)]:
                     stranded.cancel()
-                    submit(flying.pop(stranded)[0])
+                    submit(pending.pop(stranded)[0])
             try:
-                future = landed.get(timeout=_ROLL_CALL_SECONDS)
+                future = finished.get(timeout=_ROLL_CALL_SECONDS)
             except queue.Empty:
                 continue
-            if future not in flying:
+            if future not in pending:
                 continue
-            task, _ = flying.pop(future)
+            task, _ = pending.pop(future)
             status, value = _outcome(future)
             if status == "done":
                 yield value
@@ -92,9 +89,8 @@ class Cluster:
     def _order(self, task: _Task) -> remote.Order:
         bots = {entrant.name: self._bots[entrant.name] for entrant in task.job.entrants}
         files = {bot.digest: bot.files for bot in bots.values() if bot.digest in task.digests}
-        return remote.Order(
-            self._run, self._terms, task.job, {name: bot.main_label for name, bot in bots.items()}, files
-        )
+        labels = {name: bot.main_label for name, bot in bots.items()}
+        return remote.Order(self._run, self._terms, task.job, labels, files)
 
     def _await_workers(self, seconds: float, at_start: bool = False) -> None:
         deadline = time.monotonic() + seconds
@@ -105,7 +101,7 @@ class Cluster:
             time.sleep(0.2)
 
     def _roll_call(self) -> bool:
-        """Forget the workers that have gone, examine those that are new, and say whether any can play."""
+        """Forget workers that have left, check new ones, and return whether any worker can play."""
         try:
             if self._client.status != "running":
                 raise OSError
@@ -115,20 +111,23 @@ class Cluster:
         self._threads = {address: threads for address, threads in self._threads.items() if address in present}
         new = [address for address in present if address not in self._threads and address not in self._refused]
         refused = []
-        for address, reason in self._examine(new).items() if new else ():
+        for address, reason in self._examine(new).items():
             if reason:
                 self._refused[address] = f"worker {present[address]['name']} at {address} is refused: {reason}"
                 refused.append(self._refused[address])
             else:
                 self._threads[address] = present[address]["nthreads"]
-        for reason in refused if self._threads else ():
-            self._warn(reason)
+        if self._threads:
+            for reason in refused:
+                self._warn(reason)
         return bool(self._threads)
 
     def _examine(self, addresses: list[str]) -> dict[str, str]:
-        """Why each worker is unfit, or "". One that does not answer is left for the next roll call."""
+        """Why each worker cannot play, or "". A worker that does not answer is left for the next roll call."""
+        if not addresses:
+            return {}
 
-        # Nested, so that it travels as code: the worker may have no arena, or another.
+        # Nested, so that Dask sends its code: the worker may have no Card Arena, or another version.
         def unfit(wanted: str, isolation: Any) -> str:
             try:
                 from arena.sandbox.isolation import why_not
@@ -145,7 +144,7 @@ class Cluster:
     def close(self) -> None:
         with contextlib.suppress(Exception):  # the cluster may be gone, and then so are the bots
             if self._threads and self._client.status == "running":
-                self._client.cancel(list(self._flying))
+                self._client.cancel(list(self._pending))
                 self._client.run(
                     remote.release, self._run, workers=list(self._threads), on_error="ignore", callback_timeout=1
                 )
@@ -156,6 +155,6 @@ class Cluster:
 def _outcome(future: Any) -> tuple[str, Any]:
     try:
         status, value = future.result(timeout=_LOST_WORKERS_SECONDS)
-    except Exception as error:  # Dask's word that workers died with it, or that it was lost
+    except Exception as error:  # Dask reports that the task was lost, or that its workers died
         return "failed", f"{type(error).__name__}: {error}"
     return status, value

@@ -19,8 +19,7 @@ from arena.tournament.tally import Tally, forfeiters
 class Comparison(NamedTuple):
     verdict: Verdict
     sets: int
-    mean: float
-    """The first bot's payoff per round, less the second's."""
+    mean: float  # the first bot's payoff per round minus the second's
     low: float | None
     high: float | None
     faults: tuple[int, int]
@@ -36,9 +35,8 @@ class _CompareSet(SetJob, frozen=True):
     def do(self, worker: WorkerState) -> _SetResult:
         logs, tally = play_set(worker, self.spec, self.deal_key, 0)
         first, second = (sum(match.faults[match.seating.index(bot)] for match in tally.matches) for bot in (0, 1))
-        return _SetResult(
-            self.spec.number, _lead(worker.terms, logs, tally) / (2 * worker.terms.rounds), (first, second)
-        )
+        lead = _lead(worker.terms, logs, tally) / (2 * worker.terms.rounds)
+        return _SetResult(self.spec.number, lead, (first, second))
 
 
 def compare(
@@ -70,7 +68,7 @@ def compare(
 
 
 def _in_order(results: Iterator[_SetResult]) -> Iterator[_SetResult]:
-    """Short sets finish first, and may not be typical. So the test is fed in the order of the schedule."""
+    """Yield results in schedule order. Short sets finish first and may not be typical, which would bias the test."""
     waiting, due = {}, 0
     for result in results:
         waiting[result.number] = result
@@ -80,7 +78,7 @@ def _in_order(results: Iterator[_SetResult]) -> Iterator[_SetResult]:
 
 
 def _lead(terms: Terms, logs: list[Log], tally: Tally) -> float:
-    """The first bot's total less the second's. A result that a fault loses counts against the offender."""
+    """The first bot's total minus the second's. A result lost by a fault counts against the bot that faulted."""
     first, second = tally.winnings("adjusted").totals
     forfeited = forfeiters(tally.matches)
     if not tally.has_faults or terms.rated_unit != "round":

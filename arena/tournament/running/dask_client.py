@@ -19,27 +19,27 @@ def connect(address: str) -> Any:
         import distributed
     except ImportError:
         raise InputError("--scheduler needs Dask; install the extra with: pip install '.[cluster]'") from None
-    for name in ("distributed", "distributed.client"):  # each failure is reported by us, in a sentence
+    for name in ("distributed", "distributed.client"):  # we report each failure ourselves
         logging.getLogger(name).setLevel(logging.CRITICAL)
 
     class Client(distributed.Client):  # type: ignore[misc]
         def __del__(self) -> None:
-            """Dask's own would spend seconds on a client that never connected, and then print a traceback."""
+            """Dask's version would spend seconds on a client that never connected, and then print a traceback."""
 
     parts = _ADDRESS.fullmatch(address.strip())
     if not parts or int(parts[3] or 0) > 65_535:
         raise InputError(f"{address!r} is not a scheduler's address; write HOST:PORT, as `dask scheduler` prints it")
     scheme, host, port = (parts[1] or "tcp").lower(), parts[2], int(parts[3] or _USUAL_PORT)
     try:
-        _knock(host.strip("[]"), port, expect_greeting=scheme == "tcp")
+        _probe_port(host.strip("[]"), port, expect_greeting=scheme == "tcp")
         with warnings.catch_warnings(action="ignore"):
             return Client(f"{scheme}://{host}:{port}", timeout=_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError, TypeError, AssertionError) as error:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
 
 
-def _knock(host: str, port: int, expect_greeting: bool) -> None:
-    """Dask waits for ever on a port that accepts and then says nothing, as its own dashboard does."""
+def _probe_port(host: str, port: int, expect_greeting: bool) -> None:
+    """Dask waits forever on a port that accepts a connection and sends nothing, such as its own dashboard."""
     deadline = time.monotonic() + _SECONDS
     while True:
         try:

@@ -23,13 +23,11 @@ from arena.tournament.schedule import count_sets
 _SAMPLE_SETS = 60
 _SAMPLE_SECONDS = 3.0
 _LONG_ENOUGH_SECONDS = 0.15
-_ROW_BYTES = 70
-"""What SQLite adds to each set and each match, with its index."""
+_ROW_BYTES = 70  # SQLite's overhead for each set and each match, including the index
 
 
 class DryRun(NamedTuple):
-    missing: int
-    """In matches, like `reused`."""
+    missing: int  # matches, like `reused`
     reused: int
     seconds: float
     bytes: int
@@ -38,7 +36,7 @@ class DryRun(NamedTuple):
 
 
 class _TrySet(SetJob, frozen=True):
-    """Gives a set's seconds and bytes. A long set is estimated from shorter ones, on throwaway deals."""
+    """Returns a set's seconds and bytes. A long set is estimated from shorter ones, on throwaway deals."""
 
     def do(self, worker: WorkerState) -> tuple[float, float]:
         wanted = worker.terms.rounds
@@ -82,6 +80,5 @@ def estimate(config: Config, reporter: Reporter, flags: Flags) -> DryRun:
         seconds, size = (statistics.fmean(column) * missing for column in zip(*costs or [(0, 0)], strict=True))
         seats = config.terms.seats
         reused = (count_sets(plan) - missing) * seats
-        return DryRun(
-            missing * seats, reused, seconds / max(1, min(workers, missing)), round(size), workers, plan.excluded
-        )
+        seconds /= max(1, min(workers, missing))
+        return DryRun(missing * seats, reused, seconds, round(size), workers, plan.excluded)

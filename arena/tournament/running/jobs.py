@@ -1,4 +1,4 @@
-"""The work that a backend does: plain descriptions go in, and plain results come out."""
+"""The jobs that a backend runs. Jobs and their results are plain data."""
 
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
@@ -22,11 +22,10 @@ from arena.tournament.plan import Entrant
 from arena.tournament.schedule import SetSpec, seatings
 from arena.tournament.tally import PlayedSet, Tally, tally_set
 
-TRIES = 3
-"""A job is given up when this many workers have failed at it."""
+TRIES = 3  # a job is abandoned after this many workers have failed at it
 
 Status = Literal["done", "refused", "failed", "crashed"]
-"""After "failed", the machine's doing, a job is worth trying again. "crashed" is a bug in the arena."""
+""""failed" is a problem of the machine, so the job is worth trying again. "crashed" is a bug in the arena."""
 
 ResultT_co = TypeVar("ResultT_co", covariant=True)
 ResultT = TypeVar("ResultT")
@@ -36,8 +35,7 @@ class WorkerState(NamedTuple):
     """What a worker keeps from job to job."""
 
     terms: Terms
-    bots: Mapping[str, BotFiles]
-    """By name."""
+    bots: Mapping[str, BotFiles]  # by name
     factory: SeatFactory
 
 
@@ -55,7 +53,7 @@ class Backend(Protocol):
         """How many jobs it does at once."""
 
     def run(self, jobs: Iterable[Job[ResultT]]) -> Iterator[ResultT]:
-        """Results in the order that they finish. Jobs are taken only as workers come free."""
+        """Yield results as they finish. A job is taken from `jobs` only when a worker is free."""
 
 
 def failure(error: Exception) -> tuple[Status, object]:
@@ -78,7 +76,7 @@ def given_up(status: str, detail: object, job: Job[object], terms: Terms) -> Exc
 
 
 class LoadBot(Struct, frozen=True):
-    """Gives the bot's name, and why it cannot be loaded or else None."""
+    """Returns the bot's name and its loading error, or None if it loads."""
 
     entrant: Entrant
 
@@ -87,9 +85,8 @@ class LoadBot(Struct, frozen=True):
         return (self.entrant,)
 
     def do(self, worker: WorkerState) -> tuple[str, str | None]:
-        terms = worker.terms
         try:
-            worker.factory.try_loading(worker.bots[self.entrant.name], Briefing(terms))
+            worker.factory.try_loading(worker.bots[self.entrant.name], Briefing(worker.terms))
         except BotFault as fault:
             return self.entrant.name, str(fault)
         return self.entrant.name, None
@@ -99,12 +96,11 @@ class LoadBot(Struct, frozen=True):
 
 
 class SetJob(Struct, frozen=True):
-    """What the jobs that play one set have in common."""
+    """The base of jobs that play one set."""
 
     spec: SetSpec
     deal_key: bytes
-    attempt: int = 0
-    """How often the set has been stored before."""
+    attempt: int = 0  # how many times the set has been stored before
 
     @property
     def entrants(self) -> tuple[Entrant, ...]:

@@ -1,6 +1,6 @@
 """The default backend: `multiprocess` workers on this machine.
 
-It is not a `Pool`, because a pool whose worker is killed waits for ever.
+It is not a `Pool`, because a pool whose worker is killed waits forever.
 """
 
 import contextlib
@@ -126,7 +126,7 @@ def _stop(workers: list[_Worker]) -> None:
 
 
 def _cores_from_here() -> list[int]:
-    """The cores to pin workers to. They start at the one that the kernel chose for us, which is likely idle."""
+    """The cores to pin workers to, starting with our current core: the kernel chose it, so it is likely idle."""
     if sys.platform != "linux":
         return []
     cores = sorted(os.sched_getaffinity(0))

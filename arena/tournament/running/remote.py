@@ -15,18 +15,15 @@ from arena.referee.seats.factory import SeatFactory
 from arena.terms import Terms
 from arena.tournament.running.jobs import Job, WorkerState, failure
 
-_ABANDONED_SECONDS = 3600
-"""A run that was killed never says that it is over."""
+_ABANDONED_SECONDS = 3600  # a run that was killed never calls `release`
 
 
 class Order(NamedTuple):
     run: str
     terms: Terms
     job: Job[Any]
-    labels: dict[str, str]
-    """What the author of each of the job's bots called its main file."""
-    files: dict[str, dict[str, bytes]]
-    """By content hash. Empty unless the worker has asked for them."""
+    labels: dict[str, str]  # by bot name: the author's name for its main file
+    files: dict[str, dict[str, bytes]]  # by content hash; empty unless the worker has asked for them
 
 
 class _Run:
@@ -51,7 +48,7 @@ def version() -> str:
 
 
 def do(order: Order) -> tuple[str, Any]:
-    """A status as a local worker gives it, or else "lacking" with the hashes of the bots that must be sent."""
+    """Returns (status, value) like a local worker, or "lacking" and the hashes of the bots that must be sent."""
     with _lock:
         run = _runs.setdefault(order.run, _Run())
         run.last_order = now = time.monotonic()
@@ -64,10 +61,7 @@ def do(order: Order) -> tuple[str, Any]:
         return "lacking", lacking
     bots = {one.name: BotFiles(run.files[one.digest], one.digest, order.labels[one.name]) for one in entrants}
     try:
-        with (
-            _factory(run, order) as factory,
-            factory.lock,
-        ):
+        with _factory(run, order) as factory, factory.lock:
             return "done", order.job.do(WorkerState(order.terms, bots, factory))
     except Exception as error:
         return failure(error)
@@ -87,16 +81,16 @@ def release(run_id: str) -> None:
 def _factory(run: _Run, order: Order) -> Iterator[SeatFactory]:
     with _lock:
         spare = run.idle.pop() if run.idle else None
-    factory, sound = spare or SeatFactory(order.terms.isolation, order.terms.preload), False
+    factory, reusable = spare or SeatFactory(order.terms.isolation, order.terms.preload), False
     with _lock:
         run.busy.add(factory)
     try:
         yield factory
-        sound = True
+        reusable = True
     finally:
         with _lock:
             run.busy.remove(factory)
-            if keep := sound and order.run in _runs:
+            if keep := reusable and order.run in _runs:
                 run.idle.append(factory)
         if not keep:
             factory.close()

@@ -1,4 +1,4 @@
-"""Running a tournament: play the sets that the store lacks."""
+"""Running a tournament: play the sets that are not stored yet."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,8 +15,7 @@ from arena.tournament.running.admission import admit
 from arena.tournament.running.jobs import PlaySet
 from arena.tournament.schedule import schedule
 
-PLAYING = "Playing matches"
-"""The task that begins once the plan is stored."""
+PLAYING = "Playing matches"  # the progress task that begins once the plan is stored
 
 
 class Flags(NamedTuple):
@@ -34,8 +33,7 @@ class Flags(NamedTuple):
 
 class Run(NamedTuple):
     standings: Standings
-    played: int
-    """In matches, like `reused`."""
+    played: int  # matches, like `reused`
     reused: int
 
 

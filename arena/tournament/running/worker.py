@@ -1,4 +1,4 @@
-"""The life of one local worker process."""
+"""The main loop of a local worker process."""
 
 import contextlib
 import gc
@@ -19,12 +19,7 @@ from arena.tournament.running.jobs import Status, WorkerState, failure
 
 
 def work(
-    connection: Any,
-    terms: Terms,
-    bots: Mapping[str, BotFiles],
-    scratch: str,
-    core: int | None,
-    parent: int,
+    connection: Any, terms: Terms, bots: Mapping[str, BotFiles], scratch: str, core: int | None, parent: int
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     # Unwinding ends the bots' processes. Under `none` there are none, and a bot could catch the exception.
@@ -36,7 +31,7 @@ def work(
     if terms.isolation == "none":
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # standard output is for the results alone
 
-    gc.freeze()  # or every collection would walk all that the parent had
+    gc.freeze()  # otherwise every collection would scan the objects inherited from the parent
 
     def answer(status: Status, value: object) -> None:
         with contextlib.suppress(ConnectionError):
