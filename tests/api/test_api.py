@@ -1,3 +1,4 @@
+import copy
 import random
 import sys
 from pathlib import Path
@@ -89,6 +90,23 @@ def test_an_env_repeats_with_its_seed_and_outlives_a_freezeout():
     first, second, third = (walk(Env("holdem", options={"format": "freezeout"}, seed=seed), 30) for seed in (1, 1, 2))
     assert first == second != third
     assert {sum(payoffs) for payoffs in first} == {0}
+
+
+@pytest.mark.parametrize("options", [{}, {"format": "freezeout"}])
+def test_a_reset_in_mid_round_deals_the_next_round(options):
+    env = Env("holdem", seats=3, options=options, seed=1)
+    seen = [env.reset() for _ in range(4)]
+    assert [obs.round for obs in seen] == [0, 1, 2, 3]
+    assert [(obs.button - seen[0].button) % 3 for obs in seen] == [0, 1, 2, 0]
+    assert {sum(obs.stacks) + obs.pot for obs in seen} == {3000}
+
+
+def test_a_copy_of_an_env_steps_by_itself():
+    env = Env("holdem", seed=1)
+    obs = env.reset()
+    twin = copy.deepcopy(env)
+    assert twin.step(RaiseTo(50)).to_call == 40
+    assert env.step(obs.check_or_call()).to_call == 0
 
 
 def test_an_illegal_step_changes_nothing():

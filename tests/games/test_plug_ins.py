@@ -5,15 +5,18 @@ import statistics
 import sys
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from arena.api import play_match, read_log
-from tests.support.games import AUCTION, BIDDER, KUHN, kuhn, line_of
+from arena.cards import Card, Rank, Suit
+from tests.support.games import AUCTION, BIDDER, KUHN, install_game, kuhn, line_of
 from tests.support.installs import call
 from tests.support.machine import ISOLATIONS
 from tests.support.tables import ROOT, bot_source
 
 BOTS = ("bots/kuhn/equilibrium.py", "bots/kuhn/random.py")
+CARDS = "from arena.cards import Card, Rank, Suit"
 PLAY = "        self.tell(Acted(seat, action))\n"
 
 
@@ -136,10 +139,7 @@ def test_a_game_that_needs_a_file_beside_it_is_told_so(arena):
 
 
 def test_an_installed_package_can_register_a_game(arena):
-    Path("site").mkdir()
-    kuhn(path="site/little_poker.py")
-    arena.write("site/little_poker-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: little-poker\nVersion: 1\n")
-    arena.write("site/little_poker-1.dist-info/entry_points.txt", "[arena.games]\nkuhn = little_poker\nlost = gone\n")
+    install_game(kuhn(), "lost = gone\n")
     script = f"""
 from arena.games.kuhn import Bet
 from arena.api import play_match
@@ -183,3 +183,41 @@ def test_what_a_game_prints_stays_out_of_the_results(arena):
 def test_an_option_needs_its_type(arena):
     game = arena.write("auction.py", AUCTION.replace("lots: int = 12", "lots = 12"))
     assert "needs a type for `lots`" in arena.error("games", game)
+
+
+def test_a_round_may_last_exactly_max_turns(arena):
+    game = kuhn(("seats = range(2, 3)", "seats = range(2, 3); max_turns = 3"))
+    log = arena.json("match", *BOTS, "--game", game, "--rounds", 50, "--seed", 1)
+    assert max(len(played["actions"]) for played in log["rounds"]) == 3
+    assert arena.json("verify", arena.write("log.json", json.dumps(log)), "--game", game)["mismatches"] == []
+
+
+def test_a_game_may_use_the_name_parts_for_its_own_ends(arena):
+    kuhn(('    title = "Kuhn poker"', '    parts = ("deal", "bet")'))
+    assert arena.json("run", config(arena, isolation="none"))["run"]["played"] == 4
+    assert arena.json("stats", "out")["figures"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "value"),
+    [
+        ("Suit = Suit.CLUBS", "spades", Suit.SPADES),
+        ("Suit = Suit.CLUBS", "Spade", Suit.SPADES),
+        ("Suit = Suit.CLUBS", "♥", Suit.HEARTS),
+        ("Suit = Suit.CLUBS", str(Suit.SPADES.value), Suit.SPADES),
+        ("Suit | None = None", "d", Suit.DIAMONDS),
+        ("Rank = Rank.TWO", "queen", Rank.QUEEN),
+        ("Rank = Rank.TWO", "10", Rank.TEN),
+        ("Card = Card.parse('2c')", "10h", Card.parse("Th")),
+        ("tuple[Card, ...] = ()", "As Kd", [Card.parse("As"), Card.parse("Kd")]),
+        ("tuple[Suit, ...] = ()", "[hearts, spades]", [Suit.HEARTS, Suit.SPADES]),
+        ("Colour = Colour.RED", "Blue", "blue"),
+    ],
+)
+def test_an_option_is_read_as_people_write_it(arena, kind, typed, value):
+    source = AUCTION.replace("    lots: int", f"    extra: {kind}\n    lots: int")
+    arena.write("auction.py", source.replace("from arena import games", "from arena import games\n" + CARDS))
+    bots = [arena.write("bidder.py", BIDDER)] * 2
+    flags = ("--game", "auction.py", "--rounds", 1, "--isolation", "none", "-o")
+    assert arena.json("match", *bots, *flags, f"extra={typed}")["options"]["extra"] == msgspec.to_builtins(value)
+    assert "extra must be " in arena.error("match", *bots, *flags, "extra=nonsense")

@@ -4,12 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.cards import Rank
+from arena.cards import Card, Rank, Suit
 from arena.games import BUILT_IN, find_game
-from arena.games.core.values import Action
+from arena.games.core.values import Action, Observation, Options, Value
+from arena.games.core.words import label, read_action
 from arena.games.gofish import Ask
 from arena.games.holdem import Call, Check, Fold, RaiseTo
 from arena.testing import situation
+from tests.support.tables import cards
 
 NAMES = ["you", "Mary Ann", "bot-2"]
 
@@ -84,3 +86,53 @@ def test_any_text_is_an_action_or_a_clear_error(name):
             assert "int(" not in str(error)
 
     reads()
+
+
+class Gem(Value):
+    colour: Suit
+    worth: int
+
+
+class Give(Action):
+    cards: tuple[Card, ...]
+
+
+class Swap(Action):
+    seat: int
+    pair: tuple[Card, Card]
+    trumps: Suit | None = None
+
+
+class Sell(Action):
+    gems: tuple[Gem, ...]
+
+
+def read_among(text, *legal, all_listed=True):
+    return read_action(text, (Give, Swap, Sell), Observation((), Options(), 0, 0, (), legal), all_listed)
+
+
+@pytest.mark.parametrize(
+    ("text", "action"),
+    [
+        ("give 2c 3c 4c", Give(cards("2c 3c 4c"))),
+        ("Give 2♣, 3♣, 10♣", Give(cards("2c 3c Tc"))),
+        ("g (2c 3c)", Give(cards("2c 3c"))),
+        ("give", Give(())),
+        ("swap 1 As Kd", Swap(1, cards("As Kd"))),
+        ("swap 1 As Kd hearts", Swap(1, cards("As Kd"), Suit.HEARTS)),
+        ("sell hearts 3 clubs 1", Sell((Gem(Suit.HEARTS, 3), Gem(Suit.CLUBS, 1)))),
+    ],
+)
+def test_an_action_that_holds_cards_is_read_whether_or_not_it_is_listed(text, action):
+    other = Give(cards("9d"))
+    assert read_among(text, other, action) == read_among(text, other, all_listed=False) == action
+    assert read_among(label(action), other, all_listed=False) == action
+
+
+def test_cards_may_be_typed_in_any_order_unless_the_order_could_matter():
+    listed, typed = Give(cards("2c 3c 4c")), Give(cards("4c 2c 3c"))
+    assert read_among("give 4c 2c 3c", listed) == listed
+    assert read_among("give 4c 2c 3c", listed, typed) == typed
+    assert read_among("give 4c 2c 3c", listed, all_listed=False) == typed
+    with pytest.raises(ValueError, match="is not a move; try 'give 2♣ 3♣ 4♣'"):
+        read_among("give 2c 3c 1x", listed)

@@ -157,3 +157,22 @@ def test_a_record_that_cannot_be_written_does_not_spoil_the_game(arena):
     result = piped("fold\nquit\n", "holdem")
     assert "could not be added to the record" in result.stderr
     assert "tight wins" in result.stdout
+
+
+def test_a_game_that_was_quit_keeps_its_planned_number_of_rounds(arena):
+    arena.write("planner.py", bot_source("return obs.check_or_call() if self.rounds == 9 else obs.legal[0]"))
+    piped("call\nfold\nfold\nquit\n", "holdem", "planner.py", "--rounds", 9)
+    (game,) = arena.json("record")["games"]
+    log = arena.json("replay", game["path"])
+    assert (log["planned_rounds"], len(log["rounds"])) == (9, 2)
+    assert arena.json("debug", game["path"], "--bot", "planner.py", "--seat", 1, "--diff")["differences"] == []
+    assert arena.json("verify", game["path"])["mismatches"] == []
+
+
+@pytest.mark.parametrize("variable", [None, "", "relative"])
+def test_the_record_is_in_the_usual_folder_unless_a_whole_path_says_otherwise(arena, monkeypatch, variable):
+    monkeypatch.setenv("HOME", str(Path("home").absolute()))
+    monkeypatch.delenv("XDG_DATA_HOME") if variable is None else monkeypatch.setenv("XDG_DATA_HOME", variable)
+    piped("fold\nquit\n", "holdem")
+    (game,) = arena.json("record")["games"]
+    assert Path(game["path"]).is_relative_to(Path("home/.local/share/card-arena").absolute())

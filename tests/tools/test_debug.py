@@ -1,13 +1,16 @@
 """The debugger runs in a real process, with its commands on standard input."""
 
+import json
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
 
 from tests.support.tables import bot_source
 
+FOLD = "from arena.games.holdem import Fold"
 COUNTER = """
     game = "gofish"
     seen = 0
@@ -102,3 +105,15 @@ def test_what_does_not_exist_is_answered_with_what_does(arena, flags, message):
 
 def test_an_exported_log_needs_a_file(arena):
     assert "add --bot FILE" in arena.error("debug", exported(arena, "pass"))
+
+
+def test_a_diff_applies_the_limits_of_the_match(arena):
+    think = "start = time.process_time()\nwhile time.process_time() - start < 1.3: pass"
+    arena.write("slow.py", bot_source(f"if obs.round == 0:\n{textwrap.indent(think, '    ')}\nreturn Fold()", top=FOLD))
+    bots = ["slow.py", "bots/holdem/raiser.py"]
+    arena("run", arena.config(game="holdem", bots=bots, rounds=1, sets=1, limits={"move_seconds": 5}))
+    log = arena.json("replay", "out", arena.json("matches", "out")[0]["id"])
+    assert log["faults"] == []
+    assert arena.json("debug", "out", log["id"], "--seat", log["bots"].index("slow"), "--diff")["differences"] == []
+    exported = arena.write("log.json", json.dumps(log))
+    assert arena.json("debug", exported, "--bot", "slow.py", "--diff")["differences"] == []

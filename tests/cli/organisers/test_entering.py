@@ -68,3 +68,17 @@ def test_withdraw_takes_a_bot_out_and_keeps_its_file(arena):
     assert {row["name"] for row in arena.json("run", config)["bots"]} == {"memory", "random"}
     assert Path("bots/gofish/.withdrawn/greedy.py").exists()
     assert "edit `bots`" in arena.error("withdraw", "memory", arena.config(bots=["bots/gofish/*.py"]))
+
+
+@pytest.mark.parametrize("file", ["memory.py.txt", "memory.py.py", "Memory.py", "memory (1).py"])
+def test_submit_names_a_bot_as_a_run_would(arena, file):
+    config = arena.config(isolation="none")
+    arena("submit", arena.write(file, MINE), config, "--name", "ann")
+    arena("submit", file, config, status=None)
+    document = arena.json("run", config)
+    assert document["excluded"] == []
+    assert {"ann", "memory"} <= {row["name"] for row in document["bots"]}
+
+
+def test_a_file_with_a_second_ending_clashes_with_the_bot_of_that_name(arena):
+    assert "--replace" in arena.error("submit", arena.write("memory.py.txt", MINE), arena.config())
