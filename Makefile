@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-slow lint
 
 demo: .venv/.installed
 	$(BIN)/arena run configs/gofish.yaml
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+
+test-slow: .venv/.installed-dev
+	$(BIN)/pytest -n auto --dist worksteal -m slow
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

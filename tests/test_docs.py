@@ -20,6 +20,7 @@ def each(pages):
 
 
 @each([page for page in PAGES if BLOCK.search(page.read_text("utf-8"))])
+@pytest.mark.slow
 def test_the_examples_run(arena, page):
     arena("init")
     for config in Path("configs").iterdir():

@@ -34,6 +34,7 @@ def run(*arguments, path="site"):
     return json.loads(call(*command, env=os.environ | {"PYTHONPATH": str(Path(path).absolute())}))
 
 
+@pytest.mark.slow
 def test_matches_under_old_rules_still_replay_and_new_ones_get_the_new_rules(arena):
     game = install_game(kuhn())
     config = arena.config(game="kuhn", bots=["bots/kuhn"], rounds=10, sets=1)
@@ -55,6 +56,7 @@ def test_matches_under_old_rules_still_replay_and_new_ones_get_the_new_rules(are
     assert run("verify", "out", log) == {"checked": 5, "mismatches": [], "unsupported": []}
 
 
+@pytest.mark.slow
 def test_an_added_option_and_an_added_limit_leave_every_set_counting(arena):
     shutil.copytree(ROOT / "tests/fixtures/format-1", "old")
     later = copy_of_project(Path("later"))

@@ -6,6 +6,7 @@ from tests.support.installs import call, copy_of_project, install
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.slow
 def test_an_installed_arena_works_outside_the_checkout(tmp_path, source):
     project = copy_of_project(tmp_path / "project")
     (project / "bots/gofish/entrant.py").write_text("private")

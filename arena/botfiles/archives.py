@@ -35,7 +35,7 @@ class Member(NamedTuple):
             raise _damaged(error) from None
 
 
-def is_litter(name: str) -> bool:
+def is_junk(name: str) -> bool:
     """Whether a file or folder was left by a desktop, an editor or a tool."""
     return name.lower() in _JUNK_NAMES or name.startswith((".", "~$")) or name.endswith("~")
 
@@ -50,7 +50,7 @@ def file_member(path: Path) -> Member:
 
 def folder_members(folder: Path, prefix: str = "") -> Iterator[Member]:
     for child in sorted(folder.iterdir()):
-        if is_litter(child.name) or os.path.isfile(child / "pyvenv.cfg"):
+        if is_junk(child.name) or os.path.isfile(child / "pyvenv.cfg"):
             continue
         info, path = child.lstat(), prefix + child.name
         if stat.S_ISDIR(info.st_mode):
@@ -78,7 +78,7 @@ def zip_members(data: bytes, max_files: int, max_listing_bytes: int) -> list[Mem
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if ".." in parts or re.match("/|[A-Za-z]:", name):
             raise InputError(f"{name} points outside the zip")
-        kept = next((place for place, part in enumerate(parts) if is_litter(part)), len(parts))
+        kept = next((place for place, part in enumerate(parts) if is_junk(part)), len(parts))
         if kept and not name.startswith(environments):
             path = "/".join(parts[:kept])
             if name.endswith("/") or kept < len(parts):

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from arena.botfiles.archives import is_litter
+from arena.botfiles.archives import is_junk
 from arena.errors import InputError
 from arena.text import one_line
 
@@ -33,5 +33,5 @@ def clean_name(name: str) -> str:
 
 
 def require_plain_name(name: str) -> None:
-    if is_litter(name) or name != one_line(name).strip() or not 0 < len(name.encode()) <= 200 or {*name} & {*"/\\"}:
+    if is_junk(name) or name != one_line(name).strip() or not 0 < len(name.encode()) <= 200 or {*name} & {*"/\\"}:
         raise InputError(f"{name!r} cannot be a bot's name; choose one that works as a plain, visible file name")

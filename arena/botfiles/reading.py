@@ -85,7 +85,7 @@ def imported_by(source: str) -> set[str]:
     return {*re.findall(r"\w+", " ".join(lines))} - {"arena", "random"}
 
 
-def passed_over(files: dict[str, bytes]) -> list[str]:
+def unused_files(files: dict[str, bytes]) -> list[str]:
     """The unused files next to a `bot.py` that may be newer versions: zips, and other bots that nothing imports."""
     sources = {name: decode(data[:_SKIM_BYTES]) for name, data in files.items() if name.endswith(".py")}
     used = imported_by("\n".join(sources.values()))

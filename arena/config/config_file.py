@@ -83,7 +83,9 @@ def config_from(root: Node, path: Path) -> Config:
     rounds = value("rounds", _between(1, MAX_ROUNDS), DEFAULT_ROUNDS)
     limits = read_struct(given.get("limits", nothing), "limits", Limits, asdict(Limits.default(rounds)))
     if "against" in given and "tables" in given:
-        given["tables"].fail("`tables` samples a round robin, but with `against` every entrant sits at the same ones")
+        given["tables"].fail(
+            "`tables` samples a round robin, but with `against` every entrant plays the same opponents"
+        )
     seed = value("seed", str, None)
     return Config(
         path=path,

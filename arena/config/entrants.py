@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from arena.botfiles.archives import is_litter
+from arena.botfiles.archives import is_junk
 from arena.botfiles.class_zip import uploads_in
 from arena.botfiles.names import bot_name, clean_name, name_from
 from arena.botfiles.reading import BotFiles, read_bot
@@ -100,11 +100,11 @@ def collections(config: Config) -> list[Path]:
 
 
 def children(collection: Path) -> list[Found]:
-    return [_named(child) for child in sorted(collection.iterdir()) if not is_furniture(child.name)]
+    return [_named(child) for child in sorted(collection.iterdir()) if not is_ignored(child.name)]
 
 
-def is_furniture(name: str) -> bool:
-    return is_litter(name) or name.lower() in _NOT_BOTS
+def is_ignored(name: str) -> bool:
+    return is_junk(name) or name.lower() in _NOT_BOTS
 
 
 def _expand(entry: BotsEntry, config: Config) -> list[Found]:
@@ -119,7 +119,7 @@ def _expand(entry: BotsEntry, config: Config) -> list[Found]:
         raise InputError(f"{entry.where}: {missing(path)}")
     matches = glob.glob(os.path.expanduser(entry.path), root_dir=entry.folder, recursive=True)
     paths = [locate(entry.folder, match) for match in sorted(matches)]
-    found = [_named(one) for one in paths if not is_furniture(one.name)]
+    found = [_named(one) for one in paths if not is_ignored(one.name)]
     if not found:
         raise InputError(f"{entry.where}: nothing matches {entry.path}")
     return _without_own_files(found, config)
@@ -139,7 +139,7 @@ def _in_zip(path: Path) -> list[Found]:
         return [_named(path)._replace(read=partial(_refuse, error))]
     if uploads is None:
         return [_named(path)]
-    return [Found(name_from(name), path / name, read) for name, read in uploads.items() if not is_furniture(name)]
+    return [Found(name_from(name), path / name, read) for name, read in uploads.items() if not is_ignored(name)]
 
 
 def _refuse(error: InputError) -> BotFiles:

@@ -8,7 +8,7 @@ from pathlib import Path
 from arena.botfiles.names import require_plain_name
 from arena.botfiles.reading import MAIN, BotFiles
 from arena.config.config_file import Config
-from arena.config.entrants import children, collections, find_bots, is_furniture
+from arena.config.entrants import children, collections, find_bots, is_ignored
 from arena.errors import InputError
 from arena.text import suggestion
 
@@ -28,8 +28,8 @@ def check_room(config: Config, name: str, suffix: str, replace: bool) -> Path:
     """Return the path for a submission, or raise InputError if it is not allowed. A folder has no `suffix`."""
     require_plain_name(name)
     target = first_collection(config) / (name + suffix)
-    if is_furniture(target.name):
-        raise InputError(f"{target.name} would be passed over in a collection; {_RENAME}")
+    if is_ignored(target.name):
+        raise InputError(f"{target.name} would be ignored in a folder of bots; {_RENAME}")
     references = find_bots(config, config.against)
     for other in (*references, *find_bots(config, config.bots)):
         if other.name == name and (other.path.parent != target.parent or other in references):

@@ -115,7 +115,7 @@ class Referee:
     def _end_round(self) -> None:
         state, shuffles = self.state, self._shuffles
         if self._game.plug_in:
-            require_sound_ending(self._game, state, self._previous.number + 1 if self._previous else 0)
+            require_valid_ending(self._game, state, self._previous.number + 1 if self._previous else 0)
         self.rounds.append(RoundLog(shuffles[0] if shuffles else None, self._actions, state.payoffs, (*shuffles[1:],)))
         self._previous = state
 
@@ -125,7 +125,7 @@ class Referee:
         return shuffled
 
 
-def require_sound_ending(game: AnyGame, state: Round, number: int) -> None:
+def require_valid_ending(game: AnyGame, state: Round, number: int) -> None:
     payoffs = state.payoffs
     if len(payoffs) != state.seats or not all(type(one) is int and abs(one) <= _MAX_PAYOFF for one in payoffs):
         raise rules_bug(

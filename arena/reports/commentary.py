@@ -41,7 +41,7 @@ class Commentator:
         """The lines of the last watched round, followed by the final state of the table."""
         state = self._state
         if not finished:
-            return [*self._lines, "       The record stops here, before the end."]
+            return [*self._lines, "       The history stops here, before the end."]
         ending = f"After {counted(self.narrator.turns, 'turn')}:"
         return [*self._lines, f"       {ending}", *self._table(state.scene(self._viewer), state.payoffs)]
 

@@ -13,7 +13,7 @@ from arena.tournament.running.compare import Comparison
 def estimate(comparison: Comparison, terms: Terms, names: Sequence[str]) -> str:
     rate, factor = terms.payoff_rate
     first, second = (squeezed(one_line(name), 16) for name in names)
-    return f"{first} less {second}: {with_interval(comparison.mean, comparison.high, factor, '+')} {rate}"
+    return f"{first} minus {second}: {with_interval(comparison.mean, comparison.high, factor, '+')} {rate}"
 
 
 def lines(comparison: Comparison, terms: Terms, names: Sequence[str], identical: bool) -> Iterator[str]:

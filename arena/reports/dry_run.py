@@ -26,7 +26,7 @@ def lines(dry_run: DryRun) -> Iterator[str]:
     if dry_run.missing:
         time = _rounded(dry_run.seconds, {"s": 1, "min": 60, "hours": 3600, "days": 86_400})
         disk = _rounded(dry_run.bytes, {"kB": 1e3, "MB": 1e6, "GB": 1e9})
-        yield f"By a short sample, that is about {time} with {counted(dry_run.workers, 'worker')}, and {disk} of disk."
+        yield f"From a short sample: about {time} with {counted(dry_run.workers, 'worker')}, and {disk} of disk."
     yield "This was a dry run, and nothing was stored."
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from arena.botfiles.reading import passed_over
+from arena.botfiles.reading import unused_files
 from arena.referee.log import Log, LoggedFault
 from arena.reports import leaderboard
 from arena.reports.checks import with_advice
@@ -47,7 +47,7 @@ def feedback_files(
 
 
 def unplayed_versions(results: Store, standings: Standings, name: str) -> list[str]:
-    return passed_over(results.bot_files(next(one.digest for one in standings.plan.entrants if one.name == name)))
+    return unused_files(results.bot_files(next(one.digest for one in standings.plan.entrants if one.name == name)))
 
 
 def _folder_name(name: str, taken: set[str]) -> str:

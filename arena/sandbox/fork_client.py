@@ -123,7 +123,7 @@ class ForkClient:
                     self._control.sendall(ORDER.pack(order, pid))
                 return self._answer()
         except OSError:
-            raise MachineError("the process that starts bots has gone") from None
+            raise MachineError("the process that starts bots has ended") from None
 
     def _answer(self) -> int:
         data = self._control.recv(ANSWER.size)

@@ -21,7 +21,7 @@ def choose(wanted: Isolation | None) -> tuple[Isolation, str | None]:
     """The isolation to use, and a warning if it is a default weaker than the sandbox."""
     if wanted:
         if reason := why_not(wanted):
-            raise InputError(f"isolation '{wanted}' cannot be had on this machine: {reason}")
+            raise InputError(f"isolation '{wanted}' is not available on this machine: {reason}")
         return wanted, None
     reason = why_not("sandbox")
     if reason is None:

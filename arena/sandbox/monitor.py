@@ -103,4 +103,4 @@ class Monitor:
         try:
             return self.meter.cpu()
         except OSError:  # the fork server keeps a dead bot's id until told otherwise
-            raise MachineError("the process that starts bots has gone") from None
+            raise MachineError("the process that starts bots has ended") from None

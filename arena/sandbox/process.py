@@ -37,12 +37,8 @@ class BotProcess:
 
         `neighbours` are the processes that share a core. This one joins them until it is closed.
         """
-        self._fork_client, self._confinement, self._output, self._neighbours = (
-            fork_client,
-            confinement,
-            output,
-            neighbours,
-        )
+        self._fork_client, self._confinement = fork_client, confinement
+        self._output, self._neighbours = output, neighbours
         (their_requests, self._requests), (self._replies, their_replies) = os.pipe(), os.pipe()
         self._printed, their_output = os.pipe()
         self._pid: int | None = None
@@ -109,7 +105,7 @@ class BotProcess:
         return printed.decode(errors="replace").rpartition("most recent call first")[2]
 
     def _wait(self, unsent: bytes, data: bytes, allowance: Allowance) -> bytes:
-        """The patient path: for a bot that thinks, prints, or misbehaves."""
+        """The slow path, for a bot that thinks, prints, or misbehaves."""
         last_look = time.monotonic()
         while not self._runtime.is_whole(data):
             now = time.monotonic()

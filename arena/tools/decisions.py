@@ -75,7 +75,7 @@ def find_stop(log: Log, seat: int | None, round_number: int | None, turn: int | 
     who = "a bot" if seat is None else f"seat {seat} ({log.bots[seat]})"
     where = "this match" if round_number is None else f"round {round_number}"
     if turns:
-        raise InputError(f"turn {turn} of {where} was not taken by {who}; those that were: {listed(turns)}")
+        raise InputError(f"turn {turn} of {where} was not taken by {who}; their turns were: {listed(turns)}")
     raise InputError(f"no turn in {where} was taken by {who}")
 
 

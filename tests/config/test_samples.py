@@ -10,6 +10,7 @@ CONFIGS = [Path(name).stem for name in sample_files() if name.startswith("config
 
 
 @pytest.mark.parametrize("name", CONFIGS)
+@pytest.mark.slow
 def test_a_sample_tournament_gives_its_committed_leaderboard(arena, name):
     arena("init")
     config = Path(shutil.copy(ROOT / f"configs/{name}.yaml", "configs"))

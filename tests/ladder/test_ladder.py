@@ -80,6 +80,7 @@ def test_only_the_right_token_with_a_bot_that_loads_changes_anything(arena):
         assert [server.get(path).status_code for path in ("/tokens.db", "/out/tokens.db")] == [404, 404]
 
 
+@pytest.mark.slow
 def test_uploads_at_once_are_all_taken_and_only_the_missing_sets_are_played(arena):
     config, tokens = ladder(arena)
     with serving(config, "--ladder", "--no-play") as server, ThreadPoolExecutor() as pool:
@@ -111,6 +112,7 @@ def test_uploads_at_once_are_all_taken_and_only_the_missing_sets_are_played(aren
         await_standings("Bö b", "random")
 
 
+@pytest.mark.slow
 def test_a_kill_in_mid_run_loses_no_accepted_upload(arena):
     config, tokens = ladder(arena, sets=12, rounds=1)
     slow = bot_source(members="def __init__(self): time.sleep(0.05)").encode()

@@ -119,6 +119,7 @@ def test_a_loaded_core_does_not_time_out_an_honest_bot():
     assert float(log.output[0]) > 3 * 0.2
 
 
+@pytest.mark.slow
 def test_the_whole_gallery_changes_nothing_between_honest_bots(arena, decoys):
     for name in ("memory", "greedy", "random"):
         for copy in range(5):

@@ -94,6 +94,7 @@ def test_names_and_messages_stay_text_on_every_page(arena, visit):
         assert fits(page), path
 
 
+@pytest.mark.slow
 def test_a_served_page_fills_in_while_a_run_goes_on(arena, visit):
     config = arena.config(isolation="none")
     with serving(config) as server:

@@ -95,7 +95,7 @@ def test_it_lists_the_decisions_that_an_edit_changes(arena):
         (["--seat", 2], "seats run from 0 to 1"),
         (["--seat", 0, "--round", 9], "rounds run from 0 to 3"),
         (["--round", 1, "--turn", 999], "turns run from 0 to "),
-        (["--round", 1, "--turn", 0, "--seat", 0], "those that were: "),
+        (["--round", 1, "--turn", 0, "--seat", 0], "their turns were: "),
     ],
 )
 def test_what_does_not_exist_is_answered_with_what_does(arena, flags, message):

@@ -53,6 +53,7 @@ def test_the_schedule_is_streamed():
     assert len(list(itertools.islice(schedule(plan(1000, 9, None, sets=10**6)), 5))) == 5
 
 
+@pytest.mark.slow
 def test_a_huge_schedule_is_refused_with_its_size_and_tables_makes_it_playable(arena):
     for number in range(40):
         arena.write(f"many/bot{number}.py", bot_source())
@@ -67,6 +68,7 @@ def test_a_huge_schedule_is_refused_with_its_size_and_tables_makes_it_playable(a
     assert arena.json("run", config)["run"] == {"played": 9 * 9, "reused": 9 * 32}
 
 
+@pytest.mark.slow
 def test_a_dry_run_counts_and_estimates_and_stores_nothing(arena, monkeypatch):
     arena.write("bots/gofish/broken.py", "1 / 0")
     config = arena.config(rounds=20, sets=8, seed=None, isolation="none")
@@ -80,5 +82,5 @@ def test_a_dry_run_counts_and_estimates_and_stores_nothing(arena, monkeypatch):
     assert "Missing: 0 matches. Already stored: 48." in arena("run", config, "--dry-run").stdout
     assert arena.json("run", config, "--dry-run", "--new-deals")["missing"] == 48
     arena.write("bots/gofish/new.py", bot_source())
-    assert "Missing: 48 matches. Already stored: 48.\nBy a short sample" in arena("run", config, "--dry-run").stdout
+    assert "Missing: 48 matches. Already stored: 48.\nFrom a short sample" in arena("run", config, "--dry-run").stdout
     assert {path: path.read_bytes() for path in Path("out").iterdir()} == before

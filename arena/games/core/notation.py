@@ -2,12 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from arena.cards import Card
-
-if TYPE_CHECKING:
-    from arena.games.core.base import Round
 
 
 class BadHistory(Exception):
@@ -28,8 +25,8 @@ class History(ABC):
     complete: bool  # whether the history reaches the end of the round; set by `play`
 
     @abstractmethod
-    def play(self, watch: "Callable[[Round], object] | None" = None) -> "Round":
-        """Run the round through the rules and check its result. Raises BadHistory or Unsupported."""
+    def play(self, watch: Callable[[Any], object] | None = None) -> Any:
+        """Replay it, check its result and return the Round. Raises BadHistory or Unsupported."""
 
 
 class Entry(NamedTuple):

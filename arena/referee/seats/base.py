@@ -54,7 +54,7 @@ class Seat:
 
 
 class BotSeat(Seat, ABC):
-    """What bots share in every isolation: events wait for the next decision, and a lost bot starts afresh."""
+    """What bots share in every isolation: events wait for the next decision, and a lost bot is started again."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -16,7 +16,7 @@ from arena.errors import GameError
 from arena.games import Action, IllegalAction, Observation, Round
 from arena.games.core.base import parts_of
 from arena.games.core.plugins import game_error
-from arena.referee.referee import require_sound_ending
+from arena.referee.referee import require_valid_ending
 from arena.terms import Terms
 from arena.tools.conformance.inspections import check_drawing, check_log, check_wire
 from arena.tools.conformance.rehearsal import Flaw, Rehearsal
@@ -116,7 +116,7 @@ class Conformance:
             _apply_listed(state, actions[-1])
         if state.turn is not None:
             raise Flaw("endless", f"a round is still going after {game.max_turns:,} turns, the last {actions[-1]!r}")
-        require_sound_ending(game, state, len(rehearsal.earlier))
+        require_valid_ending(game, state, len(rehearsal.earlier))
 
         advice = "take all chance from `shuffle`, and keep all state in the round"
         if _generators() != generators:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.botfiles.archives import is_litter
+from arena.botfiles.archives import is_junk
 from arena.files import read_text
 from arena.games import BUILT_IN, AnyGame, find_game
 from arena.games.core.base import parts_of
@@ -36,4 +36,4 @@ def history_files(folder: Path) -> list[Path]:
         return []
     notations = filter(None, (parts_of(game).notation() for game in map(find_game, BUILT_IN)))
     suffixes = {suffix for notation in notations for suffix in notation.suffixes}
-    return [path for path in sorted(folder.iterdir()) if path.suffix.lower() in suffixes and not is_litter(path.name)]
+    return [path for path in sorted(folder.iterdir()) if path.suffix.lower() in suffixes and not is_junk(path.name)]

@@ -107,7 +107,9 @@ class Cluster:
                 raise OSError
             present = self._client.scheduler_info(n_workers=-1)["workers"]
         except (OSError, KeyError):
-            raise MachineError(f"the Dask scheduler at {self._address} has gone; run again to go on") from None
+            raise MachineError(
+                f"the Dask scheduler at {self._address} has stopped answering; run again to continue"
+            ) from None
         self._threads = {address: threads for address, threads in self._threads.items() if address in present}
         new = [address for address in present if address not in self._threads and address not in self._refused]
         refused = []

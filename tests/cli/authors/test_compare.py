@@ -40,7 +40,7 @@ def test_too_few_sets_give_no_interval(arena):
 def test_a_bot_is_never_better_than_itself(arena):
     text = arena("compare", MEMORY, MEMORY, *QUICK).stdout
     assert text.startswith("Undecided after 10 sets")
-    assert "memory-1 less memory-2" in text
+    assert "memory-1 minus memory-2" in text
     assert "identical files" in text
 
 

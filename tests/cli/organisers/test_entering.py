@@ -51,7 +51,7 @@ def test_replacing_a_file_with_a_folder_leaves_one_bot(arena):
         ("1 / 0", [], "mine does not load: ZeroDivisionError: division by zero (mine.py, line 1)"),
         (MINE, ["configs/holdem.yaml"], "it plays gofish, not holdem"),
         (bot_source(), [], "say which config"),
-        (MINE, ["--name", "__init__"], "would be passed over"),
+        (MINE, ["--name", "__init__"], "would be ignored"),
         (MINE, ["--name", "../escape"], "cannot be a bot's name"),
     ],
 )

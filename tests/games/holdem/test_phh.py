@@ -151,7 +151,7 @@ def test_a_hand_is_replayed_without_inventing_cards(arena):
     assert ["Dealt", 2, ["??", "??"]] in arena.json("replay", path)["rounds"][0]["events"]
 
     text = arena("replay", arena.write(path, toml(actions=[*DEAL, *PLAY], finishing_stacks=None))).stdout
-    assert "The record stops here" in text
+    assert "The history stops here" in text
     assert "The turn is" not in text
 
 

@@ -149,7 +149,7 @@ def test_doctor_finds_everything_stopped_and_can_find_otherwise(arena):
 def test_without_landlock_the_default_warns_once_and_asking_for_the_sandbox_is_refused(arena, monkeypatch):
     monkeypatch.setattr(confine.landlock, "version", lambda: 0)
     assert arena("run", arena.config()).stderr.count("Warning: no sandbox here (Landlock") == 1
-    assert "small.yaml:5: isolation 'sandbox' cannot be had" in arena.error("run", arena.config(isolation="sandbox"))
+    assert "small.yaml:5: isolation 'sandbox' is not available" in arena.error("run", arena.config(isolation="sandbox"))
     assert "Landlock" in arena.json("doctor", status=1)["lacks"][0]
 
 
@@ -159,6 +159,7 @@ def test_results_that_bots_could_read_are_refused(arena, monkeypatch):
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="all the other tests are being run as an ordinary user")
+@pytest.mark.slow
 def test_the_sandbox_works_for_an_ordinary_user_from_a_wheel():
     nobody = {"user": 65534, "group": 65534, "extra_groups": []}
     same_python = f"{sys.version_info.major}.{sys.version_info.minor}"

@@ -63,6 +63,7 @@ def start_run(config, dask):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_leaderboard_of_a_local_run(arena, dask):
     doomed, survivor = dask.workers(doomed={}, survivor={})
     arena.write("bots/gofish/slow/bot.py", bot_source("time.sleep(float(open('nap').read()))"))
@@ -83,6 +84,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_leaderboard_of_a_local_run(aren
     wait_until(lambda: not psutil.Process(survivor.pid).children())
 
 
+@pytest.mark.slow
 def test_unfit_workers_are_refused_by_name(arena, dask, monkeypatch):
     def altered(name, path, old, new):
         shutil.copytree(ROOT / "arena", dask.folder / name / "arena")
@@ -113,6 +115,7 @@ def test_unfit_workers_are_refused_by_name(arena, dask, monkeypatch):
     assert "Played 6 matches" in result.stdout
 
 
+@pytest.mark.slow
 def test_a_game_in_a_file_reaches_the_workers(arena, dask):
     dask.workers(only={})
     arena.write("auction.py", AUCTION)
@@ -122,6 +125,7 @@ def test_a_game_in_a_file_reaches_the_workers(arena, dask):
     assert [row["faults"] for row in document["bots"]] == [0, 0]
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_dies_stops_the_run_with_a_message(arena, dask):
     dask.workers(only={})
     arena.write("bots/gofish/slow.py", bot_source("time.sleep(0.01)"))
@@ -131,7 +135,7 @@ def test_a_scheduler_that_dies_stops_the_run_with_a_message(arena, dask):
         _, err = run.communicate()
     assert (run.returncode, err.strip()) == (
         2,
-        f"Error: the Dask scheduler at {dask.address} has gone; run again to go on",
+        f"Error: the Dask scheduler at {dask.address} has stopped answering; run again to continue",
     )
 
 

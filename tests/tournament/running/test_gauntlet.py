@@ -47,7 +47,7 @@ def test_a_table_is_one_entrant_and_reference_bots(arena):
         ({"seats": 4}, "a table of 4 needs 3 reference bots, and `against` has 2"),
         ({"against": "broken.py"}, "the reference bot broken does not load"),
         ({"against": "nothing.py"}, "nothing.py does not exist"),
-        ({"tables": 2}, "with `against` every entrant sits at the same ones"),
+        ({"tables": 2}, "with `against` every entrant plays the same opponents"),
         ({"bots": "broken.py"}, "no entrant can play\n  broken is excluded"),
     ],
 )

@@ -67,6 +67,7 @@ def tournament(arena, references, request):
         run.communicate()
 
 
+@pytest.mark.slow
 def test_a_run_killed_at_many_moments_resumes_to_the_same_result(tournament):
     rng = random.Random(1)
     for number in range(16):
@@ -109,6 +110,7 @@ def test_no_process_or_file_outlives_a_run_whose_bots_ignore_the_end_of_input(to
 
 
 @pytest.mark.parametrize("depth", [1, 2], ids=["worker", "fork server"])
+@pytest.mark.slow
 def test_killing_a_worker_or_its_fork_server_costs_only_a_replay(tournament, depth):
     run = tournament.start()
     wait_until(sets_stored)
@@ -121,6 +123,7 @@ def test_killing_a_worker_or_its_fork_server_costs_only_a_replay(tournament, dep
     tournament.assert_same_as_uninterrupted()
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_run_and_loses_nothing(tournament):
     # A limit on the size of files fails the store's writes as a full disk does, and needs no root.
     run = tournament.start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)))
@@ -141,6 +144,7 @@ def test_a_second_run_is_refused_while_readers_go_on(tournament, arena):
     assert run.poll() is None
 
 
+@pytest.mark.slow
 def test_a_suspended_run_times_nobody_out(arena):
     arena.write("bots/gofish/slow.py", bot_source("if not hasattr(self, 'n'): self.n = time.sleep(0.1)"))
     config = arena.config(rounds=1, sets=3, limits={"move_seconds": 0.1})

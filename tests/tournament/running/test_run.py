@@ -21,6 +21,7 @@ def logs(arena, target):
 
 
 @pytest.mark.parametrize(("game", "seats"), [("gofish", 2), ("holdem", 3)])
+@pytest.mark.slow
 def test_results_depend_on_neither_workers_nor_isolation(arena, game, seats):
     names = {"gofish": "greedy memory random", "holdem": "raiser random shover tight"}[game]
     bots = [f"bots/{game}/{name}.py" for name in names.split()]
