@@ -23,6 +23,7 @@ from arena.botfiles.reading import BotFiles
 from arena.sandbox.meter import available_cores
 from arena.terms import Terms
 from arena.tournament.running.jobs import TRIES, Job, ResultT, given_up
+from arena.tournament.running.quota import within_quota
 from arena.tournament.running.worker import work
 
 _GRACE_SECONDS = 1.0
@@ -36,7 +37,7 @@ class _Worker(NamedTuple):
 class LocalPool:
     def __init__(self, terms: Terms, bots: Mapping[str, BotFiles], workers: int | None = None) -> None:
         self._terms, self._bots = terms, bots
-        self.size = workers or available_cores()
+        self.size = workers or within_quota(available_cores())
         self._cores = _cores_from_here()
         self._context = multiprocess.get_context("fork" if sys.platform == "linux" else "spawn")
         self._scratch = tempfile.mkdtemp(prefix="arena-")
