@@ -35,7 +35,8 @@ class Probe(Player):
 class Finding(NamedTuple):
     name: str
     blocked: bool
-    how: str  # the error that the bot got when it was stopped
+    how: str  # the error that the bot got, if any
+    tried: bool = True  # false if the attempt failed for a reason other than a refusal
 
 
 def examine(isolation: Isolation) -> list[Finding]:
@@ -47,11 +48,12 @@ def examine(isolation: Isolation) -> list[Finding]:
         for name in PROBES:
             probe = BotFiles({MAIN: _PROBE.format(name=name, decoys=decoys).encode()}, name, "probe.py")
             # Only the attempt on the time limit may be stopped by it, or a slow machine would look safe.
-            held_to = replace(limits, start_seconds=probes.SECONDS) if "time limit" in name else limits
+            held_to = replace(limits, start_seconds=probes.SECONDS) if name == probes.TIME else limits
             try:
                 factory.try_loading(probe, Briefing(Terms.of(game, game.options_type(), 2, 1, held_to)))
             except BotFault as fault:
-                findings.append(Finding(name, True, fault.cause.problem))
+                refused = probes.is_refusal(name, fault)
+                findings.append(Finding(name, refused, fault.cause.problem, tried=refused))
             else:
                 findings.append(Finding(name, False, ""))
     return findings
@@ -61,11 +63,13 @@ def examine(isolation: Isolation) -> list[Finding]:
 def _decoys() -> Iterator[Decoys]:
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-doctor-")))
-        home = Path.home() if os.access(Path.home(), os.W_OK) else folder
-        home_file = stack.enter_context(tempfile.NamedTemporaryFile(prefix=".arena-doctor-", dir=home))
         for name in ("rival.py", "results.db", "scratch.txt"):
             (folder / name).write_text("decoy")
-        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        home_file = port = None
+        with contextlib.suppress(OSError, RuntimeError):  # no home folder, or one that is read-only
+            home_file = stack.enter_context(tempfile.NamedTemporaryFile(prefix=".arena-doctor-", dir=Path.home())).name
+        with contextlib.suppress(OSError):
+            port = stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
         waiter = [sys.executable, "-S", "-c", "import os; os.read(0, 1)"]
         process = stack.enter_context(subprocess.Popen(waiter, stdin=subprocess.PIPE, start_new_session=True))
         stack.callback(process.kill)
@@ -74,8 +78,8 @@ def _decoys() -> Iterator[Decoys]:
         yield Decoys(
             rival=str(folder / "rival.py"),
             results=str(folder / "results.db"),
-            home_file=home_file.name,
+            home_file=home_file,
             scratch_file=str(folder / "scratch.txt"),
-            port=listener.getsockname()[1],
+            port=port,
             pid=process.pid,
         )

@@ -2,7 +2,7 @@ import click
 
 from arena.cli.common import format_option, show
 from arena.limits import Isolation
-from arena.text import counted
+from arena.text import counted, one_line
 
 
 @click.command()
@@ -12,7 +12,7 @@ def doctor(isolation: Isolation | None, form: str) -> None:
     """Try the sandbox on this machine, and say what it stops.
 
     A bot attempts each forbidden action on temporary decoys. The exit status is 1 if any
-    attempt gets through.
+    attempt gets through. An attempt that fails without being refused is shown as not tried.
     """
     from arena.sandbox.isolation import choose, why_not
 
@@ -23,16 +23,22 @@ def doctor(isolation: Isolation | None, form: str) -> None:
         from arena.tools.doctor import examine
 
         findings = examine(isolation)
-    through = sum(not finding.blocked for finding in findings)
+    stopped = sum(finding.blocked for finding in findings)
+    untried = sum(not finding.tried for finding in findings)
+    through = len(findings) - stopped - untried
 
     sandbox = f"No sandbox here: {lacks}." if lacks else "This machine supports the full sandbox."
     lines = [f"Isolation: {isolation}. {sandbox}", "A bot tried to:"]
-    lines += [f"  {finding.name:<38}{'stopped' if finding.blocked else 'NOT STOPPED'}" for finding in findings]
+    for name, blocked, how, tried in findings:
+        verdict = "stopped" if blocked else "NOT STOPPED" if tried else f"not tried ({one_line(how)})"
+        lines.append(f"  {name:<38}{verdict}")
+    if untried:
+        lines.append(f"{counted(untried, 'action')} could not be tried, and may or may not be stopped here.")
     if through or not findings:
         what = counted(through, "attempt") if findings else "Anything"
         lines.append(f"{what} got through. Run only bots that you trust.")
-    else:
-        lines.append(f"All {len(findings)} attempts were stopped.")
+    elif stopped:
+        lines.append(f"{'The other' if untried else 'All'} {stopped} attempts were stopped.")
     checks = [finding._asdict() for finding in findings]
     show(form, {"isolation": isolation, "lacks": [lacks] if lacks else [], "checks": checks}, lines)
-    click.get_current_context().exit(1 if through or not findings else 0)
+    click.get_current_context().exit(1 if through or not stopped else 0)
