@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-slow test-versions lint
 
 demo: .venv/.installed
 	$(BIN)/arena run configs/gofish.yaml
@@ -11,6 +11,9 @@ test: .venv/.installed-dev
 
 test-slow: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal -m slow
+
+test-versions: .venv/.installed-dev
+	.ci/versions
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
