@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import site
 import socket
 import subprocess
 import sys
@@ -31,14 +32,7 @@ _ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "1",
 }
-_INHERITED = (
-    "LD_LIBRARY_PATH",
-    "PYTHONHOME",
-    "PYTHONPATH",
-    "PYTHONUSERBASE",
-    "OPENBLAS_CORETYPE",
-    "OPENBLAS_L2_SIZE",
-)
+_INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 """What Python and its packages may need in order to load. The rest of the environment can hold secrets."""
 
 _START_SECONDS = 600
@@ -62,7 +56,7 @@ class ForkClient:
                 stdout=subprocess.DEVNULL,
                 stderr=log,
                 cwd=scratch,
-                env=_ENVIRONMENT | {name: os.environ[name] for name in _INHERITED if name in os.environ},
+                env=_environment(),
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # so that Ctrl-C reaches the arena alone
             )
@@ -130,6 +124,16 @@ class ForkClient:
         if len(data) < ANSWER.size:
             raise ConnectionError("it exited immediately")
         return int(ANSWER.unpack(data)[0])
+
+
+def _environment() -> dict[str, str]:
+    """The fork server must find the packages that this process finds, with no HOME and from another folder."""
+    variables = _ENVIRONMENT | {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    if folders := [os.path.abspath(path) for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]:
+        variables["PYTHONPATH"] = os.pathsep.join(folders)
+    if site.ENABLE_USER_SITE:
+        return variables | {"PYTHONUSERBASE": os.path.abspath(site.getuserbase())}
+    return variables | {"PYTHONNOUSERSITE": "1"}
 
 
 def _last_line(log: Path) -> str:

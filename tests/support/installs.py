@@ -41,9 +41,13 @@ def install(source, folder):
     call(sys.executable, "-m", "venv", "--without-pip", folder / "env")
     wheel, python = next(folder.glob("*.whl")), folder / "env/bin/python"
     call(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", wheel)
+    add_dependencies(Path(sysconfig.get_path("purelib", vars={"base": folder / "env"})))
+    return folder / "env/bin/arena"
 
-    # It gets the declared dependencies and nothing else, so that one that is not declared fails here.
-    packages = Path(sysconfig.get_path("purelib", vars={"base": folder / "env"}))
+
+def add_dependencies(packages):
+    """Copy in the declared dependencies and nothing else, so that a test fails on one that is not declared."""
+    packages.mkdir(parents=True, exist_ok=True)
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     done = set()
     while wanted:
@@ -61,4 +65,3 @@ def install(source, folder):
                         )
                     else:
                         shutil.copy(original, packages / top)
-    return folder / "env/bin/arena"

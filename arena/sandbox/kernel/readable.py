@@ -4,6 +4,7 @@ import glob
 import os
 import sys
 import sysconfig
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -20,13 +21,15 @@ def readable_paths() -> tuple[str, ...]:
     # An editable install puts the project's root on sys.path, and that root holds the other bots and the results.
     # So the arena package is granted without its parent, and of sys.path only the places that packages are put in.
     libraries = os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
+    packages = list(filter(_holds_packages, sys.path))
     paths = [
         *_SYSTEM,
         os.path.dirname(arena.__file__),
         sysconfig.get_path("stdlib"),
         os.path.join(sys.base_prefix, "lib"),
         *(path for path in libraries if os.path.isabs(path) and os.path.basename(path.rstrip("/")).startswith("lib")),
-        *filter(_holds_packages, sys.path),
+        *packages,
+        *(path for folder in packages for path in _linked_packages(folder)),
     ]
     real = {os.path.realpath(path) for path in paths if os.path.exists(path)}
     return tuple(sorted(path for path in real if not any(str(parent) in real for parent in Path(path).parents)))
@@ -41,3 +44,26 @@ def open_to_bots(path: Path) -> str | None:
 def _holds_packages(path: str) -> bool:
     named_so = os.path.basename(path) in ("site-packages", "dist-packages", "lib-dynload")
     return os.path.isabs(path) and (named_so or any(glob.iglob("*.dist-info", root_dir=path)))
+
+
+def _linked_packages(folder: str) -> Iterator[str]:
+    """The real files of the packages that an installer put in `folder` as links, as `uv --link-mode symlink` does.
+
+    Landlock judges a link by its target. Each package is granted alone, not the cache that holds it.
+    """
+    installed = _names_in(folder)
+    for info in (os.path.join(folder, name) for name in installed if name.endswith(".dist-info")):
+        metadata = os.path.join(info, "METADATA")
+        if os.path.islink(metadata) or os.path.islink(info):
+            wheel = os.path.dirname(os.path.dirname(os.path.realpath(metadata)))
+            # An unpacked wheel has its packages at the top, or in these folders.
+            data = os.path.join(wheel, os.path.basename(info).removesuffix(".dist-info") + ".data")
+            for origin in (wheel, os.path.join(data, "purelib"), os.path.join(data, "platlib")):
+                yield from (os.path.join(origin, name) for name in _names_in(origin) & installed)
+
+
+def _names_in(folder: str) -> set[str]:
+    try:
+        return set(os.listdir(folder))
+    except OSError:
+        return set()
