@@ -26,3 +26,7 @@ def check_number(what: str, number: int | None, count: int) -> None:
     if number is not None and not 0 <= number < count:
         there = f"{what}s run from 0 to {count - 1}" if count > 1 else f"the only one is {what} 0"
         raise InputError(f"there is no {what} {number}: {there if count else 'there are none'}")
+
+
+class Terminated(KeyboardInterrupt):
+    """The command received SIGTERM or SIGHUP. It cleans up as it does after Ctrl-C."""

@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 
 Isolation = Literal["sandbox", "process", "none"]
 
-_Seconds = Annotated[float, Meta(ge=0.001, le=1_000_000)]
+MAX_SECONDS = 1_000_000
+_Seconds = Annotated[float, Meta(ge=0.001, le=MAX_SECONDS)]
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):

@@ -80,3 +80,9 @@ def decode(data: bytes) -> str:
         except UnicodeDecodeError:
             text = data.decode("cp1252", "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def rounded_above(value: float, limit: float) -> str:
+    """A value that is over a limit, with two significant digits, or as many more as show that it is over."""
+    digits = next((digits for digits in range(2, 10) if float(f"{value:.{digits}g}") > limit), 10)
+    return f"{float(f'{value:.{digits}g}'):,.10g}"

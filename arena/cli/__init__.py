@@ -12,6 +12,7 @@ from arena.cli import play, serve
 from arena.cli.authors import check, compare, debug, games, match
 from arena.cli.organisers import doctor, entering, grade, run, tokens
 from arena.cli.reading import results, site, stats, verify
+from arena.cli.signals import cleaning_up_on_signals
 from arena.errors import ArenaError
 from arena.text import printable
 
@@ -25,7 +26,8 @@ class _Arena(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
         try:
-            return super().invoke(ctx)
+            with cleaning_up_on_signals():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(130)
         except ArenaError as error:

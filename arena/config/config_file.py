@@ -53,7 +53,7 @@ class Config(NamedTuple):
     out: Path
     rank_by: RankBy
     game_path: Path | None
-    places: dict[str, str]  # the file and line of each key that was given
+    places: dict[str, str]  # the file and line of each key and limit that was given
 
 
 def read_config(path: Path) -> Config:
@@ -87,6 +87,7 @@ def config_from(root: Node, path: Path) -> Config:
             "`tables` samples a round robin, but with `against` every entrant plays the same opponents"
         )
     seed = value("seed", str, None)
+    limit_places = given.get("limits", nothing).fields("limits", Limits.__struct_fields__)
     return Config(
         path=path,
         terms=Terms.of(game, options, seats, rounds, limits).changed(
@@ -102,7 +103,7 @@ def config_from(root: Node, path: Path) -> Config:
         out=locate(path.parent, _path(given["out"], "out") if "out" in given else f"leaderboards/{path.stem}"),
         rank_by=value("rank_by", RankBy, "rating"),
         game_path=locate(path.parent, name) if game.file else None,
-        places={key: node.where for key, node in given.items()},
+        places={key: node.where for key, node in (given | limit_places).items()},
     )
 
 

@@ -68,10 +68,10 @@ def report(name: str, result: CheckResult, enforced: bool) -> Iterator[str]:
     rows = []
     for key, value in used.items():
         limit, unit = getattr(terms.limits, key), "MB" if key == "memory_mb" else "s"
-        if value is not None:
+        if value is not None and not (key == "match_seconds" and result.stuck):  # its pace is unknown
             figure = f"{math.ceil(value):,}" if unit == "MB" else f"{max(value, 0.001):,.3f}"
-            warning = "close" if limit / 2 < value <= limit else ""
-            rows.append([titles[key], f"{figure} {unit}", f"{limit:,g} {unit}", warning])
+            warning = "over" if value > limit else "close" if value > limit / 2 else ""
+            rows.append([titles[key], f"{figure} {unit}", f"{limit:,.10g} {unit}", warning])
     yield ""
     for line in plain_table([Column("", "left"), Column("Used"), Column("Limit"), Column("", "left")], rows):
         yield f"  {line}"

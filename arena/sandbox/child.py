@@ -22,6 +22,7 @@ def live(requests: int, replies: int, output: int, fork_server: int) -> NoReturn
         os.setsid()
         confine.die_with(fork_server)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         _keep_only({1: output, 2: output, REQUEST_FD: requests, REPLY_FD: replies})
         confinement = receive(_CONFINEMENT.decode)
         try:

@@ -41,6 +41,8 @@ def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     scratch, preload = json.loads(sys.argv[2])
     bots: set[int] = set()
+    for number in (signal.SIGHUP, signal.SIGTERM):  # it must outlive the referee, to clean up
+        signal.signal(number, signal.SIG_IGN)
     try:
         if _warm_up(preload):
             control.sendall(ANSWER.pack(0))

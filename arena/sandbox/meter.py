@@ -12,6 +12,7 @@ from typing import NamedTuple
 class Vitals(NamedTuple):
     alive: bool
     runnable: bool  # whether a thread is on a core or waiting for one
+    stopped: bool  # by a signal or a debugger
     threads: int
     memory: int  # bytes gained since the start; 0 where the kernel enforces the limit
 
@@ -24,11 +25,12 @@ class LinuxMeter:
 
     def vitals(self) -> Vitals:
         states = []
-        with contextlib.suppress(FileNotFoundError):
+        with contextlib.suppress(FileNotFoundError, PermissionError):
             for task in os.listdir(self._tasks):
                 with contextlib.suppress(OSError), open(f"{self._tasks}/{task}/stat", "rb") as stat:
                     states.append(stat.read().rpartition(b") ")[2][:1])
-        return Vitals(any(state not in b"ZX" for state in states), b"R" in states, len(states), 0)
+        alive, stopped = any(state not in b"ZX" for state in states), any(state in (b"T", b"t") for state in states)
+        return Vitals(alive, b"R" in states, stopped, len(states), 0)
 
     def footprint(self) -> int:
         """The process's peak memory in bytes, measured in the same way as `memory_mb`."""
@@ -59,11 +61,12 @@ class PortableMeter:
             return Vitals(
                 self._process.status() != self._psutil.STATUS_ZOMBIE,
                 self.cpu() > before,  # macOS calls a sleeping process "running"
+                self._process.status() == self._psutil.STATUS_STOPPED,
                 self._process.num_threads(),
                 self._process.memory_info().rss - self._start_memory,
             )
         except self._psutil.Error:
-            return Vitals(False, False, 0, 0)
+            return Vitals(False, False, False, 0, 0)
 
     def footprint(self) -> int:
         return self.vitals().memory

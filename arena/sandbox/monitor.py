@@ -1,5 +1,7 @@
 """Enforcing the time, memory and thread limits of a bot's process."""
 
+import os
+import signal
 import time
 from typing import NamedTuple
 
@@ -16,8 +18,9 @@ _CPU_BETWEEN_CHECKS = 0.02  # check even a quick bot this often, so that it cann
 class Budget:
     """What is left of a bot's time for a match."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, rounds: int) -> None:
         self.seconds, self.cpu, self.sleep = seconds, seconds, BACKSTOP * seconds
+        self.for_a_round = seconds / rounds
 
     @property
     def spent(self) -> bool:
@@ -30,13 +33,14 @@ class Allowance(NamedTuple):
     seconds: float
     name: str
     budget: Budget | None = None  # what the time is charged to
+    free: float = 0.0  # seconds that are not charged; what this answer leaves of them is lost
 
 
 class Monitor:
     """Reading a process's CPU time is a system call, so several quick answers are measured together."""
 
-    def __init__(self, pid: int, memory_mb: int) -> None:
-        self.meter, self._memory_mb = meter_for(pid), memory_mb
+    def __init__(self, pid: int, memory_mb: int, sandbox: bool) -> None:
+        self.meter, self._pid, self._memory_mb, self._sandbox = meter_for(pid), pid, memory_mb, sandbox
         self._cores = available_cores()
         self._cpu = 0.0  # CPU seconds at the last measurement, so off-turn work is charged to the next move
         self._asleep = 0.0  # seconds that the process has slept while this answer was due
@@ -51,7 +55,7 @@ class Monitor:
             raise fault
         self._charge(allowance)
         budget, self._seconds = allowance.budget, allowance.seconds
-        self._slack = min(_CPU_BETWEEN_CHECKS, allowance.seconds / 50, budget.cpu) if budget else 0.0
+        self._slack = min(_CPU_BETWEEN_CHECKS, min(self._seconds, budget.for_a_round) / 50, budget.cpu) if budget else 0
         self.trusted_until = time.monotonic() + self._slack / self._cores
         if self._cpu > self._next_check:
             self._next_check = self._cpu + _CPU_BETWEEN_CHECKS
@@ -62,14 +66,18 @@ class Monitor:
         vitals = self.meter.vitals()
         if fault := self._excess(vitals):
             raise fault
-        self._asleep += 0.0 if vitals.runnable else waited
+        if vitals.stopped:
+            os.kill(self._pid, signal.SIGCONT)  # or the run would wait for ever
+        # Outside the sandbox a bot can stop itself, so there a stop counts as a short sleep.
+        if not (vitals.runnable or (vitals.stopped and self._sandbox)):
+            self._asleep += waited
         return vitals.alive
 
     def overrun(self, allowance: Allowance) -> BotFault | None:
         """The fault, if the process has gone over a limit of time."""
         busy, budget = self._read_cpu() - self._cpu, allowance.budget
-        if budget and (busy > budget.cpu or self._asleep > budget.sleep):
-            why = f"it went over match_seconds ({budget.seconds:g} s)"
+        if budget and (busy - allowance.free > budget.cpu or self._asleep - BACKSTOP * allowance.free > budget.sleep):
+            why = f"it went over match_seconds ({budget.seconds:,.10g} s)"
         elif busy > allowance.seconds + self._slack:
             why = f"it went over {allowance.name}"
         elif busy + self._asleep > BACKSTOP * allowance.seconds + _CPU_BETWEEN_CHECKS:
@@ -85,11 +93,18 @@ class Monitor:
             return True
         return busy > _CPU_BETWEEN_CHECKS and self._excess(self.meter.vitals()) is not None
 
+    def cpu_used(self) -> float:
+        """In all. For a process that is gone, at its last measurement."""
+        try:
+            return self.meter.cpu()
+        except OSError:
+            return self._cpu
+
     def _charge(self, allowance: Allowance) -> None:
         before, self._cpu = self._cpu, self._read_cpu()
         if budget := allowance.budget:
-            budget.cpu -= self._cpu - before
-            budget.sleep -= self._asleep
+            budget.cpu -= max(0.0, self._cpu - before - allowance.free)
+            budget.sleep -= max(0.0, self._asleep - BACKSTOP * allowance.free)
         self._asleep = 0.0
 
     def _excess(self, vitals: Vitals) -> BotFault | None:

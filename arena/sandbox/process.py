@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import re
 import select
 import signal
 import time
@@ -14,12 +15,14 @@ from arena.runtime.output import Output
 from arena.runtime.python.wire import encode, python_runtime
 from arena.sandbox.fork_client import ForkClient
 from arena.sandbox.kernel.confine import Confinement
+from arena.sandbox.kernel.seccomp import OUTSIDE_SIGNALS
 from arena.sandbox.monitor import Allowance, Monitor
 
 _TICK_MS = 10
 _TICK = _TICK_MS / 1000
 _CONFINING = Allowance(20.0, "the time to confine it")
 _STACK_SECONDS = 0.5
+_END_OF_STACK = re.compile(rb" in main|\n  \.\.\.\n")  # faulthandler cuts a deep stack short
 _READ_SIZE = 65_536
 _SHORT_READ = 256  # small enough for Python's quickest allocator
 
@@ -54,8 +57,8 @@ class BotProcess:
             finally:
                 for pipe in (their_requests, their_replies, their_output):
                     os.close(pipe)
-            self._monitor = Monitor(self._pid, confinement.memory_mb)
-            self.meter = self._monitor.meter
+            self._monitor = Monitor(self._pid, confinement.memory_mb, confinement.sandbox)
+            self.cpu_used, self.footprint = self._monitor.cpu_used, self._monitor.meter.footprint
             self._runtime: Runtime = python_runtime((), confinement.memory_mb)  # it is Python until it is confined
             self._picks = runtime.picks
             self._runtime.ready(self.exchange(encode(confinement), _CONFINING))
@@ -98,7 +101,7 @@ class BotProcess:
             for number in (signal.SIGCONT, signal.SIGUSR1):
                 os.kill(self._pid, number)
             deadline = time.monotonic() + _STACK_SECONDS
-            while b" in main" not in printed and time.monotonic() < deadline:
+            while not _END_OF_STACK.search(printed) and time.monotonic() < deadline:
                 select.select([self._printed], [], [], _TICK)
                 with contextlib.suppress(BlockingIOError):
                     printed = printed[-_READ_SIZE:] + os.read(self._printed, _READ_SIZE)
@@ -158,8 +161,9 @@ class BotProcess:
         code = self._fork_client.await_exit(pid)
         if code is None:
             return BotFault("exit", "it closed its connection to the referee")
-        if code == -signal.SIGKILL and self._confinement.sandbox:  # which a sandboxed bot cannot do to itself
-            raise MachineError("a bot's process was killed from outside; if memory ran out, use fewer --workers")
+        if -code in OUTSIDE_SIGNALS and self._confinement.sandbox:
+            hint = "; if memory ran out, use fewer --workers" if -code == signal.SIGKILL else ""
+            raise MachineError(f"a bot's process was killed from outside ({signal.Signals(-code).name}){hint}")
         if code >= 0:
             return BotFault("exit", f"its process ended with status {code}")
         return BotFault("exit", f"its process was ended by a signal ({signal.strsignal(-code)})")

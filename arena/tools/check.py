@@ -15,18 +15,19 @@ from arena.games.core.base import parts_of
 from arena.games.core.values import Action, Event, Observation
 from arena.referee.log import LoggedFault
 from arena.referee.match import Match
+from arena.referee.pace import ordinary_turns
 from arena.referee.seats.base import BotSeat, Seat
 from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
 from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault, Cause, Place, mistake
 from arena.terms import Terms
-from arena.text import decode, near_miss
+from arena.text import counted, decode, near_miss, rounded_above
 from arena.tools.sparring import SparringSeat
 
 _TURNS = 100  # a trial ends with the round in which the bot reaches this many turns
 _ROUNDS = 30
-_PATIENCE_SECONDS = 8.0  # CPU time for all the trials of a slow bot, give or take one move in each
+_PATIENCE_SECONDS = 8.0  # CPU time for all the trials of a slow bot, give or take two moves in each
 _WAITING_SECONDS = 30.0  # wall-clock limit, for a bot that sleeps
 _MAX_TIMEOUTS = 2
 
@@ -48,7 +49,7 @@ class CheckResult:
     met: Counter[str] = field(default_factory=Counter)  # turns taken in each rare situation
     start_seconds: float = 0.0
     move_seconds: float = 0.0
-    match_seconds: float = 0.0  # an estimate for a whole match
+    match_seconds: float = 0.0  # an estimate for a whole match, against the opponents that cost it most
     memory: int | None = None
     deadline: float = field(default_factory=lambda: time.monotonic() + _WAITING_SECONDS)
 
@@ -73,17 +74,17 @@ class CheckResult:
 def check_bot(factory: SeatFactory, bot: BotFiles, terms: Terms, vary_options: bool, vary_seats: bool) -> CheckResult:
     result = CheckResult(terms)
     trials = list(_trials(terms, vary_options, vary_seats))
-    seconds_a_round = []
     for number, (trial, style) in enumerate(trials):
         if number == 0 or not (result.stuck or result.late):
             seconds = _try(factory, bot, trial, style, number, result, _PATIENCE_SECONDS / len(trials))
             if trial == terms:
-                seconds_a_round.append(seconds)
-    result.match_seconds = terms.rounds * sum(seconds_a_round) / len(seconds_a_round)
-    if factory.isolation != "none" and result.match_seconds > terms.limits.match_seconds and not result.stuck:
+                result.match_seconds = max(result.match_seconds, seconds)
+    limit = terms.limits.match_seconds
+    if factory.isolation != "none" and result.match_seconds > limit and not result.stuck:
         message = (
-            f"at this pace a match of {terms.rounds:,} rounds takes about {result.match_seconds:,.0f} s, which is "
-            f"over match_seconds ({terms.limits.match_seconds:g} s) and forfeits"
+            f"at this pace a match of {counted(terms.rounds, 'round')} takes about "
+            f"{rounded_above(result.match_seconds, limit)} s, which is over match_seconds "
+            f"({limit:,.10g} s) and forfeits"
         )
         result.note(Problem("timeout", Cause(message, advice="think less on each turn")))
     if problem := _misspelt_observe(bot):
@@ -121,7 +122,7 @@ def _trials(terms: Terms, vary_options: bool, vary_seats: bool) -> Iterator[tupl
 def _try(
     factory: SeatFactory, bot: BotFiles, terms: Terms, style: str, number: int, result: CheckResult, patience: float
 ) -> float:
-    """Play the start of a match, and return the bot's CPU seconds per round."""
+    """Play the start of a match, and estimate the CPU seconds that a whole match would be charged."""
     place, key = number % terms.seats, derive(b"", "check", number)
     lenient = terms.changed(limits=replace(terms.limits, faults=_ROUNDS + 1, match_seconds=1e6))
     with closing(factory.seat(bot, Briefing(lenient, place, key.hex(), traced=True))) as seat:
@@ -140,7 +141,12 @@ def _try(
                 break
         match.finish()
         watched.note_faults(faults, noted)
-    return watched.seconds / max(1, watched.asked) * watched.turns / max(1, len(rounds))
+    # A first turn may compile or load something, so it is no guide to the pace, unless no other was timed.
+    pace = watched.seconds / watched.timed if watched.timed else watched.first_seconds
+    turns_a_round = watched.turns / max(1, len(rounds))
+    ordinary = min(turns_a_round, ordinary_turns(terms))
+    extra = (turns_a_round - ordinary) * max(0.0, pace - terms.limits.match_seconds / terms.rounds)
+    return max(0.0, watched.first_seconds - pace) + terms.rounds * (ordinary * pace + extra)
 
 
 class _Watched(Seat):
@@ -151,12 +157,20 @@ class _Watched(Seat):
         self._seat, self._terms, self._result, self._patience = seat, terms, result, patience
         self._stand_in = SparringSeat("random", 0)
         self._last: tuple[Observation | None, Place | None] = None, None
-        self.seconds, self.asked, self.turns = 0.0, 0, 0
+        self.asked, self.turns = 0, 0
+        self.seconds, self.timed = 0.0, 0  # without the first turn after each start
+        self.first_seconds = 0.0
 
     def start(self) -> None:
         before = self._seat.usage().cpu_seconds
-        self._seat.start()
-        self._result.start_seconds = max(self._result.start_seconds, self._measure(before))
+        try:
+            self._seat.start()
+        except BotFault:
+            self._seat.lose()
+            raise
+        finally:
+            self._result.start_seconds = max(self._result.start_seconds, self._measure(before))
+        self._fresh = True
 
     def send(self, obs: Observation) -> None:
         self._obs = obs
@@ -171,15 +185,21 @@ class _Watched(Seat):
         result.met.update(parts_of(self._terms.game).situations.met_in(obs))
         if self._terms.seats > 2:
             result.met["more than two seats"] += 1
-        self._last, restarting = (obs, None), not self._seat.running
+        self._last = obs, None
+        if not self._seat.running:
+            self.start()
         before, action = self._seat.usage().cpu_seconds, None
         try:
             self._seat.send(obs)
             action = self._seat.receive()
             return action
         finally:
-            seconds = 0.0 if restarting else self._measure(before)
-            self.seconds, result.move_seconds = self.seconds + seconds, max(result.move_seconds, seconds)
+            seconds = self._measure(before)
+            result.move_seconds = max(result.move_seconds, seconds)
+            if self._fresh:
+                self.first_seconds, self._fresh = max(self.first_seconds, seconds), False
+            else:
+                self.seconds, self.timed = self.seconds + seconds, self.timed + 1
             if action not in obs.legal:
                 with suppress(BotFault):
                     self._last = obs, self._seat.whereabouts()

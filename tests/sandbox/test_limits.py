@@ -7,9 +7,7 @@ from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
 from arena.sandbox import meter, monitor, process
 from tests.support.machine import OWN_PROCESS
-from tests.support.tables import bot, kinds, play
-
-BURN = "def burn(seconds):\n    end = time.process_time() + seconds\n    while time.process_time() < end: pass"
+from tests.support.tables import BURN, bot, kinds, play
 
 
 @pytest.fixture(params=OWN_PROCESS)
@@ -126,3 +124,8 @@ def test_opponents_cannot_time_a_bot_out_with_a_flood_of_events(factory):
     limits = {"move_seconds": 0.4, "match_seconds": 0.9}
     log = play(factory, listener, raiser, raiser, game="holdem", options={"stack": 6000}, **limits)
     assert (log.faults, len(log.rounds[0].actions) > 500) == ([], True)
+
+
+def test_a_timeout_on_a_first_turn_comes_with_advice_to_warm_up(factory):
+    (fault,) = play(factory, bot("burn(9)", top=BURN), bot(), rounds=1, move_seconds=0.05).faults
+    assert "do that once in __init__, which has start_seconds (10 s)" in fault.message

@@ -36,7 +36,7 @@ UNRULY = {
         "import signal\nfor s in (1, 2, 14, 15, 24): signal.signal(s, signal.SIG_IGN)\nwhile True: pass", "timeout"
     ),
     "sleeps": Bad("time.sleep(600)", "timeout", "slept"),
-    "stops_itself": Bad("os.kill(os.getpid(), 19)", "timeout", "slept"),
+    "stops_itself": Bad("os.kill(os.getpid(), 19)", "error", "PermissionError"),
     "computes_in_threads": Bad(
         "threads = [threading.Thread(target=grind) for _ in 'ab']\nfor t in threads: t.start()\nthreads[0].join()",
         "timeout",

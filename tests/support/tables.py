@@ -19,6 +19,7 @@ from arena.referee.seeds import Deals
 from arena.terms import Terms
 
 ROOT = Path(__file__).parents[2]
+BURN = "def burn(seconds):\n    end = time.process_time() + seconds\n    while time.process_time() < end: pass"
 
 
 def cards(text):

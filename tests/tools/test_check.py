@@ -1,13 +1,15 @@
+import re
 from pathlib import Path
 
 import pytest
 
 from arena.games import BUILT_IN
-from tests.support.tables import bot_source
+from arena.text import rounded_above
+from tests.support.tables import BURN, bot_source
 
 
-def checked(arena, act, *flags, game="holdem", members="", status=1):
-    arena.write("mine.py", bot_source(act, members=f"game = {game!r}\n{members}"))
+def checked(arena, act, *flags, game="holdem", members="", top="", status=1):
+    arena.write("mine.py", bot_source(act, top=top, members=f"game = {game!r}\n{members}"))
     return arena.json("check", "mine.py", *flags, status=status)
 
 
@@ -104,3 +106,38 @@ def test_a_bot_cannot_have_a_file_run_by_declaring_it_as_its_game(arena, command
 def test_a_bot_that_naps_cannot_draw_the_check_out(arena, monkeypatch):
     monkeypatch.setattr("arena.tools.check._WAITING_SECONDS", 0.0)
     assert checked(arena, "time.sleep(0.05)", status=0)["games"][0]["turns"] == 1
+
+
+def test_a_pace_just_over_the_limit_is_given_with_enough_digits(arena):
+    config = arena.config(game="holdem", rounds=100, limits={"match_seconds": 1})
+    (problem,) = checked(arena, "burn(0.003)\nreturn obs.check_or_call()", "--config", config, top=BURN)["problems"]
+    assert re.search(r"takes about 1\.\d s, which is over match_seconds \(1 s\)", problem["message"])
+
+
+@pytest.mark.parametrize(
+    ("value", "limit", "shown"), [(1.3, 1, "1.3"), (1.004, 1, "1.004"), (112.3, 110, "112"), (1234.5, 110, "1,200")]
+)
+def test_a_figure_over_its_limit_never_rounds_down_to_it(value, limit, shown):
+    assert rounded_above(value, limit) == shown
+
+
+def test_a_bot_that_compiles_on_its_first_turn_is_told_to_warm_up_and_gets_true_figures(arena):
+    config = arena.config(game="holdem", limits={"move_seconds": 0.1})
+    arena.write("mine/heavy.py", f"import time\n{BURN}\nburn(0.3)")
+    arena.write("mine/bot.py", bot_source("import heavy"))
+    report = arena.json("check", "mine", "--config", config, status=1)
+    (problem,) = report["problems"]
+    assert "compiling or importing something: do that once in __init__" in problem["message"]
+    assert "loop" not in problem["message"]
+    assert report["games"][0]["used"]["move_seconds"] > 0.1
+
+
+def test_a_start_that_is_cut_off_is_measured(arena):
+    config = arena.config(game="holdem", limits={"start_seconds": 0.1})
+    arena.write("mine.py", bot_source(top="while True: pass"))
+    assert arena.json("check", "mine.py", "--config", config, status=1)["games"][0]["used"]["start_seconds"] > 0.1
+
+
+def test_a_slow_first_turn_is_not_taken_for_the_bots_pace(arena):
+    config = arena.config(game="holdem", rounds=10_000, limits={"match_seconds": 20})
+    checked(arena, "if self.cold: self.cold = burn(0.2)", "--config", config, members="cold = True", top=BURN, status=0)

@@ -80,7 +80,7 @@ class BotSeat(Seat, ABC):
         """For a traced bot: the file and line of its last answer, or at which it ran out of time."""
 
     def usage(self) -> Usage:
-        """What the bot's present process has used. Without a process of its own, only differences mean anything."""
+        """What a traced bot has used. For CPU time, only the difference between two calls means anything."""
         return Usage(time.process_time(), None)
 
     def start(self) -> None:

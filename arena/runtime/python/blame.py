@@ -9,6 +9,7 @@ import traceback
 from typing import NamedTuple
 
 import arena
+from arena.errors import Terminated
 from arena.games import AnyGame, Observation
 from arena.runtime.faults import BotFault, FaultKind, Place
 from arena.runtime.python import advice
@@ -44,7 +45,8 @@ class Origin(NamedTuple):
 def blame(error: BaseException, origin: Origin, game: AnyGame | None, obs: Observation | None) -> BotFault:
     if isinstance(error, BotFault):
         return error
-    if isinstance(error, KeyboardInterrupt) and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+    ctrl_c_works = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if isinstance(error, Terminated) or (isinstance(error, KeyboardInterrupt) and ctrl_c_works):
         raise error  # under `isolation: none` this is the user's Ctrl-C
 
     steps = [step for step in traceback.walk_tb(error.__traceback__) if origin.owns(step[0].f_code.co_filename)]

@@ -41,6 +41,7 @@ def prepare() -> None:
     """Do once, in the fork server, what every sandboxed child would otherwise do for itself."""
     seccomp.program(platform.machine())
     _capabilities_kept()
+    _has_hidepid()
 
 
 def die_with(parent: int) -> None:
@@ -51,7 +52,7 @@ def die_with(parent: int) -> None:
 
 
 def confine(confinement: Confinement) -> None:
-    _limit(resource.RLIMIT_CORE, 0)
+    _limit(resource.RLIMIT_CORE, 1)  # too small for a file; and at 0, Linux would still pipe a core to a crash reporter
     if sys.platform != "linux":
         return
     # The interpreter and the preloaded modules do not count towards the bot's limit.
@@ -61,7 +62,8 @@ def confine(confinement: Confinement) -> None:
     if confinement.sandbox:
         _limit(resource.RLIMIT_FSIZE, 0)
         _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
-        libc.call("prctl", _PR_SET_DUMPABLE, 0, 0, 0, 0)  # a crash reporter is given a core whatever the limit
+        # Under hidepid, a process that is not dumpable is hidden even from its owner, and so from the monitor.
+        libc.call("prctl", _PR_SET_DUMPABLE, int(_has_hidepid()), 0, 0, 0)
         libc.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         landlock.restrict([*readable_paths(), confinement.folder])
         kept = _capabilities_kept()
@@ -75,6 +77,11 @@ def _capabilities_kept() -> int:
     folders = {folder for path in readable_paths() for folder in Path(path).parents}
     private = any(info.st_uid and not info.st_mode & stat.S_IXOTH for info in map(os.stat, folders))
     return _CAP_DAC_READ_SEARCH if private and os.geteuid() == 0 else 0
+
+
+@cache
+def _has_hidepid() -> bool:
+    return any(b" /proc " in line and b"hidepid=" in line for line in Path("/proc/mounts").read_bytes().splitlines())
 
 
 def _limit(kind: int, value: int) -> None:

@@ -16,6 +16,12 @@ from arena.sandbox.kernel.syscalls import ALLOWED
 ARCHITECTURES = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1)}
 """The AUDIT_ARCH value of each, and its column in the table of calls."""
 
+OUTSIDE_SIGNALS = (
+    *(signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT),
+    *(signal.SIGSTOP, signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU),
+)
+"""A bot cannot send itself these. So if one ends or stops its process, the referee knows that it is not at fault."""
+
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 _LOAD, _AND, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
 _NUMBER_AT, _ARCH_AT, _ARGUMENTS_AT = 0, 4, 16
@@ -44,8 +50,7 @@ class _Condition(NamedTuple):
 def _conditions() -> dict[str, list[_Condition]]:
     # Before its ABI 3, Landlock would let a file that is opened only for reading be truncated.
     opening = (0, 1, 2, _O_TRUNC | 1, _O_TRUNC | 2)
-    # Since a bot cannot send itself SIGKILL, the referee knows that one came from the machine.
-    signals = [number for number in range(32) if number != signal.SIGKILL]
+    signals = [number for number in range(32) if number not in OUTSIDE_SIGNALS]
     return {
         "open": [_Condition(1, opening, _ACCESS_MODE | _O_TRUNC)],
         "openat": [_Condition(2, opening, _ACCESS_MODE | _O_TRUNC)],

@@ -1,6 +1,7 @@
 """Preparing a run: which bots can take part, under which terms, and on which workers."""
 
 import contextlib
+import math
 import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,7 +11,8 @@ from arena.botfiles.reading import BotFiles
 from arena.config.config_file import Config
 from arena.config.entrants import Excluded, find_bots, read_entrants
 from arena.errors import InputError, PreloadError
-from arena.limits import Isolation
+from arena.limits import MAX_SECONDS, Isolation, Limits
+from arena.referee.pace import ordinary_turns
 from arena.referee.seeds import secret_from
 from arena.sandbox.isolation import choose
 from arena.sandbox.kernel.readable import open_to_bots
@@ -60,6 +62,8 @@ def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: st
             "that often wins a little over one that wins more in the end. Raise `rounds`"
         )
 
+    _check_time_limits(config, terms, reporter)
+
     backend = Cluster(scheduler, terms, bots, reporter.warn) if scheduler else LocalPool(terms, bots, workers)
     with contextlib.closing(backend):
         try:
@@ -73,6 +77,21 @@ def admit(config: Config, reporter: Reporter, workers: int | None, scheduler: st
         loaded = {name: files for name, files in bots.items() if name not in reasons}
         _check_size(config, len(loaded), len(references), excluded)
         yield Field(config, terms, loaded, references, excluded, backend)
+
+
+def _check_time_limits(config: Config, terms: Terms, reporter: Reporter) -> None:
+    """Raising `move_seconds` alone gives a bot time that it cannot use."""
+    move, match = terms.limits.move_seconds, terms.limits.match_seconds
+    raised = move > Limits.default(terms.rounds).move_seconds
+    if raised and "match_seconds" not in config.places and terms.isolation != "none":
+        turns = terms.rounds * ordinary_turns(terms)
+        enough = min(math.ceil(move * turns), MAX_SECONDS)
+        if enough > match:
+            reporter.warn(
+                f"{config.places['move_seconds']}: move_seconds is {move:,.10g}, but all of a bot's turns in a match "
+                f"share match_seconds, which is {match:,.10g} by default. A bot that takes over {match / turns:.2g} s "
+                f"a turn will forfeit. To allow {move:,.10g} s, add `match_seconds: {enough}` under `limits`"
+            )
 
 
 def _local_isolation(config: Config, reporter: Reporter) -> Isolation:

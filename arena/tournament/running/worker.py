@@ -22,6 +22,8 @@ def work(
     connection: Any, terms: Terms, bots: Mapping[str, BotFiles], scratch: str, core: int | None, parent: int
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
     # Unwinding ends the bots' processes. Under `none` there are none, and a bot could catch the exception.
     signal.signal(signal.SIGTERM, signal.SIG_DFL if terms.isolation == "none" else lambda *_: sys.exit(1))
     threading.Thread(target=_die_with, args=(parent, scratch), daemon=True).start()

@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.support.machine import needs_sandbox
 from tests.support.runs import sets_stored, wait_until
 from tests.support.tables import bot_source
 
@@ -25,12 +26,15 @@ class Tournament:
         self.arena, self.started = arena, []
         self.references, self.nap = references, nap
         arena.write("bots/gofish/slow.py", bot_source(f"time.sleep({nap})"))
-        self.config = arena.config(rounds=1, sets=6, limits={"move_seconds": 100}).resolve()
+        self.config = arena.config(rounds=1, sets=6, limits={"move_seconds": 1000, "match_seconds": 1000}).resolve()
         self.temporary = Path("temporary").resolve()
         self.temporary.mkdir()
 
     def start(self, *flags, **options):
-        command = [sys.executable, "-m", "arena", "run", self.config, "--workers", "2", "--format", "json", *flags]
+        return self.start_command("run", self.config, "--workers", "2", "--format", "json", *flags, **options)
+
+    def start_command(self, *arguments, **options):
+        command = [sys.executable, "-m", "arena", *arguments]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         environment = os.environ | {"TMPDIR": str(self.temporary)}
         self.started.append(subprocess.Popen(command, env=environment, process_group=0, **pipes, **options))
@@ -107,6 +111,55 @@ def test_no_process_or_file_outlives_a_run_whose_bots_ignore_the_end_of_input(to
         wait_until(lambda: not tournament.processes())
     assert tournament.processes() == []
     assert os.listdir(tournament.temporary) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tournament", [[600]], indirect=True)
+@pytest.mark.parametrize("how", [signal.SIGHUP, signal.SIGTERM])
+@pytest.mark.parametrize("command", ["run", "match"])
+@pytest.mark.parametrize("order", [1, -1], ids=["from the top", "from the bottom"])
+def test_a_signal_to_the_whole_tree_leaves_nothing_behind(tournament, command, how, order):
+    if command == "run":
+        run = tournament.start()
+        wait_until(lambda: sets_stored() and len(tournament.processes()) >= 7)
+    else:
+        run = tournament.start_command("match", *[Path("bots/gofish/slow.py").resolve()] * 2, "--game", "gofish")
+        wait_until(lambda: len(tournament.processes()) >= 3)
+    for process in [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)][::order]:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.send_signal(how)
+    assert "Traceback" not in run.communicate()[1]
+    assert run.returncode == -how or (command, order, run.returncode) == ("match", -1, 2)
+    wait_until(lambda: not tournament.processes())
+    assert os.listdir(tournament.temporary) == []
+
+
+@pytest.mark.slow
+def test_under_nohup_a_hang_up_changes_nothing(tournament):
+    run = tournament.start(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+    wait_until(sets_stored)
+    for process in tournament.processes():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.send_signal(signal.SIGHUP)
+    assert run.wait() == 0
+    tournament.assert_same_as_uninterrupted()
+
+
+@needs_sandbox
+@pytest.mark.slow
+@pytest.mark.parametrize("how", [signal.SIGSTOP, signal.SIGTERM])
+def test_a_signal_to_the_bots_alone_changes_no_result(tournament, how):
+    run = tournament.start()
+    wait_until(sets_stored)
+    signalled = 0
+    while not signalled:
+        for worker in psutil.Process(run.pid).children():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                for process in [bot for server in worker.children() for bot in server.children()]:
+                    process.send_signal(how)
+                    signalled += 1
+    assert [row["faults"] for row in json.loads(run.communicate()[0])["bots"]] == [0] * 4
+    tournament.assert_same_as_uninterrupted()
 
 
 @pytest.mark.parametrize("depth", [1, 2], ids=["worker", "fork server"])

@@ -1,4 +1,5 @@
 import sqlite3
+import zlib
 from contextlib import closing
 from pathlib import Path
 
@@ -126,7 +127,7 @@ def test_the_store_keeps_the_bots_and_replays_without_them(arena):
     Path("bots").rename("gone")
     assert "Final score" in arena("replay", "out").stdout
     with closing(sqlite3.connect("out/results.db")) as database:
-        assert (source,) in database.execute("SELECT content FROM bot_files").fetchall()
+        assert source in [zlib.decompress(data) for (data,) in database.execute("SELECT compressed FROM contents")]
 
 
 def test_redo_faults_plays_only_those_sets_again_and_keeps_the_old_ones(arena):
@@ -152,3 +153,22 @@ def test_new_deals_draws_a_secret_that_later_runs_keep(arena):
     assert arena.json("replay", config)["rounds"][0]["deck"] != old["rounds"][0]["deck"]
     assert arena.json("replay", config, old["id"]) == old
     assert "small.yaml:3: this seed fixes the deals" in arena.error("run", arena.config(), "--new-deals")
+
+
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_raising_move_seconds_alone_is_warned_of_before_any_match(arena, flags):
+    config = arena.config(
+        game="holdem",
+        bots=["bots/holdem/caller.py", "bots/holdem/tight.py"],
+        rounds=50,
+        sets=1,
+        limits={"move_seconds": 60},
+    )
+    warning = " ".join(arena("run", config, *flags).stderr.split())
+    assert "small.yaml:7: move_seconds is 60, but all of a bot's turns in a match share match_seconds" in warning
+    assert "over 0.3 s a turn will forfeit. To allow 60 s, add `match_seconds: 12000`" in warning
+
+
+@pytest.mark.parametrize("limits", [{"move_seconds": 60, "match_seconds": 60}, {"move_seconds": 0.5}])
+def test_time_limits_that_were_chosen_together_or_lowered_bring_no_warning(arena, limits):
+    assert arena("run", arena.config(rounds=1, limits=limits)).stderr == ""
