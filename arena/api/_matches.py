@@ -1,6 +1,7 @@
 """Playing one match, and reading its log."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,18 +40,25 @@ class Match:
     output: tuple[str, ...]
     """What each bot printed."""
     faults: tuple[Fault, ...]
-    rounds: tuple[Round, ...]
 
     def __init__(self, log: Log) -> None:
         self._log, self.id, self.game, self.options = log, log.id, log.game, log.options
         self.bots, self.payoffs, self.output = tuple(log.bots), tuple(log.payoffs), tuple(log.output)
         self.faults = tuple(fault.plain() for fault in log.faults)
-        self.rounds = tuple(Round(tuple(one.actions), one.payoffs) for one in log.rounds)
+
+    @property
+    def rounds(self) -> tuple[Round, ...]:
+        """Every round, in order."""
+        return self._rounds
+
+    @cached_property
+    def _rounds(self) -> tuple[Round, ...]:
+        return tuple(Round(tuple(one.actions), one.payoffs) for one in self._log.rounds)
 
     def events(self, round: int, seat: int | None = None) -> tuple[Event, ...]:
         """A round's events as one seat saw them, or with nothing hidden."""
         self._check(round, seat)
-        return next(state.seen(seat) for state in replay(self._log) if state.number == round)
+        return next(replay(self._log, only_round=round)).seen(seat)
 
     def decisions(self, seat: int | None = None) -> Iterator[Decision]:
         """Each turn that a bot was asked to take, with what it saw and what was played."""
@@ -67,12 +75,12 @@ class Match:
         write_text(Path(path), as_json(self._log))
 
     def _check(self, round: int | None, seat: int | None) -> None:
-        check_number("round", round, len(self.rounds))
+        check_number("round", round, len(self._log.rounds))
         check_number("seat", seat, len(self.bots))
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{name} {payoff}" for name, payoff in zip(self.bots, self.payoffs, strict=True))
-        return f"<Match {self.id}: {self.game}, rounds={len(self.rounds)}, faults={len(self.faults)}; {scores}>"
+        return f"<Match {self.id}: {self.game}, rounds={len(self._log.rounds)}, faults={len(self.faults)}; {scores}>"
 
 
 def play_match(

@@ -32,7 +32,7 @@ def print_match(log: Log, form: str, only_round: int | None = None, seat: int | 
     elif form == "text":
         print_lines(narrate(log, only_round, seat))
     elif notation := parts_of(game).notation():
-        rounds = (state for state in replay(log) if only_round in (None, state.number))
+        rounds = replay(log, only_round=only_round)
         click.echo("\n".join(notation.write(rounds, log.bots, seat)).encode(), nl=False)
 
 

@@ -1,18 +1,21 @@
 """The record of a match, and its two encodings: JSON for people, compressed MessagePack for the store."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Generic, TypeVar
 
 import msgspec
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Raw, Struct, UnsetType
+from msgspec.structs import replace
 
 from arena.errors import InputError
 from arena.games import AnyGame
 from arena.games.core.catalog import exact_game
 from arena.games.core.schema import union
 from arena.limits import Limits
+from arena.referee.rounds import BLOCK, Blocks, LazyRounds
+from arena.referee.rounds import RoundLog as RoundLog
 from arena.runtime.faults import Cause, FaultKind
 from arena.terms import Terms
 
@@ -21,8 +24,11 @@ ID_LENGTH = 14
 MAX_ROUNDS = 100_000
 MAX_BYTES = 512 * 2**20
 
+_IN_BLOCKS = b"B"  # starts a long packed log; zlib never starts with it
+_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
 OptionsT = TypeVar("OptionsT")
-ActionT = TypeVar("ActionT")
+RoundT = TypeVar("RoundT")
 
 
 class Fault(Struct, frozen=True):
@@ -48,14 +54,6 @@ class Forfeit(Struct, frozen=True):
     round: int
 
 
-class RoundLog(Struct, Generic[ActionT], frozen=True, omit_defaults=True, gc=False):
-    deck: tuple[str, ...] | None
-    """None if the round shuffled nothing."""
-    actions: list[ActionT]
-    payoffs: tuple[int, ...]
-    reshuffles: tuple[tuple[str, ...], ...] = ()
-
-
 class GameRef(Struct, frozen=True):
     """The file that a game came from. A log names it, and never holds its code."""
 
@@ -67,7 +65,7 @@ GameSource = Callable[[GameRef], AnyGame]
 """Loads the file that a log names. Raises InputError."""
 
 
-class MatchLog(Struct, Generic[OptionsT, ActionT], frozen=True, omit_defaults=True):
+class MatchLog(Struct, Generic[OptionsT, RoundT], frozen=True, omit_defaults=True):
     format: int
     id: str
     game: str
@@ -82,14 +80,14 @@ class MatchLog(Struct, Generic[OptionsT, ActionT], frozen=True, omit_defaults=Tr
     faults: list[LoggedFault]
     forfeits: list[Forfeit]
     output: list[str]
-    rounds: list[RoundLog[ActionT]]
+    rounds: Sequence[RoundT]
     limits: Limits | None = None
     """Format 1 has none."""
     stopped: bool = False
     """Whether people left before the match was over."""
 
 
-Log = MatchLog[Any, Any]
+Log = MatchLog[Any, RoundLog[Any]]
 
 
 class _Version(Struct):
@@ -117,12 +115,18 @@ def _no_file(wanted: GameRef) -> AnyGame:
 
 
 def pack(log: Log) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(log), 1)
+    if len(log.rounds) <= BLOCK:
+        return zlib.compress(msgspec.msgpack.encode(log), 1)
+    body = msgspec.msgpack.encode((pack(replace(log, rounds=[])), Blocks.of(log.rounds)))
+    return _IN_BLOCKS + zlib.crc32(body).to_bytes(4) + body
 
 
 def unpack(data: bytes, source: str, games: GameSource = _no_file) -> Log:
+    blocks, body = None, memoryview(data)[5:]
+    if data.startswith(_IN_BLOCKS) and zlib.crc32(body).to_bytes(4) == data[1:5]:
+        data, blocks = msgspec.msgpack.decode(body, type=tuple[bytes, Blocks])
     try:
-        return _decode(zlib.decompress(data), msgspec.msgpack.decode, source, games)
+        return _decode(zlib.decompress(data), msgspec.msgpack.decode, source, games, blocks)
     except zlib.error:
         raise InputError(f"{source} is damaged: its checksum is wrong") from None
 
@@ -131,7 +135,9 @@ def from_json(text: str, source: str, games: GameSource = _no_file) -> Log:
     return _decode(text, msgspec.json.decode, source, games)
 
 
-def _decode(data: bytes | str, decode: Callable[..., Any], source: str, games: GameSource) -> Log:
+def _decode(
+    data: bytes | str, decode: Callable[..., Any], source: str, games: GameSource, blocks: Blocks | None = None
+) -> Log:
     try:
         version = decode(data, type=_Version).format
         if not 1 <= version <= FORMAT:
@@ -140,12 +146,26 @@ def _decode(data: bytes | str, decode: Callable[..., Any], source: str, games: G
         header = decode(data, type=_Header)
         if header.excerpt:
             raise InputError(f"{source} is an excerpt made with --round or --seat; export the whole match")
-        log: Log = decode(data, type=_log_type(_load_game(header, source, games)))
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        log_type, round_type = _types(_load_game(header, source, games))
+        outline = decode(data, type=log_type)
+    except _UNREADABLE as error:
         raise InputError(f"{source} is damaged, or is not a match log: {error}") from None
+
+    seats = len(outline.bots)
+
+    def decode_round(number: int, encoded: Raw) -> RoundLog[Any]:
+        try:
+            played: RoundLog[Any] = decode(encoded, type=round_type)
+        except _UNREADABLE as error:
+            raise InputError(f"{source} is damaged: round {number}: {error}") from None
+        if len(played.payoffs) != seats:
+            raise InputError(f"{source} is damaged: round {number} does not have one payoff for each seat")
+        return played
+
+    log: Log = replace(outline, rounds=LazyRounds(blocks or outline.rounds, decode_round))
     if flaw := _flaw(log):
         raise InputError(f"{source} is damaged: {flaw}")
-    return log
+    return log if len(log.rounds) > BLOCK else replace(log, rounds=log.rounds[:])
 
 
 def _load_game(header: _Header, source: str, games: GameSource) -> AnyGame:
@@ -160,8 +180,9 @@ def _load_game(header: _Header, source: str, games: GameSource) -> AnyGame:
 
 
 @cache
-def _log_type(game: AnyGame) -> Any:
-    return MatchLog[game.options_type, union(game.action_types)]  # type: ignore[name-defined, misc]
+def _types(game: AnyGame) -> tuple[Any, Any]:
+    """Of a log whose rounds are still encoded, and of one round."""
+    return MatchLog[game.options_type, Raw], RoundLog[union(game.action_types)]  # type: ignore[name-defined, misc]
 
 
 def _flaw(log: Log) -> str | None:

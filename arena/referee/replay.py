@@ -22,22 +22,28 @@ class _BadRound(Exception):
     """Becomes a Mismatch that names the round."""
 
 
-def replay(log: Log, watch: Watcher | None = None) -> Iterator[Round]:
+def replay(log: Log, watch: Watcher | None = None, only_round: int | None = None) -> Iterator[Round]:
     """Each round, played to its end. `watch` is called after the deal and after each action.
 
     Raises Mismatch at the first thing that the rules contradict.
     """
-    for state, _ in moments(log):
+    for state, _ in moments(log) if only_round is None else moments(log, only_round, only_round + 1):
         if watch:
             watch(state)
         if state.turn is None:
             yield state
 
 
-def moments(log: Log) -> Iterator[tuple[Round, int]]:
-    """The round after the deal and after each action, with the number of turns taken. Raises Mismatch."""
+def moments(log: Log, first: int = 0, stop: int | None = None) -> Iterator[tuple[Round, int]]:
+    """The round after the deal and after each action, with the number of turns taken. Raises Mismatch.
+
+    It covers the rounds from `first` up to `stop`. Later rounds are not read.
+    """
+    count = len(log.rounds)
+    stop = count if stop is None else min(stop, count)
     referee, totals = Referee(terms_of(log)), [0] * len(log.bots)
-    for number, played in enumerate(log.rounds):
+    for number in range(stop):
+        played = log.rounds[number]
         dealer = _RecordedDealer(played)
         try:
             if not referee.deal(dealer):
@@ -46,7 +52,8 @@ def moments(log: Log) -> Iterator[tuple[Round, int]]:
             for turn, action in enumerate(played.actions):
                 if state.turn is None:
                     raise _BadRound(f"turn {turn} comes after the end of the round")
-                yield state, turn
+                if number >= first:
+                    yield state, turn
                 try:
                     referee.play(action)
                 except IllegalAction as error:
@@ -54,12 +61,16 @@ def moments(log: Log) -> Iterator[tuple[Round, int]]:
             _check_ending(state, played, dealer)
         except _BadRound as error:
             raise Mismatch(log, f"round {number}: {error}") from None
+        referee.rounds.clear()  # or it would build a second log
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
-        yield state, len(played.actions)
+        if number >= first:
+            yield state, len(played.actions)
+    if stop < count:
+        return
     if totals != log.payoffs:
         raise Mismatch(log, f"the rounds add up to {totals}, but the log's payoffs are {log.payoffs}")
-    if not log.stopped and referee.deal(Deals(b"")):
-        raise Mismatch(log, f"it stops after {len(log.rounds)} of its {log.planned_rounds} rounds")
+    if not log.stopped and count < log.planned_rounds and referee.deal(Deals(b"")):
+        raise Mismatch(log, f"it stops after {count} of its {log.planned_rounds} rounds")
 
 
 def mismatch_in(log: Log) -> str | None:

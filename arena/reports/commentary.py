@@ -9,6 +9,7 @@ from arena.games import AnyGame, Pile, Round, Scene, spell
 from arena.referee.log import Fault, Log, game_of
 from arena.referee.narrator import Narrator
 from arena.referee.replay import replay
+from arena.referee.rounds import totals_before
 from arena.reports.output.terminal import Column, aligned
 from arena.text import counted, listed, one_line, printable
 
@@ -75,18 +76,12 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
     # Another seat's fault can name the cards in its hand.
     faults = [fault for fault in log.faults if viewer in (None, fault.seat)]
     commentator = Commentator(game, log.bots, viewer, faults)
-    totals = [0] * len(names)
-
-    def watch(state: Round) -> None:
-        if only_round in (None, state.number):
-            commentator.watch(state)
-
-    for state in replay(log, watch):
+    totals = totals_before(log.rounds, only_round or 0, len(names))
+    for state in replay(log, commentator.watch, only_round):
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
-        if only_round in (None, state.number):
-            yield from ("", f"Round {state.number}", *commentator.round_lines())
-            yield from (f"    !  {line.text}" for line in commentator.narrator.after_the_round(log.forfeits))
-            yield f"       Score so far: {_scores(names, totals)}"
+        yield from ("", f"Round {state.number}", *commentator.round_lines())
+        yield from (f"    !  {line.text}" for line in commentator.narrator.after_the_round(log.forfeits))
+        yield f"       Score so far: {_scores(names, totals)}"
 
     yield from ("", f"Final score, in {game.payoff_unit(log.options)}: {_scores(names, log.payoffs)}")
     yield from _tracebacks([fault for fault in faults if only_round in (None, fault.round)], names)

@@ -1,10 +1,11 @@
 """A match log as JSON: whole, or as an excerpt for one round or one seat."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from arena.referee.log import Log
 from arena.referee.replay import replay
@@ -12,27 +13,28 @@ from arena.referee.replay import replay
 
 def as_json(log: Log, only_round: int | None = None, viewer: int | None = None, more: Mapping[str, object] = {}) -> str:
     """`more` holds extra keys, which readers of a log ignore."""
-    document = msgspec.to_builtins(log) | msgspec.to_builtins(more)
+    document = msgspec.to_builtins(replace(log, rounds=[])) | msgspec.to_builtins(more)
+    del document["rounds"]
+    shown: Iterable[Any] = log.rounds if only_round is None else [log.rounds[only_round]]
     if viewer is not None:
-        _keep_to_seat(document, log, viewer)
+        _keep_to_seat(document, viewer)
+        shown = ({"events": state.seen(viewer), "payoffs": state.payoffs} for state in replay(log, None, only_round))
+    shown = map(msgspec.to_builtins, shown)
     if only_round is not None:
-        document["rounds"] = [{"round": only_round} | document["rounds"][only_round]]
+        shown = [{"round": only_round} | played for played in shown]
         document["faults"] = [fault for fault in document["faults"] if fault["round"] == only_round]
     if (only_round, viewer) != (None, None):
         document = {"excerpt": True} | document
 
     # One round to a line, so that a log can be read, searched and compared with line tools.
-    rounds = ",\n".join(f"    {json.dumps(played, separators=(',', ':'))}" for played in document.pop("rounds"))
+    rounds = ",\n".join(f"    {json.dumps(played, separators=(',', ':'))}" for played in shown)
     head = "".join(f"  {json.dumps(key)}: {json.dumps(value)},\n" for key, value in document.items())
     return f'{{\n{head}  "rounds": [\n{rounds}\n  ]\n}}\n'
 
 
-def _keep_to_seat(document: dict[str, Any], log: Log, seat: int) -> None:
-    """Remove what one seat could not know. Decks and actions are replaced by the events that it saw."""
+def _keep_to_seat(document: dict[str, Any], seat: int) -> None:
+    """Remove what one seat could not know."""
     document["seat"] = seat
-    document["rounds"] = [
-        {"events": msgspec.to_builtins(state.seen(seat)), "payoffs": state.payoffs} for state in replay(log)
-    ]
     for key in ("faults", "forfeits"):
         document[key] = [entry for entry in document[key] if entry["seat"] == seat]
     for key in ("output", "seeds"):

@@ -23,8 +23,8 @@ def context(tournament: Tournament, now: Snapshot, name: str) -> dict[str, Any]:
     with_faults = faulty(appearances)
     shown = with_faults[:_FAULTY_MATCHES]
     faults = []
-    for appearance, log in zip(shown, tournament.logs([one.match.id for one in shown]), strict=True):
-        own = [fault for fault in log.faults if fault.seat == appearance.seat]
+    for appearance in shown:
+        own = [fault for fault in tournament.log(appearance.match.id).faults if fault.seat == appearance.seat]
         faults.append((appearance, own[0], len(own), appearance.seat in appearance.match.forfeits))
 
     columns, texts = leaderboard.table(standings, [standings.rows[place]])

@@ -63,7 +63,7 @@ def _size(files: dict[str, bytes]) -> int:
 
 def _replay_within(site: Site, tournament: Tournament, match_id: str, room: int) -> dict[str, bytes] | None:
     files = {}
-    for path, content in site.replay_files(tournament, tournament.logs([match_id])[0]):
+    for path, content in site.replay_files(tournament, tournament.log(match_id)):
         files[path], room = content, room - len(content) - _BYTES_A_FILE
         if room < 0:
             return None

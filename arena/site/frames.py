@@ -12,6 +12,7 @@ from arena.games.core.scene import face
 from arena.referee.log import Log, game_of
 from arena.referee.narrator import Line, Narrator
 from arena.referee.replay import moments
+from arena.referee.rounds import totals_before
 from arena.text import one_line
 
 CHUNK = 10  # rounds in each file of a replay
@@ -65,19 +66,17 @@ class _Camera:
 
 def chunks(log: Log, first: int = 0) -> Iterator[dict[str, Any]]:
     """The match in pieces of CHUNK rounds, from piece `first` on."""
-    totals = [0] * len(log.bots)
+    totals = totals_before(log.rounds, first * CHUNK, len(log.bots))
     numbers: dict[object, int] = {}
     rounds: list[dict[str, Any]] = []
     cameras = [_Camera(log, viewer) for viewer in (None, *range(len(log.bots)))]
-    for state, _ in moments(log):
-        if wanted := state.number >= first * CHUNK:
-            for camera in cameras:
-                camera.shoot(state, numbers)
+    for state, _ in moments(log, first * CHUNK):
+        for camera in cameras:
+            camera.shoot(state, numbers)
         if state.turn is not None:
             continue
-        if wanted:
-            rounds.append({"before": totals, "payoffs": state.payoffs, "views": [one.frames for one in cameras]})
+        rounds.append({"before": totals, "payoffs": state.payoffs, "views": [one.frames for one in cameras]})
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
-        if rounds and (len(rounds) == CHUNK or state.number == len(log.rounds) - 1):
+        if len(rounds) == CHUNK or state.number == len(log.rounds) - 1:
             yield {"table": list(numbers), "rounds": rounds}
             rounds, numbers = [], {}

@@ -99,11 +99,10 @@ class Site:
                 return statistics.as_csv(figure).encode("utf-8-sig")
         if counts and own in counts.charts:
             return counts.charts[own]
-        if match := _MATCH.fullmatch(own):
-            number = int(match[2] or 0)
-            for log in tournament.logs([match[1]]):
-                if number * CHUNK < len(log.rounds):
-                    return self._replay_file(tournament, log, number, next(chunks(log, number)))[1]
+        if (match := _MATCH.fullmatch(own)) and tournament.has_match(match[1]):
+            log, number = tournament.log(match[1]), int(match[2] or 0)
+            if number * CHUNK < len(log.rounds):
+                return self._replay_file(tournament, log, number, next(chunks(log, number)))[1]
         return None
 
     def _match_lists(self, now: Snapshot, name: str) -> list[tuple[str, list[Any], int]]:

@@ -65,10 +65,17 @@ class Tournament:
         self.counts = Counts(now.version, found, {f"charts/{one.key}.svg": chart(one, "svg") for one in found.figures})
         return True
 
-    def logs(self, match_ids: Sequence[str]) -> list[Log]:
-        """The logs of these matches. Unknown ids are skipped."""
+    def log(self, match_id: str) -> Log:
         with store.reading(self.target.folder) as results:
-            return [results.log(match_id) for match_id in match_ids if results.has_match(match_id)]
+            return results.log(match_id)
+
+    def has_match(self, match_id: str) -> bool:
+        with store.reading(self.target.folder) as results:
+            if results.has_match(match_id):
+                return True
+        # If it counts and the store cannot find it, `log` names the damage.
+        sets = self.snapshot.sets if self.snapshot else []
+        return any(match.id == match_id for stored in sets for match in stored.tally.matches)
 
 
 def read_tournaments(paths: Sequence[Path]) -> list[Tournament]:

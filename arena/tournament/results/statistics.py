@@ -6,7 +6,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from arena.games.core.base import parts_of
@@ -66,8 +65,7 @@ class _Counts:
     def add_match(self, log: Log, most_rounds: int) -> None:
         game, first = game_of(log), None
         unit = game.payoff_unit(log.options)
-        steps = sum(len(played.actions) + 1 for played in log.rounds[:most_rounds])
-        for state, turn in islice(moments(log), steps):
+        for state, turn in moments(log, stop=most_rounds):
             if turn == 0:
                 first = state.turn
             if state.turn is None:

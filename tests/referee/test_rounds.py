@@ -1,0 +1,79 @@
+"""Showing one round of a long match."""
+
+import json
+import zlib
+
+import msgspec
+import pytest
+
+from arena.errors import InputError
+from arena.referee.log import from_json, pack, unpack
+from arena.referee.replay import mismatch_in
+from arena.referee.rounds import BLOCK
+from arena.reports.commentary import narrate
+from arena.reports.export import as_json
+from arena.site.frames import CHUNK, chunks
+from tests.support.tables import play, sample
+
+LENGTH = 2 * BLOCK + 7
+ENCODINGS = {
+    "stored": lambda log: unpack(pack(log), "x"),
+    "stored by the release": lambda log: unpack(zlib.compress(msgspec.msgpack.encode(log)), "x"),
+    "exported": lambda log: from_json(as_json(log), "x"),
+}
+
+
+@pytest.fixture(scope="module", params=["cash", "freezeout"])
+def log(request, factories):
+    bots, options = [sample("holdem/caller")] * 3, {"format": request.param, "stack": 5_000}
+    played = play(factories("none"), *bots, game="holdem", rounds=LENGTH, options=options)
+    assert len(played.rounds) == LENGTH
+    return played
+
+
+@pytest.fixture(scope="module")
+def whole_text(log):
+    return "\n".join(narrate(log, None, None)).split("\n\n")
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_long_log_survives_its_encoding(log, encoding):
+    assert as_json(ENCODINGS[encoding](log)) == as_json(log)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_round_alone_reads_as_it_does_in_the_whole_match(log, whole_text, encoding):
+    read = ENCODINGS[encoding](log)
+    for number in (0, BLOCK - 1, BLOCK, LENGTH - 1):
+        assert "\n".join(narrate(read, number, None)).split("\n\n")[1] == whole_text[1 + number]
+
+
+def test_a_late_piece_of_a_replay_page_starts_from_the_right_score(log):
+    (piece,) = chunks(unpack(pack(log), "x"), LENGTH // CHUNK)
+    last = piece["rounds"][-1]
+    assert [before + won for before, won in zip(last["before"], last["payoffs"], strict=True)] == log.payoffs
+
+
+def with_a_broken_round(log, number):
+    document = json.loads(as_json(log))
+    document["rounds"][number]["deck"] = 7
+    return json.dumps(document)
+
+
+@pytest.mark.parametrize("form", ["text", "json", "phh"])
+def test_an_early_round_is_shown_without_decoding_the_later_ones(arena, log, form):
+    path = arena.write("log.json", with_a_broken_round(log, 6))
+    assert arena("replay", path, "--round", 5, "--seat", 0, "--format", form).stdout
+
+
+def test_a_broken_round_is_named_when_it_is_reached(log):
+    with pytest.raises(InputError, match="x is damaged: round 6"):
+        mismatch_in(from_json(with_a_broken_round(log, 6), "x"))
+
+
+def test_any_flip_in_a_long_stored_log_is_named(log):
+    packed = pack(log)
+    for place in (*range(12), *range(12, len(packed), 499)):
+        with pytest.raises(InputError, match="damaged"):
+            unpack(packed[:place] + bytes([packed[place] ^ 1]) + packed[place + 1 :], "x")
