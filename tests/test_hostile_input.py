@@ -172,7 +172,10 @@ def test_a_bots_text_cannot_steer_the_terminal(arena):
         assert "1b" in text
 
 
-@pytest.mark.parametrize("harm", ["DELETE FROM bot_files", "DROP TABLE matches", "DELETE FROM matches WHERE rowid = 1"])
+@pytest.mark.parametrize(
+    "harm",
+    ["DELETE FROM bot_paths", "DELETE FROM contents", "DROP TABLE matches", "DELETE FROM matches WHERE rowid = 1"],
+)
 def test_missing_parts_of_a_store_are_damage(arena, harm):
     arena("run", arena.config(isolation="none"))
     with contextlib.closing(sqlite3.connect("out/results.db")) as database, database:

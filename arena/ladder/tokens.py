@@ -13,10 +13,12 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.text import suggestion
-from arena.tournament.results.database import explained
+from arena.tournament.results.damage import check, explained, read_schema, require_tables
 
 FILENAME = "tokens.db"
 FORMAT = 1
+
+_TABLE = "CREATE TABLE tokens (name TEXT PRIMARY KEY, hash TEXT UNIQUE, issued TEXT)"
 
 
 def issue(folder: Path, names: Sequence[str]) -> dict[str, str]:
@@ -66,10 +68,13 @@ def _hashed(token: str) -> str:
 def _opened(folder: Path) -> Iterator[sqlite3.Connection]:
     path = folder / FILENAME
     with explained(path), contextlib.closing(sqlite3.connect(path, timeout=30)) as database, database:
+        read_schema(database, path)
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise InputError(f"{path} was written by a newer Card Arena (format {version}); upgrade to open it")
         if version == 0:
-            database.execute("CREATE TABLE IF NOT EXISTS tokens (name TEXT PRIMARY KEY, hash TEXT UNIQUE, issued TEXT)")
+            database.execute(_TABLE.replace("TABLE", "TABLE IF NOT EXISTS"))
             database.execute(f"PRAGMA user_version = {FORMAT}")
+        require_tables(read_schema(database, path), [_TABLE], path)
+        check(database, path)  # a damaged index could give a token to another author
         yield database

@@ -1,27 +1,38 @@
 """Opening a results folder's SQLite file: its schema, its version, and who may write."""
 
 import contextlib
-import re
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.errors import ArenaError, InputError, MachineError
+from arena.errors import InputError
+from arena.tournament.results.connecting import connect, reader
+from arena.tournament.results.damage import check, damaged, explained, read_schema, require_tables
 
 FILENAME = "results.db"
-FORMAT = 1
+FORMAT = 2
 
+# Stored tables are compared with this text, letter for letter.
+_TABLES = (
+    "CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB NOT NULL)",
+    "CREATE TABLE game_files (digest TEXT PRIMARY KEY, name TEXT NOT NULL, source TEXT NOT NULL)",
+    "CREATE TABLE sets (identity BLOB, attempt INTEGER, tally BLOB NOT NULL, PRIMARY KEY (identity, attempt))",
+    "CREATE TABLE matches (id TEXT PRIMARY KEY, log BLOB NOT NULL)",
+)
+BOT_TABLES = {
+    1: ("CREATE TABLE bot_files (digest TEXT, path TEXT, content BLOB NOT NULL, PRIMARY KEY (digest, path))",),
+    2: (
+        "CREATE TABLE bot_paths (digest TEXT, path TEXT, hash BLOB NOT NULL, PRIMARY KEY (digest, path))",
+        "CREATE TABLE contents (hash BLOB PRIMARY KEY, compressed BLOB NOT NULL)",
+    ),
+}
 _APPLICATION_ID = int.from_bytes(b"CArn")
 _LOCK = ".run.lock"
 _SCHEMA = f"""
 BEGIN;
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
-CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB NOT NULL);
-CREATE TABLE bot_files (digest TEXT, path TEXT, content BLOB NOT NULL, PRIMARY KEY (digest, path));
-CREATE TABLE game_files (digest TEXT PRIMARY KEY, name TEXT NOT NULL, source TEXT NOT NULL);
-CREATE TABLE sets (identity BLOB, attempt INTEGER, tally BLOB NOT NULL, PRIMARY KEY (identity, attempt));
-CREATE TABLE matches (id TEXT PRIMARY KEY, log BLOB NOT NULL);
+{";".join((*_TABLES, *BOT_TABLES[FORMAT]))};
 COMMIT;
 """
 
@@ -36,11 +47,11 @@ def for_reading(folder: Path) -> Iterator[sqlite3.Connection]:
     path = folder / FILENAME
     if not path.is_file():
         raise NoResults(folder)
-    # Opened for writing where allowed, because only then can SQLite recover from a run that was killed.
-    with explained(path), contextlib.closing(_connect(path, "rw")) as connection:
+    with explained(path), reader(path) as connection:
         connection.execute("PRAGMA query_only = ON")
         if _is_blank(connection, path):
             raise NoResults(folder)
+        check(connection, path, "meta")
         yield connection
 
 
@@ -51,14 +62,14 @@ def for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"the results folder {folder} cannot be made: {error.strerror}") from None
-    with explained(path), contextlib.closing(_connect(path, "rwc")) as connection:
+    with explained(path), connect(path, "rwc") as connection:
         _is_blank(connection, path)  # refuse a foreign or newer database before creating any file
         with _only_run(folder):
             if _is_blank(connection, path):
                 connection.executescript(_SCHEMA)
-            elif (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                raise damaged(path, verdict.splitlines()[-1])
-            # A write-ahead log lets readers work during a run. Between runs the store is one plain file.
+            check(connection, path)
+            # A write-ahead log lets readers work during a run. Between runs the store is one plain file. It stays
+            # marked for a write-ahead log if a reader is connected as the run ends.
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = NORMAL")
             try:
@@ -69,29 +80,27 @@ def for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
                     connection.execute("PRAGMA journal_mode = DELETE")
 
 
-def damaged(path: Path, detail: object) -> InputError:
-    return InputError(f"{path} is damaged ({detail}). It was left as it is; restore a copy, or move it away")
-
-
-def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, timeout=60)
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
-    application, version, tables = connection.execute(
-        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
-    ).fetchone()
-    if (application, version, tables) == (0, 0, 0):
+    with connection:
+        connection.execute("BEGIN")  # or a run could make or upgrade the store between two queries
+        schema, version = read_schema(connection, path), format_of(connection)
+        (application,) = connection.execute("PRAGMA application_id").fetchone()
+    if (application, version, schema) == (0, 0, set()):
         return True
     if application != _APPLICATION_ID:
-        raise InputError(f"{path} is not a Card Arena store")
+        raise InputError(f"{path} is damaged, or is not a Card Arena store")
     if version > FORMAT:
         raise InputError(
-            f"{path} was written by a newer Card Arena (store format {version}; this version reads {FORMAT}). "
-            "Upgrade to open it"
+            f"{path} was written by a newer Card Arena (store format {version}; this version reads 1 to {FORMAT}). "
+            "Upgrade to open it. If there is no newer one, the file is damaged"
         )
-    for table in re.findall(r"CREATE TABLE (\w+)", _SCHEMA):
-        connection.execute(f"SELECT 1 FROM {table} LIMIT 0")
+    if version < 1:
+        raise damaged(path, f"its format is {version}")
+    require_tables(schema, (*_TABLES, *BOT_TABLES[version]), path)
     return False
 
 
@@ -107,22 +116,3 @@ def _only_run(folder: Path) -> Iterator[None]:
                 raise
             raise InputError(f"another run is using {folder}; wait for it to end") from None
         yield
-
-
-@contextlib.contextmanager
-def explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        raise _explain(error, path) from None
-
-
-def _explain(error: sqlite3.DatabaseError, path: Path) -> ArenaError:
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
-        return damaged(path, error)
-    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        return MachineError(
-            f"{path} cannot be written: {error}. The finished sets are safe; free some space and run again"
-        )
-    return MachineError(f"{path} cannot be used: {error}")

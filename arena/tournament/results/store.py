@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from arena.botfiles.reading import BotFiles, content_hash
+from arena.botfiles.reading import BotFiles
 from arena.errors import InputError
 from arena.games import AnyGame
 from arena.games.core.base import GameFile
@@ -17,7 +17,8 @@ from arena.games.core.catalog import load_game
 from arena.referee.log import ID_LENGTH, GameRef, Log, unpack
 from arena.text import listed
 from arena.tournament.plan import Plan
-from arena.tournament.results import database
+from arena.tournament.results import database, stored_bots
+from arena.tournament.results.damage import check, damaged
 from arena.tournament.schedule import SetSpec, schedule
 from arena.tournament.tally import PlayedSet, Tally
 
@@ -47,6 +48,7 @@ class Store:
         self._db = connection
         self.folder = folder
         self._path = folder / database.FILENAME
+        self._sound: set[str] = set()
 
     def secret(self) -> bytes | None:
         """The random secret behind the deals. A config's `seed` overrides it."""
@@ -69,6 +71,7 @@ class Store:
         return self._db.execute("SELECT 1 FROM matches WHERE id = ?", (match_id,)).fetchone() is not None
 
     def begin(self, plan: Plan, secret: bytes, bots: Iterable[BotFiles]) -> None:
+        stored_bots.upgrade(self._db)
         with self._db:
             for key, value in (("plan", plan), ("secret", secret)):
                 self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, _sealed(value)))
@@ -77,8 +80,7 @@ class Store:
                     "INSERT OR IGNORE INTO game_files VALUES (?, ?, ?)", (file.digest, file.name, file.source)
                 )
             for bot in bots:
-                rows = ((bot.digest, path, content) for path, content in bot.files.items())
-                self._db.executemany("INSERT OR IGNORE INTO bot_files VALUES (?, ?, ?)", rows)
+                stored_bots.add(self._db, bot)
 
     def add(self, played: PlayedSet) -> None:
         """Store a set and its logs in one transaction."""
@@ -96,6 +98,7 @@ class Store:
 
     def find(self, spec: SetSpec) -> StoredSet | None:
         """The latest attempt at a set."""
+        self._check("sets")  # a damaged index would hide a set, or give another's tally
         query = "SELECT attempt, tally FROM sets WHERE identity = ? ORDER BY attempt DESC LIMIT 1"
         row = self._db.execute(query, (spec.identity,)).fetchone()
         return StoredSet(spec, row[0], self._unsealed(row[1], _TALLY)) if row else None
@@ -106,6 +109,7 @@ class Store:
 
     def every_tally(self) -> Iterator[Tally]:
         """The tally of every stored set, including sets that no longer count."""
+        self._check("sets")
         last = 0
         query = "SELECT rowid, tally FROM sets WHERE rowid > ? ORDER BY rowid LIMIT 500"
         while rows := self._db.execute(query, (last,)).fetchall():  # in short reads, so that a run need not wait
@@ -117,37 +121,41 @@ class Store:
         start = match_id.strip().lower().encode(errors="replace").decode()
         query = "SELECT id, log FROM matches WHERE id >= ? AND id < ? ORDER BY id LIMIT 3"
         rows = self._db.execute(query, (start, start + "~")).fetchall()
+        if len(rows) != 1:
+            self._check("matches")
         if not rows:
             if len(start) == ID_LENGTH and any(
                 start == one.id for tally in self.every_tally() for one in tally.matches
             ):
-                raise database.damaged(self._path, f"the log of match {start} is missing")
+                raise damaged(self._path, f"the log of match {start} is missing")
             some = [row[0] for row in self._db.execute("SELECT id FROM matches ORDER BY rowid LIMIT 3")]
             such = f", such as {listed(some)}" if some else ""
             raise InputError(f"there is no match {match_id!r} in {self.folder}; `arena matches` lists their ids{such}")
         if len(rows) > 1:
             raise InputError(f"more than one match id starts with {match_id!r}, such as {listed(r[0] for r in rows)}")
         if not isinstance(rows[0][1], bytes):
-            raise database.damaged(self._path, "a log is not stored as bytes")
-        return unpack(rows[0][1], f"match {rows[0][0]} in {self._path}", self._game)
+            raise damaged(self._path, "a log is not stored as bytes")
+        log = unpack(rows[0][1], f"match {rows[0][0]} in {self._path}", self._game)
+        if log.id != rows[0][0]:  # checking the whole index would take too long
+            raise damaged(self._path, f"the index of matches is wrong about match {log.id}")
+        return log
 
     def _game(self, wanted: GameRef) -> AnyGame:
-        row = self._db.execute("SELECT name, source FROM game_files WHERE digest = ?", (wanted.digest,)).fetchone()
-        if not (row and all(isinstance(text, str) for text in row) and GameFile(*row).digest == wanted.digest):
-            raise database.damaged(self._path, f"the game's file {wanted.name} is missing or changed")
-        return load_game(GameFile(*row))
+        row = self._db.execute("SELECT source FROM game_files WHERE digest = ?", (wanted.digest,)).fetchone()
+        if not (row and isinstance(row[0], str) and (file := GameFile(wanted.name, row[0])).digest == wanted.digest):
+            raise damaged(self._path, f"the game's file {wanted.name} is missing or changed")
+        return load_game(file)
 
     def bot_files(self, digest: str) -> dict[str, bytes]:
-        files = dict(self._db.execute("SELECT path, CAST(content AS BLOB) FROM bot_files WHERE digest = ?", (digest,)))
-        readable = all(isinstance(name, str) and data is not None for name, data in files.items())
-        if not readable or content_hash(files) != digest:
-            raise database.damaged(self._path, f"the files of the bot with hash {digest[:12]} are missing or changed")
-        return files
+        return stored_bots.read(self._db, self._path, digest)
 
     def check_pages(self) -> None:
-        verdict = self._db.execute("PRAGMA integrity_check(1)").fetchone()[0]
-        if verdict != "ok":
-            raise database.damaged(self._path, verdict.splitlines()[-1])
+        check(self._db, self._path)
+
+    def _check(self, table: str) -> None:
+        if table not in self._sound:
+            check(self._db, self._path, table)
+            self._sound.add(table)
 
     def _meta(self, key: str, kind: type) -> Any:
         row = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
@@ -155,11 +163,11 @@ class Store:
 
     def _unsealed(self, data: object, decoder: "msgspec.msgpack.Decoder[Any]") -> Any:
         if not isinstance(data, bytes) or zlib.crc32(data[4:]) != int.from_bytes(data[:4]):
-            raise database.damaged(self._path, "a row's checksum is wrong")
+            raise damaged(self._path, "a row's checksum is wrong")
         try:
             return decoder.decode(data[4:])
         except msgspec.DecodeError as error:
-            raise database.damaged(self._path, error) from None
+            raise damaged(self._path, error) from None
 
 
 def _sealed(value: object) -> bytes:
