@@ -86,3 +86,9 @@ def rounded_above(value: float, limit: float) -> str:
     """A value that is over a limit, with two significant digits, or as many more as show that it is over."""
     digits = next((digits for digits in range(2, 10) if float(f"{value:.{digits}g}") > limit), 10)
     return f"{float(f'{value:.{digits}g}'):,.10g}"
+
+
+def ordinal(number: int) -> str:
+    """1st, 2nd, 3rd, 4th."""
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"

@@ -7,9 +7,10 @@ import msgspec
 from arena.cli.common import command_line, print_json, say, warn
 from arena.errors import ArenaError
 from arena.play import record
-from arena.play.human_match import HumanMatch, verdict
+from arena.play.human_match import HumanMatch
 from arena.play.record import Line, Played
 from arena.play.record_view import tables
+from arena.referee.outcome import match_ending
 from arena.reports.output.terminal import show_table
 from arena.text import counted, one_line
 
@@ -43,9 +44,12 @@ def sum_up(match: HumanMatch) -> None:
         played = record.keep(match, log)  # before any output, which may have nowhere to go
     except (ArenaError, OSError) as error:
         warn(f"this game could not be added to the record: {error}")
-    scores = ", ".join(f"{name} {payoff:,}" for name, payoff in zip(log.bots, log.payoffs, strict=True))
+    ending = match_ending(log)
+    scores = ", ".join(f"{name} {score:,}" for name, score in zip(log.bots, ending.scores, strict=True))
     rounds, unit = counted(len(log.rounds), "round"), game.payoff_unit(log.options)
-    say(f"\n{verdict(log, game)}\nAfter {rounds}, in {unit}: {scores}")
+    say(f"\n{ending.verdict}\nAfter {rounds}, in {unit}: {scores}")
+    if ending.order:
+        say(f"Finishing order: {ending.order}")
     if played:
         show_for(match, complain=False)
         say(f"\nTo watch it again: {_replay_command(played)}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from arena.botfiles.reading import BotFiles
 from arena.config.lineup import default_terms, numbered
@@ -50,9 +49,12 @@ class HumanMatch:
         self._match = Match(terms, {}, self._watch)
         self.due: Observation | None = None
         self.cards_left = [0] * terms.seats  # summed over the finished rounds
+        self.scores = [parts_of(terms.game).scoring.first_score(terms.options)] * terms.seats
+        self.absent: set[int] = set()  # people who never took their seats; the game is not on their record
 
     def narrator(self, seat: int) -> Narrator:
-        return Narrator(self.terms.game, self.names, seat, self._match.referee.faults, live=True)
+        referee = self._match.referee
+        return Narrator(self.terms.game, self.names, seat, referee.faults, referee.forfeits, live=True)
 
     def start(self, factory: SeatFactory, watch: Watcher) -> None:
         """`watch` sees the round after the deal and after each action. It may raise Stop."""
@@ -92,22 +94,9 @@ class HumanMatch:
         dealt = {event.seat for event in state.seen(None) if isinstance(event, Dealt)}
         if state.number and dealt and dealt.isdisjoint(self.people):
             raise Stop  # every person is out
-        self._watcher(state)
         if state.turn is None:
+            self.scores = [score + payoff for score, payoff in zip(self.scores, state.payoffs, strict=True)]
             for pile in state.scene(None).piles:
                 if pile.label == "hand" and pile.seat is not None:
                     self.cards_left[pile.seat] += len(pile.cards)
-
-
-def winners(log: Log, game: AnyGame) -> list[int]:
-    """The seats that share first place."""
-    payoffs = [played.payoffs for played in log.rounds]
-    places: Sequence[Any] = parts_of(game).scoring.finishing_order(log.options, payoffs)
-    return [seat for seat, place in enumerate(places) if place == max(places)]
-
-
-def verdict(log: Log, game: AnyGame) -> str:
-    first = [log.bots[seat] for seat in winners(log, game)]
-    if len(first) == 1:
-        return f"{first[0]} wins."
-    return "It is a draw." if len(first) == len(log.bots) else f"{' and '.join(first)} share the win."
+        self._watcher(state)

@@ -8,22 +8,27 @@ from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from platformdirs import PlatformDirs
 from platformdirs.unix import Unix
 
 from arena.errors import InputError
 from arena.files import read_text, write_text
-from arena.play.human_match import HumanMatch, winners
-from arena.referee.log import MAX_BYTES, GameRef, Log
+from arena.games import BUILT_IN
+from arena.play.human_match import HumanMatch
+from arena.referee.log import MAX_BYTES, GameRef, Log, from_json
+from arena.referee.outcome import match_ending
 from arena.reports.export import as_json
 
 FORMAT = 1
+
+Result = Literal["won", "drawn", "lost"]
 
 
 class Outcome(Struct, frozen=True):
     person: str
     opponents: list[str]
-    result: Literal["won", "drawn", "lost"]
+    result: Result
     payoff: int
     cards_left: int | None  # None if rounds are not rated separately, as in poker
 
@@ -77,16 +82,18 @@ def folder() -> Path:
 
 def keep(match: HumanMatch, log: Log) -> Played:
     """Add a game to the record. Its file is written atomically, and no earlier game is changed."""
-    game, first, now = match.terms.game, winners(log, match.terms.game), datetime.now(UTC).replace(microsecond=0)
+    game, now = match.terms.game, datetime.now(UTC).replace(microsecond=0)
+    names = ["the referee" if seat in match.absent else name for seat, name in enumerate(log.bots)]
     outcomes = [
         Outcome(
             log.bots[seat],
-            sorted(name for other, name in enumerate(log.bots) if other != seat),
-            "lost" if seat not in first else "won" if len(first) == 1 else "drawn",
+            sorted(name for other, name in enumerate(names) if other != seat),
+            _result(log, seat),
             log.payoffs[seat],
             match.cards_left[seat] if game.rated_unit(log.options) == "round" else None,
         )
         for seat in match.people
+        if seat not in match.absent
     ]
     turns = sum(len(played.actions) for played in log.rounds)
     summary = Summary(FORMAT, now, game.name, game.title, game.payoff_unit(log.options), turns, outcomes)
@@ -104,10 +111,13 @@ def read_all() -> tuple[list[Played], list[str]]:
     games, complaints = [], []
     for path in sorted(folder().glob("[!.]*.json")):
         try:
-            file = msgspec.json.decode(read_text(path, MAX_BYTES, "a game"), type=_File)
+            text = read_text(path, MAX_BYTES, "a game")
+            file = msgspec.json.decode(text, type=_File)
             if (version := msgspec.json.decode(file.record, type=_Version).format) > FORMAT:
                 raise InputError(f"{path} is from a newer Card Arena (record format {version}); upgrade to count it")
             summary = msgspec.json.decode(file.record, type=Summary)
+            if summary.game in BUILT_IN:  # another game's code should not have to run for this
+                summary = _judged_again(summary, from_json(text, str(path)))
             games.append(Played(path, summary, _game_file(file.game_file.digest) if file.game_file else None))
         except (msgspec.DecodeError, RecursionError) as error:
             complaints.append(f"{path} is damaged, and is not counted: {error}")
@@ -129,6 +139,20 @@ def totals(games: Iterable[Played]) -> list[Line]:
             if one.cards_left is not None:
                 line.cards_left = (line.cards_left or 0) + one.cards_left
     return [lines[key] for key in sorted(lines)]
+
+
+def _result(log: Log, seat: int) -> Result:
+    winners = match_ending(log).winners
+    return "lost" if seat not in winners else "won" if len(winners) == 1 else "drawn"
+
+
+def _judged_again(summary: Summary, log: Log) -> Summary:
+    """The log decides, since a stored result can be wrong, as in cash Hold'em with a seat that lost a whole stack."""
+    seats = {name: seat for seat, name in enumerate(log.bots)}
+    outcomes = [
+        replace(one, result=_result(log, seats[one.person])) if one.person in seats else one for one in summary.outcomes
+    ]
+    return replace(summary, outcomes=outcomes)
 
 
 def _game_file(digest: str) -> Path:

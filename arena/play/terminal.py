@@ -56,7 +56,11 @@ class Screen:
                 lines += [Text(), Text(f"Round {state.number + 1} of {rounds}", "bold underline")]
             lines += [self._wrapped(line.text, "  ") for line in news]
             if state.turn is None:
+                ending = self._narrators[seat].ending()
+                lines += [self._wrapped(line.text, "  ") for line in self._narrators[seat].after_the_round()]
                 lines += [Text(), Text("The round is over", "bold"), *self._table(seat)]
+                lines += [self._wrapped(text, "") for text in (*ending.lines, *ending.exits)]
+
         self._catch_up()
 
     def _ask(self, obs: Observation) -> Action:

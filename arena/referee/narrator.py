@@ -1,69 +1,90 @@
 """A match in words. The terminal, the replay table and online tables all show these lines."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from arena.games import AnyGame, Event, Round
 from arena.referee.log import Fault, Forfeit
+from arena.referee.outcome import RoundEnding, offenders, round_ending
 from arena.text import one_line
 
 
 class Line(NamedTuple):
     text: str
-    event: Event | None = None
-    """None for a line about a fault."""
+    event: Event | None = None  # None for a line about a fault, or about a seat that is out
 
 
 class Narrator:
     """Tells what `viewer` may know. A viewer of None knows everything."""
 
     def __init__(
-        self, game: AnyGame, names: Sequence[str], viewer: int | None, faults: Sequence[Fault] = (), live: bool = False
+        self,
+        game: AnyGame,
+        names: Sequence[str],
+        viewer: int | None,
+        faults: Sequence[Fault] = (),
+        forfeits: Sequence[Forfeit] = (),
+        live: bool = False,
     ) -> None:
-        """`faults` may grow as the match goes on. In a `live` match, a seat also hears that another has faulted."""
-        self._game, self._names, self._viewer, self._faults, self._live = game, names, viewer, faults, live
+        """`faults` and `forfeits` may grow. In a `live` match, a seat also hears that another has faulted."""
+        self._game, self._names, self._viewer, self._live = game, names, viewer, live
+        self._faults, self._forfeits = faults, forfeits
         self._state: Round | None = None
-        self._by_turn: dict[tuple[int, int | None], list[Fault]] = {}
+        self._by_round: dict[int, list[Fault]] = {}
         self._indexed = self._told = self.turns = 0
+        self._actor: int | None = None
 
-    def news(self, state: Round) -> list[Line]:
-        """What has happened since the last call. Call it after the deal and after each action."""
+    def news(self, state: Round, away: Collection[int] = ()) -> list[Line]:
+        """What has happened since the last call. Call it after the deal and after each action.
+
+        The referee is playing for the people who are `away`.
+        """
         if state is self._state:
             self.turns += 1
         else:
-            self._state, self._told, self.turns = state, 0, 0
-        lines = [
-            Line(f"{self._fault_text(fault)}. The referee plays out its round.")
-            for fault in self._faults_at(state.number, self.turns - 1)
-        ]
+            self._state, self._told, self.turns, self._actor = state, 0, 0, None
         events = state.seen(self._viewer)
-        lines += event_lines(self._game, events, self._names, self._told)
-        self._told = len(events)
-        return lines
+        lines = event_lines(self._game, events, self._names, self._told)
+        earlier = [fault for fault in self._round_faults() if fault.turn is not None and fault.turn < self.turns]
+        replaced = [seat for seat in offenders(state.number, earlier, self._forfeits) if self._may_know(seat)]
+        if lines and self._actor in (*replaced, *away):
+            lines[0] = lines[0]._replace(text=f"{lines[0].text} (played by the referee)")
+        self._told, self._actor = len(events), state.turn
+        faults = [f"{text}. The referee plays out its round." for text in self._fault_texts(self.turns - 1)]
+        return [*map(Line, faults), *lines]
 
-    def after_the_round(self, forfeits: Sequence[Forfeit]) -> list[Line]:
+    def after_the_round(self) -> list[Line]:
         """Faults that came after a seat's last turn, and forfeits."""
         assert self._state
-        number = self._state.number
-        lines = [f"After its last turn, {self._fault_text(one)}" for one in self._faults_at(number, None)]
-        for forfeit in forfeits:
-            if forfeit.round == number and self._viewer in (None, forfeit.seat):
-                lines.append(
-                    f"{one_line(self._names[forfeit.seat])} forfeits. The referee takes its seat from here on."
-                )
+        lines = [f"After its last turn, {text}" for text in self._fault_texts(None)]
+        for forfeit in self._forfeits:
+            if forfeit.round == self._state.number and self._may_know(forfeit.seat):
+                name = one_line(self._names[forfeit.seat])
+                lines.append(f"{name} forfeits. The referee takes its seat from here on.")
         return list(map(Line, lines))
 
-    def _faults_at(self, number: int, turn: int | None) -> list[Fault]:
-        for fault in self._faults[self._indexed :]:
-            if self._live or self._viewer in (None, fault.seat):
-                self._by_turn.setdefault((fault.round, fault.turn), []).append(fault)
-        self._indexed = len(self._faults)
-        return self._by_turn.get((number, turn), [])
+    def ending(self) -> RoundEnding:
+        """Of the round that has just ended. It is the same for every viewer."""
+        assert self._state
+        losers = offenders(self._state.number, self._round_faults(), self._forfeits)
+        return round_ending(self._game, self._state, self._names, losers)
 
-    def _fault_text(self, fault: Fault) -> str:
-        """A fault's message can name the cards in that seat's hand."""
-        message = f": {fault.message}" if self._viewer in (None, fault.seat) else ""
-        return one_line(f"{self._names[fault.seat]} faults ({fault.kind}){message}")
+    def _may_know(self, seat: int) -> bool:
+        return self._live or self._viewer in (None, seat)
+
+    def _round_faults(self) -> list[Fault]:
+        assert self._state
+        for fault in self._faults[self._indexed :]:
+            self._by_round.setdefault(fault.round, []).append(fault)
+        self._indexed = len(self._faults)
+        return self._by_round.get(self._state.number, [])
+
+    def _fault_texts(self, turn: int | None) -> Iterator[str]:
+        for fault in self._round_faults():
+            if fault.turn == turn and self._may_know(fault.seat):
+                # A fault's message can name the cards in that seat's hand.
+                message = f": {fault.message}" if self._viewer in (None, fault.seat) else ""
+                yield one_line(f"{self._names[fault.seat]} faults ({fault.kind}){message}")
 
 
 def event_lines(game: AnyGame, events: Sequence[Event], names: Sequence[str], start: int = 0) -> list[Line]:

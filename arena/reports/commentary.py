@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from arena.games import AnyGame, Pile, Round, Scene, spell
 from arena.referee.log import Fault, Log, game_of
 from arena.referee.narrator import Narrator
+from arena.referee.outcome import match_ending
 from arena.referee.replay import replay
 from arena.referee.rounds import totals_before
 from arena.reports.output.terminal import Column, aligned
@@ -19,9 +20,9 @@ _WIDTH = 80
 class Commentator:
     """Lays out a narrator's lines for a terminal, round by round."""
 
-    def __init__(self, game: AnyGame, names: Sequence[str], viewer: int | None, faults: Sequence[Fault] = ()) -> None:
+    def __init__(self, game: AnyGame, names: Sequence[str], viewer: int | None, log: Log | None = None) -> None:
         self._names, self._viewer = names, viewer
-        self.narrator = Narrator(game, names, viewer, faults)
+        self.narrator = Narrator(game, names, viewer, log.faults if log else (), log.forfeits if log else ())
         self._lines: list[str] = []
 
     def watch(self, state: Round) -> None:
@@ -43,8 +44,11 @@ class Commentator:
         state = self._state
         if not finished:
             return [*self._lines, "       The history stops here, before the end."]
-        ending = f"After {counted(self.narrator.turns, 'turn')}:"
-        return [*self._lines, f"       {ending}", *self._table(state.scene(self._viewer), state.payoffs)]
+        lines, ending = [*self._lines, f"       After {counted(self.narrator.turns, 'turn')}:"], self.narrator.ending()
+        lines += self._table(state.scene(self._viewer), state.payoffs)
+        for text in (*ending.lines, *ending.exits):
+            lines += _wrapped("       ", text)
+        return lines
 
     def _hand_of_seat_to_act(self, state: Round) -> str:
         if state.turn is None or self._viewer not in (None, state.turn):
@@ -75,15 +79,17 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
 
     # Another seat's fault can name the cards in its hand.
     faults = [fault for fault in log.faults if viewer in (None, fault.seat)]
-    commentator = Commentator(game, log.bots, viewer, faults)
+    commentator = Commentator(game, log.bots, viewer, log)
     totals = totals_before(log.rounds, only_round or 0, len(names))
     for state in replay(log, commentator.watch, only_round):
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
         yield from ("", f"Round {state.number}", *commentator.round_lines())
-        yield from (f"    !  {line.text}" for line in commentator.narrator.after_the_round(log.forfeits))
+        yield from (f"    !  {line.text}" for line in commentator.narrator.after_the_round())
         yield f"       Score so far: {_scores(names, totals)}"
 
     yield from ("", f"Final score, in {game.payoff_unit(log.options)}: {_scores(names, log.payoffs)}")
+    ending = match_ending(log)
+    yield from filter(None, [ending.verdict, ending.order and f"Finishing order: {ending.order}"])
     yield from _tracebacks([fault for fault in faults if only_round in (None, fault.round)], names)
     for seat, output in enumerate(log.output):
         if output and viewer in (None, seat):

@@ -13,8 +13,9 @@ from msgspec import Struct
 from arena.errors import MachineError
 from arena.games import Observation, Round
 from arena.games.core.base import parts_of
-from arena.play.human_match import HumanMatch, verdict
+from arena.play.human_match import HumanMatch
 from arena.referee.match import Stop
+from arena.referee.outcome import match_ending
 from arena.referee.seats.factory import SeatFactory
 from arena.server.refusals import Refusal
 from arena.server.seat_view import SeatView
@@ -51,10 +52,11 @@ class OnlineTable:
         self.listeners: set[Callable[[], object]] = set()  # called from any thread whenever the table changes
         self._views = {seat: SeatView(match, seat) for seat in match.people}
         self._presence = dict.fromkeys(match.people, "invited")
+        match.absent = set(match.people)
         self._lock = threading.RLock()
         self._state: Round | None = None
         self._actor: int | None = None
-        self._totals = [0] * match.terms.seats
+        self._stood_in = False  # whether the referee is making the move of a person who is away
         self._notes: list[object] = []
         self._prompt: _Prompt | None = None
         self._prompts = 0
@@ -70,7 +72,7 @@ class OnlineTable:
                 while (obs := self.match.due) and not self._ending:
                     if self._ask(obs):
                         return
-                    self.match.play(obs.legal[0])
+                    self._stand_in(obs)
         except Exception as error:
             failure = error
         try:
@@ -79,6 +81,10 @@ class OnlineTable:
             self._on_end(failure)
         finally:
             self._finish("The game stopped on an error; the server's terminal says which." if failure else "")
+
+    def _stand_in(self, obs: Observation) -> None:
+        self._stood_in = True
+        self.match.play(obs.legal[0])
 
     def _ask(self, obs: Observation) -> bool:
         """Prompt the person whose turn it is. Returns False if they are away or the table is closing."""
@@ -95,7 +101,7 @@ class OnlineTable:
     def _finish(self, trouble: str) -> None:
         log = self.match.log()
         with self._lock:
-            result = verdict(log, self.match.terms.game) if log else ""
+            result = match_ending(log).verdict if log else ""
             self._ending = " ".join(filter(None, [self._ending, trouble, result]))
             self.status = "over"
             self._announce()
@@ -109,10 +115,10 @@ class OnlineTable:
             if actor is None and self.match.terms.rounds > 1:
                 notes.append(["heading", f"Round {state.number + 1}"])
             self._state, self._actor = state, state.turn
-            if state.turn is None:
-                self._totals = [total + payoff for total, payoff in zip(self._totals, state.payoffs, strict=True)]
+            away = [actor] if actor is not None and self._stood_in else []
+            self._stood_in = False
             for view in self._views.values():
-                view.film(state, actor, notes, self._totals)
+                view.film(state, actor, notes, away)
             if state.turn is not None and state.turn not in self._views:  # otherwise more news is a moment away
                 self._announce()
 
@@ -138,6 +144,7 @@ class OnlineTable:
                 while name in self.match.names[:seat] + self.match.names[seat + 1 :]:
                     name += f"-{seat + 1}"
                 self.match.names[seat] = name
+            self.match.absent.discard(seat)
             if self._presence[seat] != "here":
                 self._presence[seat] = "here"
                 if self._prompt and self._prompt.obs.seat != seat and self._people_here() == 2:
@@ -195,7 +202,7 @@ class OnlineTable:
                 "status": self.status,
                 "seat": seat,
                 "names": list(self.match.names),
-                "presence": [self._presence.get(other, "bot") for other in range(len(self._totals))],
+                "presence": [self._presence.get(other, "bot") for other in range(terms.seats)],
                 "title": terms.heading,
                 "unit": terms.payoff_unit,
                 "rounds": terms.rounds,
@@ -220,7 +227,7 @@ class OnlineTable:
         if not self._people_here():
             self._end(if_last)
         elif self._prompt and self._prompt.obs.seat == seat:
-            self._in_a_thread(partial(self.match.play, self._prompt.obs.legal[0]))
+            self._in_a_thread(partial(self._stand_in, self._prompt.obs))
         self._announce()
 
     def _end(self, why: str) -> None:

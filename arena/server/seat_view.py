@@ -12,7 +12,7 @@ from arena.games import Observation, Round
 from arena.games.core.base import parts_of
 from arena.games.core.scene import face
 from arena.play.human_match import HumanMatch
-from arena.site.frames import drawn, scene_parts, story_line
+from arena.site.frames import closing_lines, drawn, scene_parts, story_line
 from arena.text import one_line
 
 _KEPT = 200
@@ -21,19 +21,22 @@ _KEPT = 200
 class SeatView:
     def __init__(self, match: HumanMatch, seat: int) -> None:
         self._game, self._names, self._seat = match.terms.game, match.names, seat
+        self._match = match
         self._narrator = match.narrator(seat)
         self._frames: deque[dict[str, Any]] = deque(maxlen=_KEPT)
         self._story: deque[object] = deque(maxlen=_KEPT)
         self._count = 0
 
-    def film(self, state: Round, actor: int | None, notes: Sequence[object], totals: Sequence[int]) -> None:
+    def film(self, state: Round, actor: int | None, notes: Sequence[object], away: Sequence[int]) -> None:
         """Add a frame. `actor` is the seat that just acted, or None after a deal."""
         lines, pause = list(notes), None
-        for line in self._narrator.news(state):
+        for line in self._narrator.news(state, away):
             pile = line.event and parts_of(self._game).presenter.pile_to_click(line.event, self._seat)
             if pile and pause is None:
                 pause = {"after": len(lines), "pile": pile}
             lines.append(story_line(line))
+        if state.turn is None:
+            lines += closing_lines(self._narrator)
         self._count += 1
         self._story += lines
         self._frames.append(
@@ -46,7 +49,8 @@ class SeatView:
                 "pause": pause,
                 "parts": [drawn(part) for part in scene_parts(state.scene(self._seat))],
                 "payoffs": state.payoffs or None,
-                "totals": list(totals),
+                "ending": self._narrator.ending()._asdict() if state.turn is None else None,
+                "totals": self._match.scores,
             }
         )
 

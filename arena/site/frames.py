@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.games import Counter, Pile, Round, Scene
+from arena.games.core.base import parts_of
 from arena.games.core.scene import face
 from arena.referee.log import Log, game_of
 from arena.referee.narrator import Line, Narrator
@@ -40,22 +41,26 @@ def story_line(line: Line) -> str | tuple[str, str]:
     return line.text if line.event else ("fault", line.text)
 
 
+def closing_lines(narrator: Narrator) -> list[str | tuple[str, str]]:
+    """What a finished round adds to the story."""
+    return [*map(story_line, narrator.after_the_round()), *(("exit", line) for line in narrator.ending().exits)]
+
+
 class _Camera:
     """Builds the frames for one viewer."""
 
     def __init__(self, log: Log, viewer: int | None) -> None:
-        self._log, self._viewer = log, viewer
-        self._narrator = Narrator(game_of(log), log.bots, viewer, log.faults)
+        self._viewer = viewer
+        self.narrator = Narrator(game_of(log), log.bots, viewer, log.faults, log.forfeits)
         self._parts: list[Part] = []
         self.frames: list[list[Any]] = []  # the frames of the latest round
 
     def shoot(self, state: Round, numbers: dict[object, int]) -> None:
-        news = self._narrator.news(state)
-        if self._narrator.turns == 0:
+        news = self.narrator.news(state)
+        if self.narrator.turns == 0:
             self._parts, self.frames = [], []
-        if state.turn is None:
-            news += self._narrator.after_the_round(self._log.forfeits)
-        lines = [numbers.setdefault(story_line(line), len(numbers)) for line in news]
+        story = [*map(story_line, news), *(closing_lines(self.narrator) if state.turn is None else ())]
+        lines = [numbers.setdefault(line, len(numbers)) for line in story]
         before, parts, changes = self._parts, scene_parts(state.scene(self._viewer)), []
         for place, part in enumerate(parts):
             if place >= len(before) or part != before[place]:
@@ -66,7 +71,8 @@ class _Camera:
 
 def chunks(log: Log, first: int = 0) -> Iterator[dict[str, Any]]:
     """The match in pieces of CHUNK rounds, from piece `first` on."""
-    totals = totals_before(log.rounds, first * CHUNK, len(log.bots))
+    start = parts_of(game_of(log)).scoring.first_score(log.options)
+    totals = [start + total for total in totals_before(log.rounds, first * CHUNK, len(log.bots))]
     numbers: dict[object, int] = {}
     rounds: list[dict[str, Any]] = []
     cameras = [_Camera(log, viewer) for viewer in (None, *range(len(log.bots)))]
@@ -75,7 +81,8 @@ def chunks(log: Log, first: int = 0) -> Iterator[dict[str, Any]]:
             camera.shoot(state, numbers)
         if state.turn is not None:
             continue
-        rounds.append({"before": totals, "payoffs": state.payoffs, "views": [one.frames for one in cameras]})
+        ending = cameras[0].narrator.ending()._asdict()
+        rounds.append({"before": totals, "ending": ending, "views": [one.frames for one in cameras]})
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
         if len(rounds) == CHUNK or state.number == len(log.rounds) - 1:
             yield {"table": list(numbers), "rounds": rounds}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena.referee.log import Log, game_of
+from arena.referee.outcome import match_ending
 from arena.reports import leaderboard, statistics
 from arena.site import bot_page, leaderboard_page
 from arena.site.frames import CHUNK, chunks
@@ -121,6 +122,7 @@ def _replay_context(log: Log, first_chunk: dict[str, Any]) -> dict[str, Any]:
     data = {"id": log.id, "names": names, "rounds": len(log.rounds), "unit": one_line(game.payoff_unit(log.options))}
     return {
         "log": log,
+        "ending": match_ending(log),
         "heading": game.heading(log.options),
         "unit": game.payoff_unit(log.options),
         "faults": log.faults[:_FAULTS_LISTED],

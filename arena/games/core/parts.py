@@ -60,6 +60,22 @@ class Scoring:
         """From each round's payoffs, a value for each seat that ranks it in the match. Greater is better."""
         return [sum(column) for column in zip(*payoffs, strict=True)]
 
+    def first_score(self, options: Any) -> int:
+        """What each seat's score starts from, such as the chips that it holds."""
+        return 0
+
+    def round_winners(self, finished: Any, seats: Sequence[int]) -> list[int]:
+        """Those of `seats` that won a finished round."""
+        return [seat for seat in seats if finished.payoffs[seat] == max(finished.payoffs[other] for other in seats)]
+
+    def awards(self, finished: Any, names: Sequence[str]) -> list[str]:
+        """A line for each prize in a finished round, such as a pot. Empty if the payoffs say it all."""
+        return []
+
+    def exits(self, finished: Any) -> dict[int, int]:
+        """The seats that went out of the match in this round, each with its finishing place."""
+        return {}
+
 
 class Situations(NamedTuple):
     """What `arena check`, `arena.testing` and the advice to authors know about a game."""

@@ -1,37 +1,15 @@
-"""Hold'em's optional parts: its scoring, rare situations and statistics."""
+"""Hold'em's optional parts: its rare situations and statistics."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from arena.cards import ALL_CARDS
 from arena.games.core.notation import Notation
-from arena.games.core.parts import LuckMeter, Measure, Occurrence, Parts, Rate, Scoring, Situations
-from arena.games.holdem.betting import LIMIT_CAP
+from arena.games.core.parts import LuckMeter, Measure, Occurrence, Parts, Rate, Situations
 from arena.games.holdem.evaluator import evaluate
 from arena.games.holdem.rules import BOARD_PLACES, RAISE_ADVICE, HoldemRound
+from arena.games.holdem.scoring import HoldemScoring
 from arena.games.holdem.types import Acted, Observation, Options, RaiseTo, Street
 from arena.games.holdem.words import HoldemPresenter
-
-
-class _Scoring(Scoring):
-    def payoff_rate(self, options: Options) -> tuple[str, float]:
-        return "bb/100", 100 / options.blinds[1]
-
-    def rare_swing(self, options: Options) -> int:
-        if options.betting == "limit":
-            return min(options.stack, options.ante + LIMIT_CAP * (1 + 1 + 2 + 2) * options.blinds[1])
-        return options.stack
-
-    def finishing_order(self, options: Options, payoffs: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
-        """Seats with chips left rank by their chips. The rest rank by how long they lasted, then by last stack."""
-        places = []
-        for results in zip(*payoffs, strict=True):
-            stack, lasted = options.stack, 0
-            for result in results:
-                if stack + result == 0:
-                    break
-                stack, lasted = stack + result, lasted + 1
-            places.append((lasted, stack))
-        return places
 
 
 def _rarities(obs: Observation) -> dict[str, object]:
@@ -81,4 +59,4 @@ _SITUATIONS = Situations(
     why_none=dict.fromkeys(("min_raise_to", "max_raise_to"), f"no raise is open: {RAISE_ADVICE}"),
     board_places=_board_places,
 )
-PARTS = Parts(HoldemPresenter(), _Scoring(), _SITUATIONS, _measures, _luck_meter, _notation)
+PARTS = Parts(HoldemPresenter(), HoldemScoring(), _SITUATIONS, _measures, _luck_meter, _notation)

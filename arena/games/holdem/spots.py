@@ -152,7 +152,7 @@ class Settlement:
         self._payoffs[seat] += extra
         self.returned = Returned(seat, extra) if extra else None
         self.live = [seat for seat in root.order if not betting.folded[seat]]
-        self._pots = cut_pots(stakes, self.live, sum(dead))
+        self.pots = cut_pots(stakes, self.live, sum(dead))
         self._awards: dict[tuple[int, ...], tuple[tuple[Event, ...], tuple[int, ...]]] = {}
 
     def award(self, claims: list[int]) -> tuple[tuple[Event, ...], tuple[int, ...]]:
@@ -163,7 +163,7 @@ class Settlement:
         claim = dict(zip(self.live, claims, strict=True))
         events: list[Event] = []
         payoffs = self._payoffs.copy()
-        for pot in self._pots:
+        for pot in self.pots:
             best = max([claim[seat] for seat in pot.seats])
             for seat, chips in split(pot.chips, [seat for seat in pot.seats if claim[seat] == best]):
                 payoffs[seat] += chips

@@ -50,7 +50,7 @@
     byId("unit").textContent = news.unit;
     const rows = news.names.map((name, seat) => {
       const absent = ["away", "invited"].includes(news.presence[seat]) && element("span", "tag warn", "away");
-      const total = frame.totals[seat] + (frame.payoffs ? 0 : scoredSoFar(frame.parts, news.unit, seat));
+      const total = frame.totals[seat] + (frame.ending ? 0 : scoredSoFar(frame.parts, news.unit, seat));
       return element("tr", "", element("th", "name", element("bdi", "", name), " ", absent), element("td", "number", grouped(total)));
     });
     byId("score").replaceChildren(...rows);
@@ -73,7 +73,7 @@
   }
 
   async function present(next) {
-    if (frame?.payoffs) await click("The round is over.", "Next round");
+    if (frame?.ending) await click("The round is over.", "Next round");
     else if (frame && next.actor !== news.seat) {
       const name = news.names[next.actor];
       if (news.paced && next.actor !== frame.actor) await click(`It is ${name}'s turn.`, `Let ${name} play`);

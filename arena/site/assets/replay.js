@@ -64,12 +64,15 @@
     if (at.turn === 0) table.relax();
     if (!stepped) table.shown = null;
     const caption = at.turn ? captionOf(story.slice(story.length - lines.length)) : [`Round ${at.round}`];
-    table.draw({ parts, turn, payoffs: over ? round.payoffs : null, caption });
+    table.draw({ parts, turn, ending: over ? round.ending : null, caption });
     tellStory(byId("story"), story, lines.length);
 
     byId("score").querySelectorAll(".so-far").forEach((cell, seat) => {
-      cell.textContent = grouped(round.before[seat] + (over ? round.payoffs[seat] : scoredSoFar(parts, match.unit, seat)));
+      cell.textContent = grouped(round.before[seat] + (over ? round.ending.payoffs[seat] : scoredSoFar(parts, match.unit, seat)));
     });
+    // A fault's message, and what a bot printed, can name the cards in its hand.
+    for (const one of document.querySelectorAll("[data-private]")) one.hidden = viewer !== null && one.dataset.private !== `${viewer}`;
+    byId("faults")?.toggleAttribute("hidden", !byId("faults").querySelector("li:not([hidden])"));
     Object.assign(byId("scrub"), { max: lastTurn, value: at.turn });
     byId("where").replaceChildren(`${at.turn} of ${lastTurn}`, element("span", "", " turns"));
     byId("round").value = at.round;

@@ -68,7 +68,8 @@ class CardTable {
   }
 
   // `enliven(pileLabel, seat, face)` may return a handler, which makes that card a button.
-  draw({ parts, turn, payoffs, caption, enliven = () => null }) {
+  // `ending` is the referee's account of a finished round.
+  draw({ parts, turn, ending, caption, enliven = () => null }) {
     const own = (kind, seat) => parts.filter((part) => part[0] === kind && part[2] === seat);
     const before = this.shown;
     this.shown = new Set();
@@ -76,11 +77,12 @@ class CardTable {
     const counters = (seat) => own("counter", seat).map((part) => this.counter(part));
 
     this.seats.forEach((box, seat) => {
-      const best = payoffs && payoffs[seat] === Math.max(...payoffs);
+      const best = ending?.winners.includes(seat);
       const name = element("bdi", "", squeezed(this.names[seat], this.names.length > 3 ? 12 : 24));
       name.title = `Seat ${seat}: ${this.names[seat]}`;
       const marks = own("mark", seat).map(([, word]) => element("span", "mark", word));
-      const payoff = payoffs ? element("span", best ? "payoff best" : "payoff", signed(payoffs[seat])) : null;
+      for (const [owner, word] of ending?.marks ?? []) if (owner === seat) marks.push(element("span", "mark warn", word));
+      const payoff = ending ? element("span", best ? "payoff best" : "payoff", signed(ending.payoffs[seat])) : null;
       const drawn = piles(seat).filter(Boolean);
       box.replaceChildren(
         element("div", "plate", name, ...marks),
@@ -92,7 +94,9 @@ class CardTable {
     });
     this.piles.replaceChildren(...piles(null).filter(Boolean));
     this.counters.replaceChildren(...counters(null).filter(Boolean));
-    this.caption.replaceChildren(...caption.map((line) => element("span", "", line)));
+    const said = caption.slice(0, ending ? 1 : Infinity).map((line) => element("span", "", line));
+    const outcome = [...(ending?.lines ?? []), ...(ending?.exits ?? [])].map((line) => element("strong", "", line));
+    this.caption.replaceChildren(...said, ...outcome);
     const boxes = [...this.seats, this.middle];
     boxes.map((box) => box.offsetHeight).forEach((height, place) => (boxes[place].style.minHeight = `${height}px`));
   }

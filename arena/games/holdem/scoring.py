@@ -1,0 +1,74 @@
+"""Who won a hand of Hold'em, and who won a match."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.games import spell
+from arena.games.core.parts import Scoring
+from arena.games.holdem.betting import LIMIT_CAP
+from arena.games.holdem.evaluator import evaluate
+from arena.games.holdem.rules import HoldemRound
+from arena.games.holdem.types import Options, Won
+from arena.text import listed
+
+
+class HoldemScoring(Scoring):
+    def payoff_rate(self, options: Options) -> tuple[str, float]:
+        return "bb/100", 100 / options.blinds[1]
+
+    def rare_swing(self, options: Options) -> int:
+        if options.betting == "limit":
+            return min(options.stack, options.ante + LIMIT_CAP * (1 + 1 + 2 + 2) * options.blinds[1])
+        return options.stack
+
+    def finishing_order(self, options: Options, payoffs: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
+        """In a freezeout, seats with chips left rank by them. The rest rank by how long they lasted, then by stack."""
+        places = []
+        for results in zip(*payoffs, strict=True):
+            stack, lasted = options.stack, 0
+            for result in results:
+                if stack + result == 0:
+                    break
+                stack, lasted = stack + result, lasted + 1
+            places.append((lasted, stack))
+        return places
+
+    def first_score(self, options: Options) -> int:
+        return options.stack if options.format == "freezeout" else 0
+
+    def round_winners(self, finished: HoldemRound, seats: Sequence[int]) -> list[int]:
+        """The winners of the main pot, and any seat that a side pot left with a profit."""
+        _, best = next(_pots(finished), (0, []))
+        return [seat for seat in seats if seat in best or finished.payoffs[seat] > 0]
+
+    def awards(self, finished: HoldemRound, names: Sequence[str]) -> list[str]:
+        pots, lines = list(_pots(finished)), []
+        for number, (chips, winners) in enumerate(pots):
+            side = "the side pot" if len(pots) == 2 else f"side pot {number}"
+            pot = "the pot" if len(pots) == 1 else side if number else "the main pot"
+            line = f"{listed(names[seat] for seat in winners)} {'split' if winners[1:] else 'wins'} {pot} of {chips:,}"
+            if winners[0] in finished.shown:
+                best = evaluate(finished.hands[winners[0]] + finished.board)
+                line += f": {best.category}" if winners[1:] else f": {best.category} ({spell(best.cards)})"
+            lines.append(line)
+        return lines
+
+    def exits(self, finished: HoldemRound) -> dict[int, int]:
+        if finished.options.format != "freezeout":
+            return {}
+        before, after = finished.setup.stacks, finished.stacks
+        out = [seat for seat in finished.order if not after[seat]]
+        left = len(finished.order) - len(out)
+        return {seat: left + 1 + sum(before[other] > before[seat] for other in out) for seat in out}
+
+
+def _pots(finished: HoldemRound) -> Iterator[tuple[int, list[int]]]:
+    """The size and the winners of each pot, the main pot first. Its shares were announced in that order."""
+    shares = (event for event in finished.seen(None) if isinstance(event, Won))
+    for pot in finished.spot.settlement.pots:
+        winners, paid = [], 0
+        while paid < pot.chips:
+            share = next(shares)
+            winners.append(share.seat)
+            paid += share.amount
+        if winners:
+            yield pot.chips, winners
