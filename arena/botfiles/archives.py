@@ -4,10 +4,10 @@ import io
 import os
 import re
 import stat
+import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -17,6 +17,7 @@ from arena.errors import InputError
 _JUNK_NAMES = {"__pycache__", "__macosx", "thumbs.db", "desktop.ini", "icon\r"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 _UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
+_UNICODE_PATH = 0x7075
 
 
 class Member(NamedTuple):
@@ -67,11 +68,11 @@ def zip_members(data: bytes, max_files: int, max_listing_bytes: int) -> list[Mem
     source.limit = max_listing_bytes, too_many
     try:
         archive = zipfile.ZipFile(source)
+        names = [_name(info) for info in archive.infolist()]
     except _ZIP_ERRORS as error:
         raise _damaged(error) from None
     source.limit = None
 
-    names = [_name(info) for info in archive.infolist()]
     environments = tuple(name.removesuffix("pyvenv.cfg") for name in names if name.endswith("/pyvenv.cfg"))[:200]
     members = []
     for name, info in zip(names, archive.infolist(), strict=True):
@@ -119,14 +120,34 @@ class _Listing(io.BytesIO):
 
 
 def _name(info: zipfile.ZipInfo) -> str:
-    """Many programs write UTF-8 without saying so, and zipfile then reads it as an old DOS code page."""
-    name = info.filename
-    if not info.flag_bits & _UTF8_NAMES:
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    name = name.replace("\\", "/")
+    """A member's path. `info.filename` is not used, because it differs between versions of Python."""
+    stored = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_NAMES else "cp437")
+    name = _unicode_path(info.extra, stored)
+    if not name:
+        try:
+            name = stored.decode()  # many programs write UTF-8 without saying so
+        except UnicodeError:
+            name = info.orig_filename
+    name = name.partition("\0")[0].replace("\\", "/")
     if len(name) > 1_000:
         checked_path(name)
+    return name
+
+
+def _unicode_path(extra: bytes, stored: bytes) -> str:
+    """The path in UTF-8 that programs on Windows add beside the one in their own code page, or "".
+
+    It carries a checksum of the stored path. If that differs, the file was renamed later and the field is out of date.
+    """
+    name, place = "", 0
+    while place + 4 <= len(extra):
+        kind, size = struct.unpack_from("<HH", extra, place)
+        place += 4 + size
+        if kind == _UNICODE_PATH:
+            if size < 5:
+                raise zipfile.BadZipFile("a Unicode path is cut short")
+            if struct.unpack_from("<BL", extra, place - size) == (1, zlib.crc32(stored)):
+                name = extra[place - size + 5 : place].decode() or name
     return name
 
 

@@ -2,11 +2,14 @@
 
 import csv
 import io
+import struct
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
 
+from arena.botfiles.reading import read_bot
 from arena.config.config_file import read_config
 from arena.config.entrants import read_entrants
 from benchmarks.classroom import course_download, odd_uploads, zipped
@@ -83,6 +86,63 @@ def test_a_zip_in_a_collection_is_always_one_bot(arena):
 def test_names_in_utf8_that_a_zip_does_not_declare_are_read_rightly(arena):
     data = zipped({"ZoXXX.py": BOT, "bob.py": BOT}).replace(b"ZoXXX", "Zoe\u0308".encode())
     assert found(arena, data) == (["Zoë", "bob"], {})
+
+
+def from_windows(stored, field, content=BOT):
+    """A zip of bob.py and of a file whose name is the bytes `stored`, with this in its Unicode path field."""
+    data, stand_in = io.BytesIO(), "X" * len(stored)
+    with zipfile.ZipFile(data, "w") as archive:
+        info = zipfile.ZipInfo(stand_in)
+        info.extra = struct.pack("<HH2sHH", 0xCAFE, 2, b"up", 0x7075, len(field)) + field
+        archive.writestr(info, content)
+        archive.writestr("bob.py", BOT)
+    return data.getvalue().replace(stand_in.encode(), stored)
+
+
+def unicode_path(stored, path, version=1):
+    return struct.pack("<BL", version, zlib.crc32(stored)) + path.encode()
+
+
+JOAO = "João.py".encode("cp850")
+
+
+@pytest.mark.parametrize(
+    ("name", "code_page"), [("João", "cp850"), ("Юля", "cp866"), ("表", "cp932"), ("lu├®", "cp850"), ("├⌐", "cp437")]
+)
+def test_a_name_in_a_windows_code_page_is_read_from_the_unicode_path(arena, name, code_page):
+    stored = f"{name}.py".encode(code_page)
+    names, excluded = found(arena, from_windows(stored, unicode_path(stored, f"{name}.py")))
+    assert ({*names}, excluded) == ({name, "bob"}, {})
+
+
+def test_the_unicode_path_counts_in_a_zip_inside_a_zip(tmp_path):
+    path = tmp_path / "outer.zip"
+    path.write_bytes(zipped({"inner.zip": from_windows(JOAO, unicode_path(JOAO, "João.py"))}))
+    assert read_bot(path).files.keys() == {"João.py", "bob.py"}
+
+
+@pytest.mark.filterwarnings("ignore:Empty unicode path")
+@pytest.mark.parametrize(
+    "field", [unicode_path(b"old.py", "old.py"), unicode_path(b"ann.py", "new.py", 2), unicode_path(b"ann.py", "")]
+)
+def test_a_unicode_path_that_is_out_of_date_unknown_or_empty_is_ignored(arena, field):
+    assert found(arena, from_windows(b"ann.py", field)) == (["ann", "bob"], {})
+
+
+@pytest.mark.parametrize(
+    ("field", "reason"),
+    [
+        (unicode_path(JOAO, "..\\João.py"), "points outside"),
+        (unicode_path(JOAO, "/João.py"), "points outside"),
+        (unicode_path(JOAO, "..\0/João.py"), "points outside"),
+        (unicode_path(JOAO, "ã" * 2_000), "longer than 240 bytes"),
+        (unicode_path(JOAO, "") + b"\xff", "the zip is damaged"),
+        (b"\x01", "the zip is damaged"),
+    ],
+    ids=range(6),
+)
+def test_a_unicode_path_is_checked_like_any_other(arena, field, reason):
+    assert reason in found(arena, from_windows(JOAO, field))[1]["all"]
 
 
 def test_a_zip_with_a_huge_list_of_files_is_refused_before_the_list_is_read(arena, monkeypatch):
