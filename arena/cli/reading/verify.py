@@ -14,24 +14,29 @@ from arena.text import counted, one_line
 def verify(paths: tuple[Path, ...], game_files: tuple[Path, ...], form: str) -> None:
     """Replay results through the rules, and check each one.
 
-    A PATH is a config, a results folder, an exported log, or .phh and .phhs files or a folder of them. The exit status
-    is 1 if a result is wrong, and 2 if a PATH cannot be read; the others are still checked.
+    A PATH is a config, a results folder, an exported log, or .phh and .phhs files or a folder of them, with its
+    subfolders. The exit status is 1 if a result is wrong, and 2 if a PATH cannot be read; the others are still checked.
     """
     from arena.tournament.results.histories import history_files
     from arena.tournament.results.verify import verify_path
 
     checked, unreadable = 0, False
+
+    def report(error: ArenaError) -> None:
+        nonlocal unreadable
+        remark(f"Error: {error}")
+        unreadable = True
+
     mismatches: list[dict[str, str]] = []
     unsupported: list[dict[str, str]] = []
-    for path in (one for given in paths for one in history_files(given) or [given]):
+    for path in (one for given in paths for one in history_files(given, report) or [given]):
         try:
             for check in verify_path(path, game_files):
                 checked += check.supported
                 if check.reason:
                     (mismatches if check.supported else unsupported).append({"id": check.id, "reason": check.reason})
         except ArenaError as error:
-            remark(f"Error: {error}")
-            unreadable = True
+            report(error)
 
     if form == "json":
         print_json({"checked": checked, "mismatches": mismatches, "unsupported": unsupported})

@@ -1,9 +1,12 @@
 """Hand history files: rounds that were played elsewhere, in a game's own notation such as PHH."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.botfiles.archives import is_junk
+from arena.errors import InputError
 from arena.files import read_text
 from arena.games import BUILT_IN, AnyGame, find_game
 from arena.games.core.base import parts_of
@@ -24,16 +27,32 @@ def read_histories(path: Path) -> HistoryFile | None:
     """None if the path's suffix belongs to no game's notation."""
     for game in map(find_game, BUILT_IN):
         notation = parts_of(game).notation()
-        if notation and path.name.lower().removesuffix(".txt").endswith(notation.suffixes) and not path.is_dir():
+        if notation and _has_suffix(path.name, notation.suffixes) and not path.is_dir():
             text = read_text(path, notation.max_bytes, f"a {notation.name.upper()} file")
             return HistoryFile(path, game, notation.read(text, str(path)))
     return None
 
 
-def history_files(folder: Path) -> list[Path]:
-    """The hand history files in a folder. A results folder has none."""
-    if not folder.is_dir() or (folder / FILENAME).exists():
+def history_files(folder: Path, unreadable: Callable[[InputError], object]) -> list[Path]:
+    """The hand history files in a folder and its subfolders, in order of name. A results folder has none."""
+    if not folder.is_dir() or os.path.exists(folder / FILENAME):
         return []
     notations = filter(None, (parts_of(game).notation() for game in map(find_game, BUILT_IN)))
-    suffixes = {suffix for notation in notations for suffix in notation.suffixes}
-    return [path for path in sorted(folder.iterdir()) if path.suffix.lower() in suffixes and not is_junk(path.name)]
+    suffixes = tuple(suffix for notation in notations for suffix in notation.suffixes)
+
+    def report(error: OSError) -> None:
+        unreadable(InputError(f"{error.filename} cannot be read: {error.strerror}"))
+
+    found, visited = [], set()
+    for parent, folders, names in os.walk(folder, onerror=report, followlinks=True):
+        if (real := os.path.realpath(parent)) in visited:  # a link led back to it
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not is_junk(name))
+        found += [Path(parent, name) for name in names if _has_suffix(name, suffixes) and not is_junk(name)]
+    return sorted(found)
+
+
+def _has_suffix(name: str, suffixes: tuple[str, ...]) -> bool:
+    return name.lower().removesuffix(".txt").endswith(suffixes)

@@ -9,6 +9,9 @@ from pokerkit import HandHistory
 DEAL = ["d dh p1 Qs9s", "d dh p2 8c8d", "d dh p3 AhJc"]
 PLAY = ["p3 cbr 60", "p1 cc", "p2 cc", "d db 8h5s2s", "p1 cc", "p2 cbr 100", "p3 f", "p1 cbr 240", "p2 cc"]
 RUN_OUT = ["d db Ks", "d db 3d"]
+KNOWN = [*DEAL, *PLAY, *RUN_OUT]
+UNKNOWN = ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????", *PLAY, *RUN_OUT]
+NEITHER_SHOWS = ["p1 sm ????", "p2 sm ????"]
 HAND = {
     "variant": "NT",
     "antes": [0, 0, 0],
@@ -40,6 +43,9 @@ def verdict(arena, status=0, **changes):
         {"actions": ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????", *PLAY, *RUN_OUT, "p1 sm Qs9s", "p2 sm"]},
         {"actions": [*DEAL, *PLAY, *RUN_OUT, "p1 sm"], "finishing_stacks": [0, 860, 340]},
         {"actions": [*DEAL, *PLAY], "finishing_stacks": [0, 200, 340]},
+        {"actions": [*UNKNOWN, "p1 sm ????", "p2 sm"]},
+        {"actions": [*UNKNOWN, "p1 sm Qs9s", "p2 sm ????"]},
+        {"actions": [*KNOWN, *NEITHER_SHOWS]},
         {"antes": [0, 30, 0], "finishing_stacks": [690, 170, 340]},
         {"antes": [0, 30, 0], "ante_trimming_status": True, "finishing_stacks": [660, 200, 340]},
         {"starting_stacks": [300, 500.25, 400], "finishing_stacks": [660, 200.25, 340]},
@@ -66,6 +72,17 @@ def test_with_two_seats_p1_is_the_big_blind_and_antes_are_listed_from_the_small_
             {"finishing_stacks": [0, 860, 340]},
             "`finishing_stacks` is [0, 860, 340], but the rules give [660, 200, 340]",
         ),
+        ({"antes": [0, 0, -20]}, "`antes` must be 0 or more"),
+        ({"finishing_stacks": [661, 200, 340]}, "the rules give"),
+        ({"finishing_stacks": [660, 190, 340]}, "the rules give"),
+        ({"finishing_stacks": [640, 210, 340]}, "the rules give"),
+        ({"finishing_stacks": [0, 830, 340]}, "the rules give"),
+        ({"finishing_stacks": [300, 200, 340]}, "the rules give"),
+        ({"finishing_stacks": [630, 200, 340], "winnings": [660, 0, 0]}, "the rules give"),
+        ({"actions": [*UNKNOWN, *NEITHER_SHOWS], "finishing_stacks": [300, 500, 400]}, "the rules give"),
+        ({"actions": [*UNKNOWN, *NEITHER_SHOWS], "finishing_stacks": [660, 860, 340]}, "the rules give"),
+        ({"actions": [*KNOWN, "p1 sm -", "p2 sm ????"], "finishing_stacks": [0, 860, 340]}, "the rules give"),
+        ({"actions": [*UNKNOWN, "p1 sm ????", "p2 sm"], "finishing_stacks": [0, 860, 340]}, "the rules give"),
         ({"actions": [*DEAL, *PLAY[:2]]}, "the actions stop early: p2 is to act"),
         (
             {"actions": [*DEAL, "p3 cbr 30"]},
@@ -98,6 +115,15 @@ def test_a_bad_hand_is_a_mismatch_and_the_others_are_still_checked(arena, change
         ({"variant": "PO"}, "variant 'PO' is unsupported"),
         ({"blinds_or_straddles": [10, 20, 40]}, "a straddle is unsupported"),
         ({"actions": ["d dh p1 ????", *DEAL[1:], *PLAY, *RUN_OUT]}, "unknown cards"),
+        ({"blinds_or_straddles": [10, 20, -20]}, "a negative blind"),
+        ({"actions": [*UNKNOWN, *NEITHER_SHOWS]}, "unknown cards"),
+        ({"actions": [*UNKNOWN, *NEITHER_SHOWS], "finishing_stacks": [330, 530, 340]}, "unknown cards"),
+        ({"actions": [*UNKNOWN, *NEITHER_SHOWS], "finishing_stacks": None}, "unknown cards"),
+        ({"actions": [*KNOWN, *NEITHER_SHOWS], "finishing_stacks": [330, 530, 340]}, "by not showing cards"),
+        ({"actions": [*UNKNOWN, "p1 sm Qs??", "p2 sm 8c8d"]}, "by not showing cards"),
+        ({"finishing_stacks": [630, 200, 340]}, "rake is unsupported: `finishing_stacks` gives the winners 30 less"),
+        ({"finishing_stacks": [659.5, 200, 340], "winnings": [659.5, 0, 0]}, "the winners 0.5 less"),
+        ({"actions": [*DEAL, "p3 f", "p1 f"], "finishing_stacks": [290, 509, 400]}, "the winners 1 less"),
     ],
 )
 def test_an_unsupported_hand_is_named_and_not_counted(arena, changes, reason):
@@ -112,6 +138,14 @@ def test_mismatches_come_in_file_order(arena):
     assert [one["id"] for one in arena.json("verify", path, status=1)["mismatches"]] == [
         f"x.phhs:{n}" for n in (10, 9, 2)
     ]
+
+
+def test_a_folder_is_checked_with_its_subfolders(arena):
+    for name in ("2023/43/1.phh", "2023/43/2.PHH", "2024/a.phh/3.phh", ".git/4.phh", "__MACOSX/5.phh", "notes.txt"):
+        arena.write(f"data/{name}", toml(antes=None))
+    Path("data/2024/again").symlink_to("..")
+    found = [one["id"] for one in arena.json("verify", "data", status=1)["mismatches"]]
+    assert found == ["data/2023/43/1.phh", "data/2023/43/2.PHH", "data/2024/a.phh/3.phh"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

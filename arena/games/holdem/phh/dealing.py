@@ -15,18 +15,15 @@ class Dealing:
         self.hands: list[list[Card | None]] = [[] for _ in range(seats)]
         self.board: list[Card | None] = []
         self.flaw: tuple[int, str] | None = None  # the index of the first invalid step, and why it is invalid
-        self._thrown_away: set[int] = set()
+        self.mucked: list[int] = []  # in the order that they gave up
+        self._turned_up: dict[int, set[Card]] = {}  # for each seat that showed, the cards that it turned up
         self._used: set[Card] = set()
         for place, step in enumerate(steps):
             if why := self._take(step):
                 self.flaw = place, why
                 break
-        # A hand that is never shown in full cannot win.
-        self.mucked = [
-            seat
-            for seat in dict.fromkeys(step.seat for step in steps if step.verb in ("muck", "show"))
-            if seat in self._thrown_away or (0 <= seat < seats and None in self.hands[seat])
-        ]
+        self.concealed = [seat for seat, cards in self._turned_up.items() if len(cards) < 2 and seat not in self.mucked]
+        """Seats that stayed in without showing both cards, as with `sm ????`."""
 
     def deck(self) -> tuple[tuple[Card, ...], frozenset[Card]]:
         """The deck, and the cards in it that are placeholders for unknown cards."""
@@ -50,10 +47,10 @@ class Dealing:
             if len(pile) + len(step.cards) > most:
                 return "a hand has two cards" if step.verb == "dh" else "the board has five cards"
             return self._add(pile, step.cards)
-        if step.verb in ("muck", "show") and step.seat in self._thrown_away:
+        if step.verb in ("muck", "show") and step.seat in self.mucked:
             return f"p{step.seat + 1} has already mucked"
         if step.verb == "muck":
-            self._thrown_away.add(step.seat)
+            self.mucked.append(step.seat)
         return self._reveal(hand, step) if step.verb == "show" else None
 
     def _reveal(self, hand: list[Card | None], step: Step) -> str | None:
@@ -63,6 +60,7 @@ class Dealing:
             return f"those are not the cards that p{step.seat + 1} was dealt"
         why = self._add(known, new)
         hand[:] = [*known, None, None][:2]
+        self._turned_up.setdefault(step.seat, set()).update(filter(None, step.cards or hand))
         return why
 
     def _add(self, pile: list[Card | None], cards: Sequence[Card | None]) -> str | None:

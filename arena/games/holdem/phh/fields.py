@@ -18,6 +18,7 @@ class Fields(NamedTuple):
     setup: Setup
     steps: list[Step]
     finishing: tuple[int, ...] | None
+    winnings: object  # as written in the file
     names: list[str]
     scale: int  # chips per unit of the file: 100 for a hand that is played in cents
 
@@ -32,7 +33,7 @@ def read_fields(table: dict[str, Any]) -> Fields:
     seats = len(stacks)
     if seats < 2 or not all(stacks):
         raise BadHistory("`starting_stacks` must have at least two stacks, and none may be 0")
-    antes, blinds = _amounts(table, "antes", seats), _amounts(table, "blinds_or_straddles", seats)
+    antes, blinds = _amounts(table, "antes", seats), _amounts(table, "blinds_or_straddles", seats, signed=True)
     bets = [_amount(_required(table, name), name, positive=True) for name in _BET_FIELDS[variant]]
     finishing = _amounts(table, "finishing_stacks", seats) if "finishing_stacks" in table else None
     actions, trimmed = _required(table, "actions"), table.get("ante_trimming_status", False)
@@ -42,6 +43,8 @@ def read_fields(table: dict[str, Any]) -> Fields:
         raise BadHistory("`ante_trimming_status` must be true or false")
     if seats > 9:
         raise Unsupported(f"a hand of {seats} seats is unsupported; the most is 9")
+    if min(blinds) < 0:  # the specification has no such thing, but PokerKit and the public data set do
+        raise Unsupported("a negative blind (the post of a player who has just sat down) is unsupported")
     if any(blinds[2:]):
         raise Unsupported("a straddle is unsupported")
     if not blinds[1] or blinds[0] > blinds[1]:
@@ -58,7 +61,8 @@ def read_fields(table: dict[str, Any]) -> Fields:
     in_seats = chips(antes[::-1] if seats == 2 else antes)
     setup = Setup(chips(stacks), seats - 1, in_seats, (small, big), variant == "FT", (early, late), not trimmed)
     options = Options("limit" if variant == "FT" else "no-limit", "cash", max(setup.stacks), (small, big))
-    return Fields(options, setup, steps, chips(finishing) if finishing else None, _names(table, seats), scale)
+    last = chips(finishing) if finishing else None
+    return Fields(options, setup, steps, last, table.get("winnings"), _names(table, seats), scale)
 
 
 def _required(table: dict[str, Any], name: str) -> Any:
@@ -67,17 +71,17 @@ def _required(table: dict[str, Any], name: str) -> Any:
     return table[name]
 
 
-def _amounts(table: dict[str, Any], name: str, seats: int | None) -> list[Decimal]:
+def _amounts(table: dict[str, Any], name: str, seats: int | None, signed: bool = False) -> list[Decimal]:
     values = _required(table, name)
     if not isinstance(values, list) or seats not in (None, len(values)):
         raise BadHistory(f"`{name}` must be a list with one amount for each player")
-    return [_amount(value, name) for value in values]
+    return [_amount(value, name, signed=signed) for value in values]
 
 
-def _amount(value: object, name: str, positive: bool = False) -> Decimal:
+def _amount(value: object, name: str, positive: bool = False, signed: bool = False) -> Decimal:
     if isinstance(value, bool) or not isinstance(value, int | Decimal) or Decimal(value).is_nan():
         raise BadHistory(f"`{name}` must hold numbers")
-    if value < 0 or (positive and not value):
+    if (value < 0 and not signed) or (positive and not value):
         raise BadHistory(f"`{name}` must be {'more than 0' if positive else '0 or more'}")
     if value > MAX_CHIPS:
         raise Unsupported(f"an amount in `{name}` that is unknown (inf) or above {MAX_CHIPS:,} is unsupported")

@@ -11,6 +11,7 @@ from arena.games.core.notation import BadHistory, History, Unsupported
 from arena.games.holdem.phh.actions import Step
 from arena.games.holdem.phh.dealing import Dealing
 from arena.games.holdem.phh.fields import Fields, read_fields
+from arena.games.holdem.phh.payout import Payout
 from arena.games.holdem.rules import HoldemRound
 from arena.games.holdem.spots import Opening
 from arena.games.holdem.types import FOLD, Acted, BoardDealt, Posted, RaiseTo
@@ -19,7 +20,9 @@ from arena.text import listed
 
 class _AsRecorded(HoldemRound):
     def __init__(self, fields: Fields, dealing: Dealing, deck: tuple[Card, ...]) -> None:
-        self.mucked, self._board_recorded = tuple(dealing.mucked), len(dealing.board)
+        # A hand that stays unknown is below any hand that is shown, but above those that were mucked.
+        self.mucked = (*dealing.mucked, *(seat for seat in dealing.concealed if None in dealing.hands[seat]))
+        self._board_recorded = len(dealing.board)
         super().__init__(fields.options, Opening(fields.setup), 0, deck)
 
     def seen(self, viewer: int | None) -> tuple[Event, ...]:
@@ -57,9 +60,10 @@ class HandHistory(History):
                 self._deal_or_show(step)
 
         self.complete = hand.turn is None and not self._holes_due and self._board_dealt == len(hand.board)
-        if self.complete and any(self.unknown.intersection(hand.hands[seat] + hand.board) for seat in hand.shown):
-            raise Unsupported("a showdown with unknown cards is unsupported")
-        self._check_finishing_stacks()
+        if self.complete:
+            self._check_payout()
+        elif fields.finishing is not None:
+            self._check_unfinished_stacks(fields.finishing)
         return hand
 
     def _deal_or_show(self, step: Step) -> None:
@@ -108,20 +112,36 @@ class HandHistory(History):
             choices.append(f"{player} cbr {' up to '.join(bounds)}")
         return listed(choices, "or")
 
-    def _check_finishing_stacks(self) -> None:
-        hand, recorded = self._hand, self._fields.finishing
-        if recorded is None:
+    def _check_payout(self) -> None:
+        hand, fields = self._hand, self._fields
+        payout, recorded = Payout(hand, self._dealing, self.unknown), fields.finishing or hand.stacks
+        differs, taken = recorded != hand.stacks, payout.taken(recorded)
+        if differs and not payout.allows(taken):
+            raise self._other_stacks(recorded, hand.stacks)
+        if payout.undecided:
+            raise Unsupported("a showdown with unknown cards is unsupported")
+        if not differs:
             return
-        stacks = list(hand.stacks)
-        if not self.complete:  # an unfinished history gives the stacks after its last action
-            stacks = list(hand.setup.stacks)
-            for event in hand.seen(None):
-                if isinstance(event, Posted | Acted):
-                    stacks[event.seat] -= event.amount if isinstance(event, Posted) else event.paid
+        if payout.has_concealed_hand and any(chips > won for chips, won in zip(taken, payout.won, strict=True)):
+            raise Unsupported("a showdown that is decided by not showing cards is unsupported")
+        if fields.winnings == [Decimal(chips) / fields.scale for chips in payout.won]:  # so there was no rake
+            raise self._other_stacks(recorded, hand.stacks)
+        (rake,) = self._in_units([sum(payout.won) - sum(taken)])
+        raise Unsupported(f"rake is unsupported: `finishing_stacks` gives the winners {rake} less than the pot")
+
+    def _check_unfinished_stacks(self, recorded: tuple[int, ...]) -> None:
+        """An unfinished history gives the stacks after its last action."""
+        stacks = list(self._hand.setup.stacks)
+        for event in self._hand.seen(None):
+            if isinstance(event, Posted | Acted):
+                stacks[event.seat] -= event.amount if isinstance(event, Posted) else event.paid
         if tuple(stacks) != recorded:
-            unfinished = "" if self.complete else f" (the actions stop early: {self._due()})"
-            given, ruled = (", ".join(self._in_units(chips)) for chips in (recorded, stacks))
-            raise BadHistory(f"`finishing_stacks` is [{given}], but the rules give [{ruled}]{unfinished}")
+            raise self._other_stacks(recorded, stacks)
+
+    def _other_stacks(self, recorded: Iterable[int], stacks: Iterable[int]) -> BadHistory:
+        unfinished = "" if self.complete else f" (the actions stop early: {self._due()})"
+        given, ruled = (", ".join(self._in_units(chips)) for chips in (recorded, stacks))
+        return BadHistory(f"`finishing_stacks` is [{given}], but the rules give [{ruled}]{unfinished}")
 
     def _in_units(self, chips: Iterable[int]) -> list[str]:
         return [str(Decimal(amount) / self._fields.scale) for amount in chips]
