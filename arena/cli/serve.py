@@ -1,5 +1,4 @@
 import contextlib
-import signal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,12 +54,13 @@ def serve(
     from arena.config.lineup import read_named
     from arena.ladder.queue import Ladder
     from arena.server.app import make_app
-    from arena.server.listening import listen, run
+    from arena.server.listening import listen
     from arena.server.offers import Offers
     from arena.server.online_table import Timeouts
     from arena.server.play_routes import play_routes
     from arena.server.refresher import Refresher
     from arena.server.room import Room
+    from arena.server.running import run
     from arena.server.upload_routes import upload_routes
     from arena.site.pages import Site
     from arena.site.tournament import read_tournaments
@@ -70,10 +70,11 @@ def serve(
     with contextlib.ExitStack() as stack:
         listener = stack.enter_context(listen(address, port))
         site, routes = Site(read_tournaments(targets), show_output, live=True), []
-        on_shutdown = []
+        on_stop = []
         if as_ladder:
             ladder = Ladder(_ladder_config(site, isolation), remark)
             routes += upload_routes(site, stack.enter_context(ladder), remark)
+            on_stop.append(ladder.stop)
             site.links.append(("Upload", "upload"))
         if not no_play:
             offers = Offers(_games_to_offer(site, game_names))
@@ -84,18 +85,15 @@ def serve(
             recording = listener.private and not (names or as_ladder)
             room = Room(factory, Timeouts(turn_seconds, idle_seconds), recording, remark)
             routes += play_routes(site, offers, stack.enter_context(room))
-            on_shutdown.append(room.close_tables)
+            on_stop.append(room.close_tables)
             site.links.append(("Play", "play/"))
         stack.enter_context(Refresher(site, remark))
-        signal.signal(signal.SIGTERM, _exit)
-        say(f"Serving at {listener.url}")
-        remark("Press Ctrl-C to stop.")
-        run(make_app(site, routes, listener.host_names(names), remark), listener, on_shutdown)
 
+        def announce() -> None:
+            say(f"Serving at {listener.url}")
+            remark("Press Ctrl-C to stop.")
 
-def _exit(*_: object) -> None:
-    """Exit by an exception, so that the tables are closed and their finished rounds are kept."""
-    raise SystemExit(0)
+        run(make_app(site, routes, listener.host_names(names), remark), listener, announce, on_stop)
 
 
 def _ladder_config(site: "Site", isolation: Isolation | None) -> Path:

@@ -4,15 +4,12 @@ import contextlib
 import errno
 import ipaddress
 import socket
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-
-import uvicorn
-from starlette.types import ASGIApp
 
 from arena.errors import InputError
 
-_MAX_CONNECTIONS = 1_000
+BACKLOG = 2_048  # connections that the kernel holds until they are accepted
 
 
 class ListeningSocket(NamedTuple):
@@ -44,7 +41,7 @@ class ListeningSocket(NamedTuple):
 def listen(host: str, port: int) -> Iterator[ListeningSocket]:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        server = socket.create_server((host, port), family=family, backlog=512)
+        server = socket.create_server((host, port), family=family, backlog=BACKLOG)
     except (OSError, UnicodeError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise InputError(f"port {port} is in use; stop what is using it, or choose another with --port") from None
@@ -52,25 +49,3 @@ def listen(host: str, port: int) -> Iterator[ListeningSocket]:
     with server:
         server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # otherwise each response waits 40 ms for an ACK
         yield ListeningSocket(server)
-
-
-def run(app: ASGIApp, listener: ListeningSocket, on_shutdown: Sequence[Callable[[], object]]) -> None:
-    """Serve until stopped. Then call the `on_shutdown` callbacks first, while browsers can still be answered."""
-
-    class Server(uvicorn.Server):
-        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            for callback in on_shutdown:
-                callback()
-            await super().shutdown(sockets)
-
-    config = uvicorn.Config(
-        app,
-        log_level="error",
-        access_log=False,
-        server_header=False,
-        lifespan="off",
-        limit_concurrency=_MAX_CONNECTIONS,
-        timeout_keep_alive=30,
-        timeout_graceful_shutdown=1,
-    )
-    Server(config).run([listener.socket])

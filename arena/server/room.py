@@ -48,6 +48,8 @@ class Room:
 
     def open_table(self, match: HumanMatch) -> str:
         """Returns the token of its first seat."""
+        if self._closed.is_set():
+            raise Refusal(503, "The server is stopping.")
         booking = Booking(OnlineTable(match, self._factory, self._timeouts, partial(self._match_ended, match)))
         going = [one for one in self._bookings if one.table.status != "over"]
         if len(going) >= MAX_TABLES or sum(one.bots for one in (*going, booking)) > MAX_BOTS:
@@ -92,15 +94,16 @@ class Room:
                     booking.table.tick()
 
     def _match_ended(self, match: HumanMatch, failure: Exception | None) -> None:
-        if failure:
-            self._complain(f"Error: {failure if isinstance(failure, ArenaError) else repr(failure)}")
         try:
             if self.recording and (log := match.log()):
                 record.keep(match, log)
         except (ArenaError, OSError) as error:
             self._complain(f"Warning: a game could not be added to the record: {error}")
+        if failure and not self._closed.is_set():  # a stop ends the bots' processes too
+            self._complain(f"Error: {failure if isinstance(failure, ArenaError) else repr(failure)}")
 
     def close_tables(self) -> None:
+        self._closed.set()
         for booking in self._bookings:
             booking.table.close("The server was stopped.")
 
@@ -109,8 +112,8 @@ class Room:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed.set()
         self.close_tables()
+        self._factory.abort()  # or a table whose bot is thinking would not get to record its finished rounds
         deadline = time.monotonic() + 1
         for booking in self._bookings:
             booking.table.wait_for_bots(max(0, deadline - time.monotonic()))

@@ -17,9 +17,9 @@ from arena.botfiles.names import clean_name, name_from
 from arena.botfiles.reading import BotFiles, from_file
 from arena.errors import ArenaError, InputError
 from arena.ladder import tokens
-from arena.ladder.queue import Ladder
-from arena.referee.seats.factory import SeatFactory
+from arena.ladder.queue import Ladder, Stopped
 from arena.reports import checks
+from arena.server.connections import wait_for_body
 from arena.server.refusals import RateLimit, Refusal, bearer, client_of, read_body
 from arena.site.pages import Site
 from arena.text import shorten
@@ -54,6 +54,7 @@ def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object])
         if request.headers.get("content-type", "").startswith("multipart/"):
             raise Refusal(415, "Send the file itself, not a form: curl --data-binary @FILE")
         uploads.spend(author)
+        wait_for_body(request)
         try:
             async with asyncio.timeout(_SENDING_SECONDS):
                 body = await read_body(request, MAX_MB << 20, f"An upload may have {MAX_MB} MB.")
@@ -68,6 +69,8 @@ def upload_routes(site: Site, ladder: Ladder, complain: Callable[[str], object])
     async def upload(request: Request) -> Response:
         try:
             return await take(request)
+        except Stopped:
+            raise Refusal(503, "The server is stopping, so it was not stored. Send it again later.") from None
         except (ArenaError, OSError) as error:
             complain(f"Error: {error}")  # it can name the organiser's files
             raise Refusal(503, "The ladder could not store it. This is not your fault; tell the organiser.") from None
@@ -88,7 +91,7 @@ def _examine(ladder: Ladder, name: str, upload: bytes) -> tuple[BotFiles, list[d
         files = from_file(Member(filename, len(upload), partial(io.BytesIO, upload)))
     except InputError as error:
         raise Refusal(422, f"It was not accepted: {error}") from None
-    with SeatFactory("sandbox", config.terms.preload) as factory:
+    with ladder.sandbox(config) as factory:
         problems = check_bot(factory, files, config.terms, vary_options=False, vary_seats=False).problems.values()
     entries = [checks.problem_entry(problem, files) for problem in problems]
     if unloadable := next((entry for entry in entries if entry["kind"] == "load"), None):

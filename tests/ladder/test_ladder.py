@@ -20,20 +20,10 @@ from benchmarks.classroom import zipped
 from tests.support.machine import needs_sandbox
 from tests.support.runs import sets_stored, wait_until
 from tests.support.tables import bot_source
-from tests.support.web import serving
+from tests.support.web import ladder, serving, upload
 
 pytestmark = needs_sandbox
 BOT = bot_source().encode()
-
-
-def ladder(arena, **keys):
-    Path("entries").mkdir()
-    config = arena.config(**{"bots": ["entries", "bots/gofish/random.py"], "seed": None, "rounds": 2} | keys)
-    return config, {one["name"]: one["token"] for one in arena.json("token", "issue", "ann", "Bö b", config)}
-
-
-def upload(server, token, body, path="/upload"):
-    return server.post(path, content=body, headers={"authorization": f"Bearer {token}"})
 
 
 def await_standings(*names):

@@ -10,7 +10,7 @@ import pytest
 from tests.support.games import AUCTION
 from tests.support.runs import wait_until
 from tests.support.tables import ROOT
-from tests.support.web import serving
+from tests.support.web import Seat, serving, sit
 
 
 @pytest.fixture(scope="module")
@@ -20,27 +20,6 @@ def server(tmp_path_factory):
     flags = ("--game", folder / "auction.py", "--offer", ROOT / "bots/holdem/raiser.py")
     with serving(*flags, XDG_DATA_HOME=str(folder)) as client:
         yield client
-
-
-class Seat:
-    def __init__(self, server, token):
-        self.server, self.headers = server, {"authorization": f"Bearer {token}"}
-
-    def news(self, until=lambda news: True):
-        news = {"version": -1}
-        while news["version"] < 0 or not until(news):
-            news = self.server.get("/api/seat", params={"version": news["version"]}, headers=self.headers).json()
-        return news
-
-    def prompt(self):
-        return self.news(lambda news: news["prompt"])["prompt"]["number"]
-
-    def post(self, verb="move", **body):
-        return self.server.post(f"/api/seat/{verb}", json=body, headers=self.headers)
-
-
-def sit(server, game="holdem", others=("easy",), **more):
-    return Seat(server, server.post("/api/tables", json={"game": game, "others": others} | more).json()["token"])
 
 
 def with_a_friend(server, *bots, **more):

@@ -5,16 +5,22 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
 import pytest
 
 
 @contextlib.contextmanager
-def serving(*arguments, **environment):
-    """A client for an `arena serve` on a free port. Its process is `client.process`."""
-    command = [sys.executable, "-m", "arena", "serve", *map(str, arguments), "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as server:
+def serving(*arguments, through=(), stderr=None, **environment):
+    """A client for an `arena serve` on a free port. Its process is `client.process`.
+
+    `through` is a command that starts it, such as `nohup`.
+    """
+    command = [*through, sys.executable, "-m", "arena", "serve", *map(str, arguments), "--port", "0"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=stderr, text=True, env=os.environ | environment
+    ) as server:
         try:
             url = server.stdout.readline().split()[-1]
             with httpx.Client(base_url=url, timeout=60, trust_env=False, verify=False) as client:
@@ -22,6 +28,38 @@ def serving(*arguments, **environment):
                 yield client
         finally:
             server.terminate()
+
+
+def ladder(arena, **keys):
+    """A ladder's config, and its authors' tokens."""
+    Path("entries").mkdir()
+    config = arena.config(**{"bots": ["entries", "bots/gofish/random.py"], "seed": None, "rounds": 2} | keys)
+    return config, {one["name"]: one["token"] for one in arena.json("token", "issue", "ann", "Bö b", config)}
+
+
+def upload(server, token, body, path="/upload"):
+    return server.post(path, content=body, headers={"authorization": f"Bearer {token}"})
+
+
+class Seat:
+    def __init__(self, server, token):
+        self.server, self.token, self.headers = server, token, {"authorization": f"Bearer {token}"}
+
+    def news(self, until=lambda news: True):
+        news = {"version": -1}
+        while news["version"] < 0 or not until(news):
+            news = self.server.get("/api/seat", params={"version": news["version"]}, headers=self.headers).json()
+        return news
+
+    def prompt(self):
+        return self.news(lambda news: news["prompt"])["prompt"]["number"]
+
+    def post(self, verb="move", **body):
+        return self.server.post(f"/api/seat/{verb}", json=body, headers=self.headers)
+
+
+def sit(server, game="holdem", others=("easy",), **more):
+    return Seat(server, server.post("/api/tables", json={"game": game, "others": others} | more).json()["token"])
 
 
 @pytest.fixture(scope="module")
