@@ -102,7 +102,7 @@ class BotProcess:
                 os.kill(self._pid, number)
             deadline = time.monotonic() + _STACK_SECONDS
             while not _END_OF_STACK.search(printed) and time.monotonic() < deadline:
-                select.select([self._printed], [], [], _TICK)
+                time.sleep(_TICK / 10)
                 with contextlib.suppress(BlockingIOError):
                     printed = printed[-_READ_SIZE:] + os.read(self._printed, _READ_SIZE)
         return printed.decode(errors="replace").rpartition("most recent call first")[2]
