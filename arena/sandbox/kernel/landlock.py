@@ -11,6 +11,7 @@ from arena.sandbox.kernel import libc
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
 _ASK_VERSION, _PATH_BENEATH = 1, 1
 _WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
+_O_PATH = 0o10000000  # on x86-64 and AArch64; a Python that was built for old kernels has no os.O_PATH
 
 
 @cache
@@ -38,7 +39,7 @@ def restrict(readable: Iterable[str]) -> None:
 
 
 def _allow(ruleset: int, path: str, rights: int) -> None:
-    place = os.open(path, os.O_PATH)
+    place = os.open(path, _O_PATH)
     try:
         if stat.S_ISDIR(os.fstat(place).st_mode):
             rights |= _READ_DIR

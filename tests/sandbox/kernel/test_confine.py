@@ -44,6 +44,14 @@ def test_preloaded_modules_are_there_before_the_bot_and_not_charged_to_it():
     assert (log.faults, log.output[0]) == ([], "True\n")
 
 
+def test_the_sandbox_works_on_a_python_that_was_built_without_o_path(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import os\nvars(os).pop('O_PATH', None)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with SeatFactory("sandbox") as factory:
+        log = play(factory, bot(top="print(hasattr(os, 'O_PATH'))"), bot(), rounds=1)
+    assert (log.faults, log.output[0]) == ([], "False\n")
+
+
 def test_the_checkout_of_an_editable_install_is_hidden(factories):
     snoop = bot(f"open({str(ROOT / 'bots/gofish/memory.py')!r})")
     assert kinds(play(factories("sandbox"), snoop, bot(), rounds=1)) == [(0, 0, "error")]
@@ -136,7 +144,9 @@ def test_the_numbers_of_calls_are_the_kernels(column, header):
 
 def test_doctor_finds_everything_stopped_and_can_find_otherwise(arena):
     sandboxed = arena.json("doctor")
-    assert (sandboxed["isolation"], {check["blocked"] for check in sandboxed["checks"]}) == ("sandbox", {True})
+    others = {check["name"]: check["tried"] for check in sandboxed["checks"] if not check["blocked"]}
+    assert sandboxed["isolation"] == "sandbox"
+    assert others == ({} if hasattr(os, "memfd_create") else {"hide memory in a memfd": False})
     stopped = {c["name"] for c in arena.json("doctor", "--isolation", "process", status=1)["checks"] if c["blocked"]}
     by_the_machine_itself = {"trace a process", "open another process's memory"}  # where Yama is on
     assert stopped - by_the_machine_itself == {

@@ -9,7 +9,7 @@ from tests.support.machine import needs_sandbox
 pytestmark = needs_sandbox
 
 MEMFD, HOME = "hide memory in a memfd", "read the home folder"
-NO_MEMFD = "del os.memfd_create"
+NO_MEMFD = "vars(os).pop('memfd_create', None)"
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_a_refusal_before_the_probe_runs_is_not_tried(arena, python_where):
 def test_an_action_that_was_not_tried_is_named_and_does_not_count_as_getting_through(arena, python_where):
     python_where(NO_MEMFD, MEMFD, "fork", "write a file")
     text = arena("doctor", status=0).stdout
-    assert "not tried (AttributeError: module 'os' has no attribute 'memfd_create')" in text
+    assert "not tried (AttributeError: module 'os' has no attribute 'memfd_create'" in text
     assert text.endswith("may or may not be stopped here.\nThe other 2 attempts were stopped.\n")
 
 
