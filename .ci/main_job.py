@@ -50,6 +50,7 @@ def main() -> None:
     arena("site", CONFIG, "--max-mb", "1", "--out", "site")
     assert "tracker" in Path("site/index.html").read_text("utf-8")
     serve()
+    arena("check", "--game", str(ROOT / "examples/kuhn/kuhn.py"))  # a game's file has its types read through msgspec
 
     Path(LEADERBOARD).parent.rename("played-locally")
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
