@@ -1,11 +1,13 @@
-"""Large fields and large stores. It takes about a quarter of an hour on two cores."""
+"""Large fields, large stores and long matches. It takes about a quarter of an hour on two cores."""
 
 import json
+import os
 import subprocess
 import sys
 import time
+import urllib.request
 
-from benchmarks.harness import Report, timed, tournament
+from benchmarks.harness import Report, serving, timed, tournament
 
 
 def round_robin(entrants: int) -> tuple[float, float, float]:
@@ -37,8 +39,54 @@ def reading_times(matches: int) -> dict[str, float]:
         return {name: min(timed(*command) for _ in range(3)) for name, command in commands.items()}
 
 
+def cost(*arguments: object) -> tuple[float, float]:
+    """The seconds and the peak memory in MB of an `arena` command."""
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-m", "arena", *map(str, arguments)], stdout=subprocess.DEVNULL) as command:
+        _, status, usage = os.wait4(command.pid, 0)
+    if status:
+        sys.exit("the command failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def one_round(hands: int) -> tuple[dict[str, tuple[float, float]], float]:
+    """The cost of each way to see one round of a match, and the seconds that the server takes for its replay page."""
+    with tournament("holdem/caller", rounds=hands, sets=1, score="raw", isolation="none") as config:
+        timed("run", config)
+        arena, exported = [sys.executable, "-m", "arena"], config.with_name("log.json")
+        match = json.loads(subprocess.check_output([*arena, "matches", config, "--format", "json"]))[0]["id"]
+        with exported.open("wb") as stream:
+            subprocess.run([*arena, "replay", config, match, "--format", "json"], stdout=stream, check=True)
+        commands = {
+            "round 5": (config, match, "--round", 5),
+            "the last round": (config, match, "--round", hands - 1),
+            "round 5, exported": (exported, "--round", 5),
+        }
+        costs = {name: min(cost("replay", *command) for _ in range(3)) for name, command in commands.items()}
+        with serving(config) as address:
+            times = []
+            for _ in range(5):
+                start = time.perf_counter()
+                urllib.request.urlopen(f"{address.rstrip('/')}/matches/{match}.html").read()
+                times.append(time.perf_counter() - start)
+        return costs, sorted(times)[2]
+
+
+def long_matches(report: Report) -> None:
+    (short, _), (long, page) = one_round(100), one_round(100_000)
+    for name, (seconds, megabytes) in long.items():
+        label = f"100,000 hands / 100: {name} ({seconds:.2f} s, {megabytes:.0f} MB)"
+        if name == "round 5":
+            report.check(f"{label}: time", seconds / short[name][0], ".2f", most=1.5)
+        else:
+            report.note(f"{label}: time", f"{seconds / short[name][0]:.2f}")
+        report.check(f"{label}: memory", megabytes / short[name][1], ".2f", most=3 if "exported" in name else 1.5)
+    report.check("100,000 hands: seconds to serve the replay page", page, ".2f", most=0.5)
+
+
 def main() -> None:
     report = Report()
+    long_matches(report)
     small, large = reading_times(10_000), reading_times(100_000)
     for name in small:
         label = f"100,000 matches / 10,000: {name} ({large[name]:.2f} s)"
