@@ -25,7 +25,7 @@ from arena.text import counted, listed
 @click.option(
     "--level",
     type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
-    help="The sample bot for seats that are still empty. Default: medium.",
+    help="How well the computer plays, in seats that are still empty. Default: medium.",
 )
 @click.option("--people", type=click.IntRange(1, 10), metavar="N", help="People who share this terminal. Default: 1.")
 @click.option("--name", "names", metavar="NAME", multiple=True, help="A person's name. Give it once for each.")
@@ -55,7 +55,8 @@ def play(
     from arena.config.game_files import choose_game
     from arena.config.lineup import read_named, require_loading
     from arena.play.human_match import HumanMatch, Participant, person_name, terms_for_people
-    from arena.play.opponents import opponent
+    from arena.play.opponents import computers, opponent
+    from arena.play.rule_book import chosen_options
     from arena.play.terminal import Screen
 
     game, people = choose_game(game_name), people or len(names) or 1
@@ -79,6 +80,10 @@ def play(
         require_loading(factory, given, terms)
         screen = Screen(match)
         screen.say(f"{game.heading(terms.options)}, between {listed(match.names)}. Type help, or quit.")
+        for line in chosen_options(game, terms.options):
+            screen.say(line)
+        if level and len(computers(game.name)) == 1:
+            screen.say("This game has only one computer opponent, so --level changes nothing.")
         show_for(match)
         if terms.rounds == 1:
             say()

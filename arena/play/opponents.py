@@ -1,5 +1,9 @@
 """The bots that people play against, unless they bring their own."""
 
+import re
+from functools import cache
+from typing import NamedTuple
+
 from arena.botfiles.reading import MAIN, BotFiles, content_hash
 from arena.config.samples import OPPONENTS, sample_files
 from arena.games import AnyGame
@@ -15,11 +19,36 @@ class PlaysAtRandom(Player):
 """
 
 
+class Computer(NamedTuple):
+    name: str  # at the table
+    sample: str  # the bot that plays
+    files: BotFiles
+
+
+def computers(game_name: str) -> dict[str, Computer]:
+    """By level, weakest first. A game with no sample bots has one, which plays at random."""
+    samples = OPPONENTS.get(game_name, ("random",))
+    return {
+        level: Computer(level.capitalize() if samples[1:] else "Computer", sample, _files(game_name, sample))
+        for level, sample in zip(LEVELS, samples, strict=False)
+    }
+
+
 def opponent(game: AnyGame, level: str) -> tuple[str, BotFiles]:
-    """A game with fewer sample bots than levels repeats its best, and one with none gets a random player."""
-    name, source = "random", _AT_RANDOM
-    if names := OPPONENTS.get(game.name):
-        name = names[min(LEVELS.index(level), len(names) - 1)]
-        source = sample_files()[f"bots/{game.name}/{name}.py"]
-    files = {MAIN: source.encode()}
-    return name, BotFiles(files, content_hash(files), f"{name}.py")
+    """A game that lacks this level gives its best."""
+    known = computers(game.name)
+    name, _, files = known.get(level) or [*known.values()][-1]
+    return name, files
+
+
+def by_level(game_name: str, name: str, digest: str) -> str:
+    """What to call a seat of a stored game, where a computer may have its sample's name. Others keep their names."""
+    stem = re.sub(r"-\d+$", "", name)
+    known = computers(game_name).values()
+    return next((one.name for one in known if one.files.digest == digest and stem in (one.name, one.sample)), name)
+
+
+@cache
+def _files(game_name: str, sample: str) -> BotFiles:
+    files = {MAIN: sample_files().get(f"bots/{game_name}/{sample}.py", _AT_RANDOM).encode()}
+    return BotFiles(files, content_hash(files), f"{sample}.py")

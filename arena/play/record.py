@@ -16,6 +16,7 @@ from arena.errors import InputError
 from arena.files import read_text, write_text
 from arena.games import BUILT_IN
 from arena.play.human_match import HumanMatch
+from arena.play.opponents import by_level
 from arena.referee.log import MAX_BYTES, GameRef, Log, from_json
 from arena.referee.outcome import match_ending
 from arena.reports.export import as_json
@@ -47,6 +48,7 @@ class Played(NamedTuple):
     path: Path
     summary: Summary
     game_file: Path | None  # the copy of the game's file that a replay needs
+    digests: dict[str, str]  # of the seats' bots, by name
 
 
 class Line(Struct):
@@ -56,7 +58,8 @@ class Line(Struct):
     game: str
     title: str
     unit: str
-    opponents: list[str]
+    opponents: list[str]  # as the first of these games stored them
+    against: list[str]  # the same, with each computer called by its level
     wins: int = 0
     draws: int = 0
     losses: int = 0
@@ -71,6 +74,8 @@ class _Version(Struct):
 
 class _File(Struct):
     record: msgspec.Raw
+    bots: list[str] = []
+    digests: list[str] = []
     game_file: GameRef | None = None
 
 
@@ -103,7 +108,7 @@ def keep(match: HumanMatch, log: Log) -> Played:
     if game.file and game_file:
         write_text(game_file, game.file.source)
     write_text(path, as_json(log, more={"record": summary}))
-    return Played(path, summary, game_file)
+    return Played(path, summary, game_file, dict(zip(log.bots, log.digests, strict=True)))
 
 
 def read_all() -> tuple[list[Played], list[str]]:
@@ -118,7 +123,8 @@ def read_all() -> tuple[list[Played], list[str]]:
             summary = msgspec.json.decode(file.record, type=Summary)
             if summary.game in BUILT_IN:  # another game's code should not have to run for this
                 summary = _judged_again(summary, from_json(text, str(path)))
-            games.append(Played(path, summary, _game_file(file.game_file.digest) if file.game_file else None))
+            game_file = _game_file(file.game_file.digest) if file.game_file else None
+            games.append(Played(path, summary, game_file, dict(zip(file.bots, file.digests, strict=False))))
         except (msgspec.DecodeError, RecursionError) as error:
             complaints.append(f"{path} is damaged, and is not counted: {error}")
         except InputError as error:
@@ -128,10 +134,11 @@ def read_all() -> tuple[list[Played], list[str]]:
 
 def totals(games: Iterable[Played]) -> list[Line]:
     lines: dict[tuple[str, ...], Line] = {}
-    for _, summary, _ in games:
+    for _, summary, _, digests in games:
         for one in summary.outcomes:
-            key = (one.person, summary.game, summary.unit, *one.opponents)
-            line = lines.setdefault(key, Line(one.person, summary.game, summary.title, summary.unit, one.opponents))
+            against = sorted(by_level(summary.game, name, digests.get(name, "")) for name in one.opponents)
+            first = Line(one.person, summary.game, summary.title, summary.unit, one.opponents, against)
+            line = lines.setdefault((one.person, summary.game, summary.unit, *against), first)
             line.wins += one.result == "won"
             line.draws += one.result == "drawn"
             line.losses += one.result == "lost"

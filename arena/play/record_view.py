@@ -31,6 +31,6 @@ def tables(lines: Sequence[Line]) -> Iterator[TitledRows]:
 
 def _opponents(line: Line) -> str:
     """List the opponents. Numbered copies of a bot become one name with a count, such as "greedy ×2"."""
-    stems = {name: re.sub(r"-\d+$", "", name) for name in line.opponents}
-    copies = Counter(stems.values())
-    return listed({f"{stem} ×{copies[stem]}" if copies[stem] > 1 else name: None for name, stem in stems.items()})
+    stems = [(name, re.sub(r"-\d+$", "", name)) for name in line.against]
+    copies = Counter(stem for _, stem in stems)
+    return listed({f"{stem} ×{copies[stem]}" if copies[stem] > 1 else name: None for name, stem in stems})

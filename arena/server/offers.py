@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple
 
-import msgspec
-from msgspec import Meta, Struct, inspect
+from msgspec import Meta, Struct
 
 from arena.botfiles.reading import BotFiles
 from arena.errors import InputError
 from arena.games import AnyGame
+from arena.play import rule_book
 from arena.play.human_match import HumanMatch, Participant, person_name, terms_for_people
-from arena.play.opponents import LEVELS, opponent
+from arena.play.opponents import LEVELS, computers, opponent
 from arena.referee.seats.factory import SeatFactory
 from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
@@ -31,7 +31,7 @@ class TableRequest(Struct, forbid_unknown_fields=True):
 
 
 class _Bot(NamedTuple):
-    label: str
+    label: str  # empty for a level that the game lacks, which is accepted but not listed
     name: str
     files: BotFiles
 
@@ -39,10 +39,8 @@ class _Bot(NamedTuple):
 class Offers:
     def __init__(self, games: Sequence[AnyGame]) -> None:
         self._games = {game.name: game for game in games}
-        self._bots = {
-            name: {level: _Bot(f"{level}: {bot[0]}", *bot) for level in LEVELS for bot in [opponent(game, level)]}
-            for name, game in self._games.items()
-        }
+        self._options = {game.name: rule_book.options(game) for game in games}
+        self._bots = {game.name: _levels(game) for game in games}
 
     def add(self, factory: SeatFactory, name: str, files: BotFiles) -> None:
         """Offer a bot in each game that it loads for. Raises InputError if there is none."""
@@ -62,11 +60,14 @@ class Offers:
         for name, game in self._games.items():
             terms = terms_for_people(game, {}, game.seats[0], None)
             options = [
-                {"name": key, "choices": choices, "default": str(getattr(terms.options, key))}
-                for key, choices in _choices(game).items()
+                one._asdict()
+                | {"title": one.title, "default": str(getattr(terms.options, one.name))}
+                | {"choices": list(one.choices.items())}
+                for one in self._options[name]
             ]
-            bots = [[key, bot.label] for key, bot in self._bots[name].items()]
+            bots = [[key, bot.label] for key, bot in self._bots[name].items() if bot.label]
             facts = {"name": name, "title": one_line(game.title), "seats": list(game.seats)}
+            facts |= {"rules": rule_book.rules(game)}
             entries.append(facts | {"options": options, "bots": bots, "rounds": min(terms.rounds, MAX_ROUNDS)})
         return entries
 
@@ -75,7 +76,9 @@ class Offers:
         game = self._games.get(wanted.game)
         if game is None:
             raise InputError(f"the game {shorten(wanted.game, 40)!r} is not offered")
-        if any(value not in _choices(game).get(key, ()) for key, value in wanted.options.items()):
+        # Only options with a few choices are open to a browser, so that it cannot ask for an endless game.
+        offered = {one.name: one.choices for one in self._options[game.name]}
+        if any(value not in offered.get(key, ()) for key, value in wanted.options.items()):
             raise InputError("that option is not offered")
         terms = terms_for_people(game, wanted.options, 1 + len(wanted.others), wanted.rounds)
         participants: list[Participant] = [(person_name(wanted.name), None)]
@@ -87,11 +90,7 @@ class Offers:
         return HumanMatch(terms, participants)
 
 
-def _choices(game: AnyGame) -> dict[str, list[str]]:
-    """Only options with a few choices are open to a browser, so that it cannot ask for an endless game."""
-    kinds = {field.name: inspect.type_info(field.type) for field in msgspec.structs.fields(game.options_type)}
-    return {
-        name: list(map(str, kind.values if isinstance(kind, inspect.LiteralType) else (True, False)))
-        for name, kind in kinds.items()
-        if isinstance(kind, inspect.LiteralType | inspect.BoolType)
-    }
+def _levels(game: AnyGame) -> dict[str, _Bot]:
+    known = computers(game.name)
+    labels = {level: f"{one.name} computer" if len(known) > 1 else one.name for level, one in known.items()}
+    return {level: _Bot(labels.get(level, ""), *opponent(game, level)) for level in LEVELS}

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,9 +15,10 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli import main
+from arena.games import find_game
 from arena.play import opponents
 from tests.support.games import kuhn
-from tests.support.tables import bot_source
+from tests.support.tables import ROOT, bot_source
 
 EVERY_RANK = "2\n3\n4\n5\n6\n7\n8\n9\n10\njacks\nQueen\nK\na\n" * 80
 CARD = r"(?:10|[2-9JQKA])[♣♦♥♠]"
@@ -55,11 +57,11 @@ def piped(typed, *arguments):
 def test_a_whole_game_on_a_real_terminal_goes_into_the_record(arena):
     terminal = Terminal("gofish", "--seed", 1)
     screen = terminal.read()
-    assert "memory  7 cards" in screen
+    assert "Medium  7 cards" in screen
     assert "is not a rank" in terminal.answer("fish")
     screen = terminal.answer("J")
     assert "you hold no jacks" in screen
-    while offer := re.search(r"You can ask memory for (\w+)", screen):
+    while offer := re.search(r"You can ask Medium for (\w+)", screen):
         screen = terminal.answer(offer[1])
     assert terminal.process.wait() == 0
     assert "Record of Player at Go Fish" in screen
@@ -69,7 +71,7 @@ def test_a_whole_game_on_a_real_terminal_goes_into_the_record(arena):
     log = arena.json("replay", game["path"])
     assert log["faults"] == []
     assert Path(game["path"]).is_relative_to(os.environ["XDG_DATA_HOME"])
-    assert (line["opponents"], line["payoff"], line["cards_left"]) == (["memory"], log["payoffs"][0], 0)
+    assert (line["opponents"], line["payoff"], line["cards_left"]) == (["Medium"], log["payoffs"][0], 0)
     assert (line["wins"], line["losses"]) == ((1, 0) if log["payoffs"][0] > 6 else (0, 1))
     assert line["turns"] == len(log["rounds"][0]["actions"])
     assert "Record of Player at Go Fish" in piped("quit\n", "gofish").stdout
@@ -102,14 +104,14 @@ def test_at_one_keyboard_no_screen_shows_both_hands(arena):
 @pytest.mark.parametrize(
     ("arguments", "typed", "names"),
     [
-        (["Go Fish", "-o", "rules=pairs", "--level", "hard"], EVERY_RANK, ["Player", "tracker"]),
-        (["holdem", "bots/holdem/caller.py", "--seats", 3], "all in\n" * 200, ["Player", "caller", "tight"]),
+        (["Go Fish", "-o", "rules=pairs", "--level", "hard"], EVERY_RANK, ["Player", "Hard"]),
+        (["holdem", "bots/holdem/caller.py", "--seats", 3], "all in\n" * 200, ["Player", "caller", "Medium"]),
         (
             ["crazy_eights", "--level", "easy"],
             "".join(f"{r}{s}\n8{s} s\nd\npass\n" for r in "2345679TJQKA" for s in "cdhs") * 40,
-            ["Player", "random"],
+            ["Player", "Easy"],
         ),
-        (["kuhn.py", "--level", "hard", "--name", "Zoë"], "bet\ncall\n" * 20, ["Zoë", "random"]),
+        (["kuhn.py", "--level", "hard", "--name", "Zoë"], "bet\ncall\n" * 20, ["Zoë", "Computer"]),
     ],
     ids=["gofish", "holdem", "crazy_eights", "a plug-in"],
 )
@@ -136,7 +138,35 @@ def test_a_bots_fault_does_not_show_its_cards(arena):
 
 def test_a_game_with_fewer_sample_bots_repeats_its_best(arena, monkeypatch):
     monkeypatch.setitem(opponents.OPPONENTS, "gofish", ("random", "greedy"))
-    assert "Player and greedy" in piped("", "gofish", "--level", "hard").stdout
+    assert "Player and Medium" in piped("", "gofish", "--level", "hard").stdout
+    assert opponents.opponent(find_game("gofish"), "hard")[1] == opponents.computers("gofish")["medium"].files
+    assert opponents.computers("gofish")["medium"].sample == "greedy"
+
+
+def test_a_level_is_said_to_change_nothing_in_a_game_with_one_opponent(arena):
+    assert "only one computer opponent" in piped("", kuhn(), "--level", "hard").stdout
+
+
+def test_the_chosen_option_is_explained(arena):
+    assert "Rules pairs: Collect two cards of a rank." in piped("", "gofish", "-o", "rules=pairs").stdout
+
+
+def test_games_stored_against_a_samples_name_count_in_one_line_with_its_level(arena):
+    shutil.copytree(ROOT / "tests/fixtures/format-1/data", "data")
+    shown = piped(EVERY_RANK, "gofish", "-o", "rules=pairs").stdout
+    (line,) = (line for line in arena.json("record")["totals"] if line["game"] == "gofish")
+    assert (line["against"], line["wins"] + line["draws"] + line["losses"]) == (["Medium"], 2)
+    assert "memory" not in shown
+
+
+def test_copies_of_a_level_are_counted_in_the_record(arena):
+    assert "Easy ×2" in piped("fold\nquit\n", "holdem", "--level", "easy", "--seats", 3).stdout
+
+
+def test_a_bot_of_ones_own_keeps_its_name_in_the_record_though_a_sample_has_it_too(arena):
+    arena.write("tight.py", bot_source("return obs.legal[0]"))
+    piped("fold\nquit\n", "holdem", "tight.py")
+    assert [line["against"] for line in arena.json("record")["totals"]] == [["tight"]]
 
 
 def test_damaged_and_newer_games_are_named_and_left_alone(arena):
@@ -156,7 +186,7 @@ def test_a_record_that_cannot_be_written_does_not_spoil_the_game(arena):
     arena.write(os.environ["XDG_DATA_HOME"], "a file in the way")
     result = piped("fold\nquit\n", "holdem")
     assert "could not be added to the record" in result.stderr
-    assert "tight wins" in result.stdout
+    assert "Medium wins" in result.stdout
 
 
 def test_a_game_that_was_quit_keeps_its_planned_number_of_rounds(arena):

@@ -22,6 +22,8 @@ class Presenter:
     options: Mapping[str, Any] = {}  # defaults for human play, where they differ from a tournament's
     rounds: int | None = None
     how_to_play = "Type one of the moves that are offered. The start of its name is enough, if only one move fits."
+    rules: Sequence[str] = ()  # in paragraphs, for a newcomer; without them, the game's docstrings are shown
+    meanings: Mapping[str, Mapping[str, str]] = {}  # by option and value: what it does
     waits_for_bots = False  # whether a bot waits for the human player before it takes its turn
 
     def offer(self, obs: Any, names: Sequence[str]) -> str:
@@ -33,6 +35,22 @@ class Presenter:
         """The text of the action's button, or None if the slider covers this action."""
         text = words.label(action)
         return text[0].upper() + text[1:]
+
+    def hint(self, obs: Any) -> str:
+        """What to do on this turn, for a person who clicks. Empty if the buttons say it all."""
+        return ""
+
+    def question(self, action: Any) -> str:
+        """What to ask a person who clicked a card, if this is one of several actions with that card."""
+        return "Choose one, or another card."
+
+    def is_mild(self, action: Any) -> bool:
+        """Whether its button may take the keyboard's focus, where one press too many would play it."""
+        return True
+
+    def pile_for(self, action: Any) -> str | None:
+        """The pile in the middle of the table that a person can click to take this action."""
+        return None
 
     def slider(self, obs: Any) -> Slider | None:
         return None

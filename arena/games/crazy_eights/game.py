@@ -5,16 +5,9 @@ from collections.abc import Sequence
 from arena.cards import Card, Rank
 from arena.games import Dealt, Event, Game, Options, RoundEnded, RoundStarted
 from arena.games.core.parts import Parts, Situations
-from arena.games.core.presenter import Presenter
 from arena.games.crazy_eights.rules import CrazyEightsRound
 from arena.games.crazy_eights.types import Draw, Drew, Observation, Pass, Passed, Play, Played, TurnedUp
-
-
-class _Presenter(Presenter):
-    how_to_play = (
-        "Play a card of the top card's rank or of the suit to follow, by typing it: 7h. An eight is wild, and "
-        "names the next suit: 8s hearts. Or type draw, and then play that card or pass. Cards left in hand cost points."
-    )
+from arena.games.crazy_eights.words import CrazyEightsPresenter
 
 
 def _rarities(obs: Observation) -> dict[str, bool]:
@@ -25,7 +18,7 @@ class CrazyEights(Game[Options, CrazyEightsRound]):
     name = "crazy_eights"
     title = "Crazy Eights"
     seats = range(2, 6)
-    parts = Parts(_Presenter(), situations=Situations(rarities=_rarities))
+    parts = Parts(CrazyEightsPresenter(), situations=Situations(rarities=_rarities))
     round_type = CrazyEightsRound
     observation_type = Observation
     action_types = (Play, Draw, Pass)

@@ -1,7 +1,7 @@
 """Go Fish for human players: prompts, and parsing a typed ask."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from arena.cards import Card, Rank
@@ -59,9 +59,23 @@ def _rank(word: str) -> Rank:
 class GoFishPresenter(Presenter):
     how_to_play = (
         "Ask for a rank that you hold: J, jacks, 10 or queen. With several opponents, add whom you ask: "
-        "'J from memory' or 'J from seat 2'. If they have any, you get them all and go again. If not, you draw, and go "
+        "'J from Easy-1' or 'J from seat 2'. If they have any, you get them all and go again. If not, you draw, and go "
         "again only if you draw that rank. Books of four, or pairs, are laid down for you, and the most wins."
     )
+    rules = (
+        "Collect cards of the same rank. Whoever lays down the most books (four of a rank), or pairs, wins.",
+        "On your turn, ask another player for a rank that you hold. If they have any cards of that rank, they give you "
+        "all of them, and you ask again.",
+        "If they have none, you go fish: draw a card from the stock. If it is the rank that you asked for, you show it "
+        "and ask again. Otherwise your turn ends.",
+        "Books and pairs are laid down for you. Listen to the others: what they ask for tells you what they hold.",
+    )
+    meanings: Mapping[str, Mapping[str, str]] = {
+        "rules": {
+            "books": "Collect all four cards of a rank. The round ends when all 13 books are down.",
+            "pairs": "Collect two cards of a rank. The round ends as soon as any hand is empty.",
+        }
+    }
     waits_for_bots = True
 
     def offer(self, obs: Observation, names: Sequence[str]) -> str:
@@ -72,6 +86,9 @@ class GoFishPresenter(Presenter):
 
     def label(self, action: Ask, obs: Observation, names: Sequence[str]) -> str:
         return f"Ask {names[action.target]} for {action.rank.plural}"
+
+    def question(self, action: Ask) -> str:
+        return f"Whom do you ask for {action.rank.plural}?"
 
     def pile_to_click(self, event: Event, seat: int) -> str | None:
         return "stock" if isinstance(event, Drew) and event.seat == seat else None

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from arena.games import Action
 from arena.games.core.presenter import Presenter, Slider
-from arena.games.holdem.types import CHECK, FOLD, Call, Observation, RaiseTo
+from arena.games.holdem.types import CHECK, FOLD, Call, Check, Observation, RaiseTo
 from arena.text import listed, shorten
 
 _RAISE = re.compile(r"(?:r|raise|b|bet)? ?(?:to)? ?\$?(\d[\d,]{0,17}|min|pot|)")
@@ -41,6 +41,35 @@ class HoldemPresenter(Presenter):
         "Type fold (f), check, call (c), raise 50, pot or all in. A raise names your total for this street, and c "
         "checks when there is nothing to call. The best five of your two cards and the board win. D marks the dealer."
     )
+
+    rules = (
+        "Win chips: have the best hand at the end of a round, or bet so that all the others fold.",
+        "You get two cards that only you see. Five shared cards come face up on the board: first three (the flop), "
+        "then one (the turn), then one more (the river). Players bet before the flop, and after each of these steps.",
+        "Two players begin each round with forced bets, the small blind and the big blind. D marks the dealer, and "
+        "moves on after each round.",
+        "On your turn, check (bet nothing, if you owe nothing), call (match the highest bet), bet or raise (put in "
+        "more), or fold (give up the round). “Raise to 45” makes your whole bet in this step 45. If you are all in, "
+        "you can win from each player only as much as you put in; the rest goes to a side pot.",
+        "If several players stay to the end, the best five cards from a player's two and the board win the pot. Equal "
+        "hands share it.",
+        "The hands, from lowest to highest: high card, pair, two pair, three of a kind, straight (five ranks in a "
+        "row), flush (five of one suit), full house (three of a kind and a pair), four of a kind, straight flush, "
+        "royal flush.",
+    )
+    meanings: Mapping[str, Mapping[str, str]] = {
+        "betting": {
+            "no-limit": "You choose the size of a bet, up to all your chips.",
+            "limit": "Bets have a fixed size, which doubles from the fourth shared card on.",
+        },
+        "format": {
+            "cash": "Every round starts with full stacks. Whoever wins the most chips in total wins.",
+            "freezeout": "You keep your chips from round to round. With none left, you are out.",
+        },
+    }
+
+    def is_mild(self, action: Action) -> bool:
+        return isinstance(action, Check | Call)
 
     def offer(self, obs: Observation, names: Sequence[str]) -> str:
         moves = ["fold", f"call {obs.to_call:,}"] if obs.to_call else ["check"]

@@ -1,4 +1,4 @@
-// Talking to the server from a page under /play/, and remembering small things in this browser.
+// Talking to the server from a page under /play/, remembering small things in this browser, and showing the rules.
 "use strict";
 
 // With a body it is a POST. A refusal is thrown with its `status`; a lost connection has none.
@@ -29,4 +29,24 @@ function remembered(key) {
   } catch {
     return null;
   }
+}
+
+// A handler that ignores events while it is at work, and for good once it returns true, so a double click counts once.
+function once(work) {
+  let busy = false;
+  window.addEventListener("pageshow", () => (busy = false)); // Back may bring the page back as it was left
+  return async (event) => {
+    event.preventDefault();
+    if (busy) return;
+    busy = true;
+    busy = await work();
+  };
+}
+
+// What was typed as a whole number, or NaN. A box of type "number" would drop the comma of 25,5 and read 255.
+const wholeNumber = (text) => (/^(\d+|\d{1,3}(,\d{3})+)$/.test(text.trim()) ? Number(text.replaceAll(",", "")) : NaN);
+
+function showRules(game) {
+  for (const section of byId("rules").querySelectorAll("section")) section.hidden = section.dataset.game !== game;
+  byId("rules").showModal();
 }

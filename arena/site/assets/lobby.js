@@ -1,58 +1,81 @@
-// The form that makes a table.
+// The form that makes a table. It remembers the choices for each game.
 "use strict";
 
 (() => {
   const menu = JSON.parse(byId("data").textContent);
   const game = () => menu[byId("game").selectedIndex];
+  const selects = (id) => [...byId(id).querySelectorAll("select")];
 
-  function field(title, name, choices, chosen) {
-    const select = element("select", "", ...choices.map(([value, text]) => new Option(text, value)));
-    Object.assign(select, { name, value: chosen });
-    return element("label", "", title, select);
+  // Takes the first of `wanted` that is among the choices.
+  function fill(select, choices, ...wanted) {
+    select.replaceChildren(...choices.map(([value, text]) => new Option(text, value)));
+    select.value = wanted.find((one) => choices.some(([value]) => value === one)) ?? choices[0][0];
+    return select;
   }
 
-  function showSeats(chosen = [...byId("others").querySelectorAll("select")].map((select) => select.value)) {
-    const choices = [...game().bots, ["person", "a friend"]];
-    const seats = Array.from({ length: byId("seats").value - 1 }, (_, place) => {
-      const known = choices.some(([key]) => key === chosen[place]);
-      return field(`Opponent ${place + 1}`, "other", choices, known ? chosen[place] : "medium");
-    });
+  function showSeats(chosen) {
+    const choices = [...game().bots, ["person", "A friend"]];
+    const seats = Array.from({ length: byId("seats").value - 1 }, (_, place) =>
+      element("label", "", `Opponent ${place + 1}`, fill(element("select"), choices, chosen[place], "medium")),
+    );
     byId("others").replaceChildren(...seats);
   }
 
-  function showGame() {
-    const options = game().options.map((one) =>
-      field(one.name[0].toUpperCase() + one.name.slice(1), one.name, one.choices.map((text) => [text, text]), one.default),
-    );
-    byId("options").replaceChildren(...options);
-    byId("seats").replaceChildren(...game().seats.map((count) => new Option(count)));
-    byId("rounds").value = game().rounds;
-    showSeats();
+  function optionField(option, chosen) {
+    const select = fill(element("select"), option.choices.map(([value]) => [value, value]), chosen, option.default);
+    const meaning = Object.assign(element("small"), { id: `meaning-${option.name}` });
+    select.name = option.name;
+    select.setAttribute("aria-describedby", meaning.id);
+    select.onchange = () => {
+      meaning.textContent = option.choices[select.selectedIndex][1] || option.about;
+    };
+    select.onchange();
+    return element("div", "", element("label", "", option.title, select), meaning);
   }
 
-  byId("game").onchange = showGame;
-  byId("seats").onchange = () => showSeats();
-  byId("name").value = remembered("name") ?? "";
-  byId("game").selectedIndex = Math.max(0, menu.findIndex((one) => one.name === remembered("wish")?.game));
-  showGame();
+  function showGame() {
+    const last = remembered(`wish ${game().name}`);
+    const others = last?.others ?? [];
+    byId("options").replaceChildren(...game().options.map((one) => optionField(one, last?.options?.[one.name])));
+    fill(byId("seats"), game().seats.map((count) => [count, count]), others.length + 1);
+    byId("rounds").value = last?.rounds || game().rounds;
+    showSeats(others);
+  }
 
-  byId("lobby").onsubmit = async (event) => {
-    event.preventDefault();
-    const selects = (id) => [...byId(id).querySelectorAll("select")];
+  const wish = () => ({
+    game: game().name,
+    name: byId("name").value.trim() || "Player",
+    rounds: wholeNumber(byId("rounds").value),
+    options: Object.fromEntries(selects("options").map((select) => [select.name, select.value])),
+    others: selects("others").map((select) => select.value),
+  });
+
+  function keep() {
+    remember("game", game().name);
     remember("name", byId("name").value.trim());
-    const wish = {
-      game: game().name,
-      name: byId("name").value.trim() || "Player",
-      rounds: byId("rounds").valueAsNumber,
-      options: Object.fromEntries(selects("options").map((select) => [select.name, select.value])),
-      others: selects("others").map((select) => select.value),
-    };
+    remember(`wish ${game().name}`, wish());
+  }
+
+  async function sitDown() {
+    const { rounds } = wish();
+    const { most } = byId("rounds").dataset;
+    keep();
     try {
-      const { token } = await request("tables", null, wish);
-      remember("wish", wish);
-      location.href = `table#seat=${token}`;
+      if (!(rounds >= 1 && rounds <= most)) throw new Error(`Rounds must be a whole number from 1 to ${most}.`);
+      byId("trouble").textContent = "";
+      location.href = `table#seat=${(await request("tables", null, wish())).token}`;
+      return true;
     } catch (error) {
       byId("trouble").textContent = error.message;
     }
-  };
+  }
+
+  byId("game").onchange = showGame;
+  byId("seats").onchange = () => showSeats(wish().others);
+  byId("lobby").onchange = keep;
+  byId("lobby").onsubmit = once(sitDown);
+  byId("show-rules").onclick = () => showRules(game().name);
+  byId("name").value = remembered("name") ?? "";
+  byId("game").selectedIndex = Math.max(0, menu.findIndex((one) => one.name === remembered("game")));
+  showGame();
 })();
