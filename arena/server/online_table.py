@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -19,6 +19,9 @@ from arena.referee.outcome import match_ending
 from arena.referee.seats.factory import SeatFactory
 from arena.server.refusals import Refusal
 from arena.server.seat_view import SeatView
+from arena.terms import Terms
+
+_HOST_SECONDS = 3  # how long the host's browser may be silent before the waiting room is told
 
 
 class Timeouts(NamedTuple):
@@ -60,7 +63,9 @@ class OnlineTable:
         self._notes: list[object] = []
         self._prompt: _Prompt | None = None
         self._prompts = 0
-        self._ending = ""
+        self._ending = self._order = ""
+        self._host_polls, self._host_seen = 0, self._opened
+        self.host_away = False  # then anybody in the waiting room may start the game
 
     # These methods run in the thread that plays the match.
 
@@ -101,8 +106,9 @@ class OnlineTable:
     def _finish(self, trouble: str) -> None:
         log = self.match.log()
         with self._lock:
-            result = match_ending(log).verdict if log else ""
-            self._ending = " ".join(filter(None, [self._ending, trouble, result]))
+            ending = match_ending(log) if log else None
+            self._ending = " ".join(filter(None, [self._ending, trouble, ending and ending.verdict]))
+            self._order = ending.order if ending else ""
             self.status = "over"
             self._announce()
 
@@ -129,10 +135,26 @@ class OnlineTable:
         with self._lock:
             if self.status == "waiting" and time.monotonic() > self._opened + self._timeouts.idle_seconds:
                 self._end("Not everyone came, so the table was closed.")
+            elif self.status == "waiting":
+                away = not self._host_polls and time.monotonic() > self._host_seen + _HOST_SECONDS
+                if away != self.host_away:
+                    self.host_away = away
+                    self._announce()
             elif self._prompt and self._seconds_left(self._prompt) <= 0:
                 self._go_away(self._prompt.obs.seat, "ran out of time", "The table was closed, because nobody moved.")
             elif self._prompt:
                 self.match.patrol()
+
+    @contextlib.contextmanager
+    def polled_by(self, seat: int) -> Iterator[None]:
+        """While a seat's browser waits for news. A host who closes the page is noticed by the lack of this."""
+        self._host_polls += seat == 0
+        try:
+            yield
+        finally:
+            if seat == 0:
+                self._host_seen = time.monotonic()
+                self._host_polls -= 1
 
     def wait_for_bots(self, seconds: float) -> None:
         if self._thread:
@@ -163,7 +185,9 @@ class OnlineTable:
 
     def leave(self, seat: int) -> None:
         with self._lock:
-            if self.status != "over" and self._presence[seat] == "here":
+            if self.status == "waiting" and seat == 0:
+                self._end(f"{self.match.names[0]} left before the game began, so the table was closed.")
+            elif self.status != "over" and self._presence[seat] == "here":
                 self._go_away(seat, "left", "The table was left.")
 
     def close(self, why: str) -> None:
@@ -204,12 +228,16 @@ class OnlineTable:
                 "names": list(self.match.names),
                 "presence": [self._presence.get(other, "bot") for other in range(terms.seats)],
                 "title": terms.heading,
+                "game": terms.game.name,
                 "unit": terms.payoff_unit,
+                "score": _kind_of_score(terms),
+                "host_away": self.host_away,
                 "rounds": terms.rounds,
                 "paced": parts_of(terms.game).presenter.waits_for_bots and len(self._views) == 1,
                 "prompt": {"number": prompt.number} | prompt.controls if prompt and own else None,
                 "seconds": round(self._seconds_left(prompt)) if prompt and self._people_here() > 1 else None,
                 "ending": self._ending if self.status == "over" else "",
+                "order": self._order,
             }
 
     # These methods need the lock to be held.
@@ -246,3 +274,10 @@ class OnlineTable:
         self.version += 1
         for listener in list(self.listeners):
             listener()
+
+
+def _kind_of_score(terms: Terms) -> str:
+    """Whether the score is what a seat holds, or what it has won and lost. Empty for plain points."""
+    if parts_of(terms.game).scoring.first_score(terms.options):
+        return "held"
+    return "" if terms.rated_unit == "round" else "won"

@@ -5,8 +5,9 @@ import contextlib
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
@@ -40,13 +41,13 @@ def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
         return HTMLResponse(site.render("lobby.html", "play/", menu=offers.menu(), most=MAX_ROUNDS, records=kept))
 
     def table_page(request: Request) -> Response:
-        return HTMLResponse(site.render("table.html", "play/table"))
+        return HTMLResponse(site.render("table.html", "play/table", menu=offers.menu()))
 
     async def open_table(request: Request) -> Response:
         new_seats.spend(client_of(request))
         wanted = await read_message(request, TableRequest)
         with _as_refusal():
-            return JSONResponse({"token": room.open_table(offers.match(wanted))}, 201)
+            return JSONResponse({"token": room.open_table(offers.match(wanted), wanted)}, 201)
 
     async def join(request: Request) -> Response:
         new_seats.spend(client_of(request))
@@ -63,13 +64,20 @@ def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
             raise Refusal(429, "This seat is open in too many places.")
         waiting[token] += 1
         try:
-            await _news_of(booking.table, version, request)
+            with booking.table.polled_by(seat):
+                await _news_of(booking.table, version, request)
         finally:
             waiting[token] -= 1
             if not waiting[token]:
                 del waiting[token]
-        invites = {"invites": booking.invites if seat == 0 else {}}
-        return JSONResponse(booking.table.news(seat, after) | invites, headers={"cache-control": "no-store"})
+        told = booking.table.news(seat, after)
+        told["invites"] = booking.invites if seat == 0 else {}
+        if told["status"] == "over":
+            told["wish"] = to_builtins(booking.wish) if seat == 0 else None
+            told["record"] = (
+                await asyncio.to_thread(_record, told["names"][seat], told["game"]) if room.recording else []
+            )
+        return JSONResponse(told, headers={"cache-control": "no-store"})
 
     async def act(request: Request) -> Response:
         booking, seat = room.seat_of(token := bearer(request))
@@ -81,7 +89,7 @@ def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
                 booking.table.arrive(seat)
             case "leave":
                 booking.table.leave(seat)
-            case "start" if seat == 0:
+            case "start" if seat == 0 or booking.table.host_away:
                 booking.table.start()
             case _:
                 raise Refusal(404, "This seat cannot do that.")
@@ -94,6 +102,13 @@ def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
         Route("/api/join", join, methods=["POST"]),
         Route("/api/seat", news),
         Route("/api/seat/{verb}", act, methods=["POST"]),
+    ]
+
+
+def _record(person: str, game: str) -> list[dict[str, Any]]:
+    own = [line for line in record.totals(record.read_all()[0]) if (line.person, line.game) == (person, game)]
+    return [
+        {"title": title, "columns": [one.title for one in heads], "rows": rows} for title, heads, rows in tables(own)
     ]
 
 

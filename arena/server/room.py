@@ -13,6 +13,7 @@ from arena.errors import ArenaError, MachineError
 from arena.play import record
 from arena.play.human_match import HumanMatch
 from arena.referee.seats.factory import SeatFactory
+from arena.server.offers import TableRequest
 from arena.server.online_table import OnlineTable, Timeouts
 from arena.server.refusals import Refusal
 
@@ -25,6 +26,7 @@ _TICK_SECONDS = 0.2
 @dataclass(eq=False)
 class Booking:
     table: OnlineTable
+    wish: TableRequest  # what its host asked for, and may ask for again
     invites: dict[int, str] = field(default_factory=dict)
     """The invite for each free seat. It works only once, so that the table's creator cannot look at that hand."""
     tokens: list[str] = field(default_factory=list)
@@ -46,11 +48,11 @@ class Room:
         self._seats: dict[str, tuple[Booking, int]] = {}
         self._invited: dict[str, tuple[Booking, int]] = {}
 
-    def open_table(self, match: HumanMatch) -> str:
+    def open_table(self, match: HumanMatch, wish: TableRequest) -> str:
         """Returns the token of its first seat."""
         if self._closed.is_set():
             raise Refusal(503, "The server is stopping.")
-        booking = Booking(OnlineTable(match, self._factory, self._timeouts, partial(self._match_ended, match)))
+        booking = Booking(OnlineTable(match, self._factory, self._timeouts, partial(self._match_ended, match)), wish)
         going = [one for one in self._bookings if one.table.status != "over"]
         if len(going) >= MAX_TABLES or sum(one.bots for one in (*going, booking)) > MAX_BOTS:
             raise Refusal(503, "Every table is taken; try again in a while.")

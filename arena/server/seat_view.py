@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, fields
 
 from arena.cards import Rank
 from arena.games import Observation, Round
@@ -26,6 +26,8 @@ class SeatView:
         self._frames: deque[dict[str, Any]] = deque(maxlen=_KEPT)
         self._story: deque[object] = deque(maxlen=_KEPT)
         self._count = 0
+        kinds = [field.type for kind in self._game.action_types for field in fields(kind)]
+        self._by_cards = self._game.card_type in kinds  # whether cards are clicked, if not on every turn
 
     def film(self, state: Round, actor: int | None, notes: Sequence[object], away: Sequence[int]) -> None:
         """Add a frame. `actor` is the seat that just acted, or None after a deal."""
@@ -67,10 +69,25 @@ class SeatView:
         for number, action in enumerate(obs.legal):
             if (label := presenter.label(action, obs, self._names)) is not None:
                 cards = [face(card) for card in obs.hand if any(_names(field, card) for field in astuple(action))]
-                choices.append({"number": number, "label": one_line(label), "cards": list(map(one_line, cards))})
+                choices.append(
+                    {
+                        "number": number,
+                        "label": one_line(label),
+                        "cards": list(map(one_line, cards)),
+                        "question": presenter.question(action) if cards else "",
+                        "pile": presenter.pile_for(action),
+                        "mild": presenter.is_mild(action),
+                    }
+                )
         slider = presenter.slider(obs)
         unlisted = self._game.plug_in and type(state).objection is not Round.objection
-        return {"choices": choices, "slider": slider and slider._asdict(), "typing": unlisted}
+        return {
+            "choices": choices,
+            "slider": slider and slider._asdict(),
+            "typing": unlisted,
+            "hint": presenter.hint(obs),
+            "by_cards": self._by_cards or any(choice["cards"] for choice in choices),
+        }
 
 
 def _names(field: object, card: object) -> bool:

@@ -45,6 +45,12 @@ def test_stale_doubled_out_of_turn_and_illegal_moves_are_refused(server):
     assert server.post("/api/join", json={"invite": invite}).status_code == 403
 
 
+def test_a_guest_cannot_start_while_the_host_is_there(server):
+    ann, bob, _ = with_a_friend(server, "person")
+    assert bob.post("start").status_code == 404
+    assert ann.post("start").status_code == 200
+
+
 def test_a_seat_needs_its_token_and_its_own_site(server):
     ann = sit(server)
     number = ann.prompt()

@@ -5,6 +5,12 @@ function button(text, onClick, classes = "") {
   return Object.assign(element("button", classes, text), { onclick: onClick, type: "button" });
 }
 
+// Says why a move was not made. Empty text clears it.
+function explain(problem) {
+  byId("problem").textContent = problem;
+  if (problem) byId("problem").parentNode.scrollIntoView({ block: "nearest" });
+}
+
 class Controls {
   // `send` takes {choice} or {text}. `redraw` is called when the chosen card changes.
   constructor(prompt, send, redraw) {
@@ -20,46 +26,75 @@ class Controls {
     const choices = this.choicesFor(face);
     if (!choices.length) return null;
     return () => {
-      if (choices.length === 1) return this.send({ choice: choices[0].number });
-      this.chosen = face;
-      this.redraw();
-      byId("controls").querySelector("button").focus();
+      if (choices.length === 1) this.send({ choice: choices[0].number });
+      else this.choose(face);
     };
   }
 
-  get usesCards() {
-    return this.prompt.choices.some((choice) => choice.cards.length);
+  choose(face) {
+    this.chosen = face;
+    this.redraw();
+    if (face) byId("controls").querySelector("button").focus();
+  }
+
+  onPile(label) {
+    const choice = this.prompt.choices.find((one) => one.pile === label);
+    return choice ? () => this.send({ choice: choice.number }) : null;
   }
 
   get hint() {
-    if (this.chosen) return "Choose one, or another card.";
-    if (!this.usesCards) return "Your turn.";
-    const verb = this.prompt.choices.find((choice) => choice.cards.length).label.split(" ")[0].toLowerCase();
-    return `Your turn: click a card to ${verb}.`;
+    if (this.chosen) return this.choicesFor(this.chosen)[0].question;
+    const verb = this.prompt.choices.find((choice) => choice.cards.length)?.label.split(" ")[0].toLowerCase();
+    return this.prompt.hint || (verb ? `Your turn: click a card to ${verb}.` : "Your turn.");
   }
 
   elements() {
     const { choices, slider, typing } = this.prompt;
-    const shown = [...this.choicesFor(this.chosen), ...choices.filter((choice) => !choice.cards.length)];
-    const buttons = shown.map((choice) => button(choice.label, () => this.send({ choice: choice.number })));
+    const shown = this.chosen ? this.choicesFor(this.chosen) : choices.filter((choice) => !choice.cards.length);
+    const buttons = shown.map((one) => button(one.label, () => this.send({ choice: one.number }), one.mild ? "mild" : ""));
+    if (this.chosen) return [...buttons, button("Cancel", () => this.choose(null))];
     return [...buttons, ...(slider ? this.slider(slider) : []), ...(typing ? [this.typing()] : [])];
   }
 
+  // The box holds the amount. Typing never changes its text, and only a legal amount is sent.
   slider({ word, label, low, high, presets }) {
-    const bounds = { min: low, max: high, value: low };
-    const range = Object.assign(element("input"), { type: "range", ariaLabel: "Amount slider" }, bounds);
-    const exact = Object.assign(element("input"), { type: "number", ariaLabel: "Amount" }, bounds);
-    const go = button("", () => this.send({ text: `${word} ${exact.value}` }), "primary raise");
-    const set = (amount) => {
-      range.value = exact.value = amount;
-      go.textContent = `${label} ${grouped(Number(amount))}`;
+    const range = Object.assign(element("input"), { type: "range", ariaLabel: "Amount slider", min: low, max: high });
+    const box = Object.assign(element("input"), { id: "amount", inputMode: "numeric", ariaLabel: "Amount", autocomplete: "off" });
+    const amount = () => wholeNumber(box.value);
+    const problem = () => {
+      const choose = `a whole number from ${grouped(low)} to ${grouped(high)}.`;
+      if (Number.isNaN(amount())) return `The amount must be ${choose}`;
+      return amount() < low ? `That is too small. Type ${choose}` : amount() > high ? `That is too large. Type ${choose}` : "";
+    };
+    const submit = () => {
+      explain(problem());
+      box.ariaInvalid = Boolean(problem());
+      if (problem()) box.focus();
+      else this.send({ text: `${word} ${amount()}` });
+    };
+    const go = button("", submit, "primary raise");
+    const follow = () => {
+      if (!problem()) range.value = amount();
+      go.textContent = `${label} ${problem() ? "…" : grouped(amount())}`;
+      box.ariaInvalid = false;
+      explain("");
+    };
+    const set = (value) => {
+      box.value = value;
+      follow();
     };
     range.oninput = () => set(range.value);
-    exact.oninput = () => (exact.value ? set(exact.value) : (go.textContent = `${label} …`));
-    exact.onkeydown = (event) => event.key === "Enter" && go.click();
+    box.oninput = follow;
+    box.onfocus = () => box.select();
+    box.onkeydown = range.onkeydown = (event) => {
+      const step = event.target === box && { ArrowUp: 1, ArrowDown: -1 }[event.key];
+      if (step) set(Math.min(high, Math.max(low, amount() + step || low)));
+      if (event.key === "Enter" && !event.repeat) submit();
+      if (step || event.key === "Enter") event.preventDefault();
+    };
     set(low);
-    const sizes = presets.map(([text, amount]) => button(text, () => set(amount), "minor"));
-    return [go, element("div", "buttons sizing", range, exact, ...sizes)];
+    const sizes = presets.map(([text, value]) => button(text, () => set(value), "minor"));
+    return [go, element("div", "buttons sizing", box, range, ...sizes)];
   }
 
   typing() {

@@ -3,6 +3,7 @@
 "use strict";
 
 (() => {
+  const READING_TIME = 5000; // for the end of a round, at any pace, when others are waiting
   const address = new URLSearchParams(location.hash.slice(1));
   const frames = [];
   let token = address.get("seat");
@@ -15,7 +16,7 @@
   let answered = 0;
   let deadline = null;
   let showing = false;
-  let byKeyboard = false;
+  let byKeyboard = !matchMedia("(pointer: coarse)").matches; // until a pointer is used
   let readyAt = 0;
 
   const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -28,30 +29,45 @@
     Object.assign(byId("trouble"), { textContent: text, hidden: !text });
   }
 
+  function deadEnd(why) {
+    trouble(why);
+    byId("way-out").hidden = false;
+  }
+
+  // The focus follows the game, unless the person has moved it to something else, such as the pace.
   function offer(hint, ...elements) {
     byId("hint").textContent = hint;
-    byId("hint").className = "";
+    explain("");
     byId("controls").replaceChildren(...elements);
-    const mildest = [...document.querySelectorAll("#controls > button:not(.raise)")].at(-1); // never a fold
-    if (byKeyboard) (byId("table").querySelector("button") ?? mildest)?.focus({ preventScroll: true });
-    if (elements.length || byId("table").querySelector("button")) byId("controls").parentNode.scrollIntoView({ block: "nearest" });
+    const next = [".near button", "#controls > .mild", "#controls > a"].map((one) => document.querySelector(one)).find(Boolean);
+    if (byKeyboard && document.activeElement === document.body) next?.focus({ preventScroll: true });
+    if (elements.length || next) byId("controls").parentNode.scrollIntoView({ block: "nearest" });
   }
 
   // New controls appear where the last ones were, so the second half of a double click must not reach them.
-  const holdOff = () => (readyAt = performance.now() + (byId("pace").value > 0 ? 400 : 0));
-  byId("stage").firstElementChild.addEventListener("click", (event) => performance.now() < readyAt && event.stopPropagation(), true);
-  byId("stage").addEventListener("keydown", (event) => event.repeat && event.target.matches("button") && event.preventDefault());
+  const holdOff = () => (readyAt = performance.now() + 400);
+  function guard(event) {
+    if (performance.now() < readyAt && (byId("pace").value > 0 || event.detail === 2)) event.stopPropagation();
+  }
+  byId("stage").firstElementChild.addEventListener("click", guard, true);
+  byId("stage").addEventListener("keydown", (event) => {
+    if (event.repeat && ["Enter", " "].includes(event.key) && event.target.matches("button")) event.preventDefault();
+  });
 
   function draw(enliven) {
     table ??= new CardTable(byId("table"), news.names, news.seat);
     table.names = news.names;
     table.draw({ ...frame, caption, enliven });
     byId("round").textContent = news.rounds > 1 ? `Round ${frame.round + 1} of ${news.rounds}` : "Score";
-    byId("unit").textContent = news.unit;
+    byId("unit").textContent = `${news.unit} ${news.score}`.trim();
+    for (const pile of byId("table").querySelectorAll(".middle .pile")) {
+      pile.querySelector("button")?.setAttribute("aria-label", `Draw from the ${pile.dataset.label}`);
+    }
     const rows = news.names.map((name, seat) => {
       const absent = ["away", "invited"].includes(news.presence[seat]) && element("span", "tag warn", "away");
       const total = frame.totals[seat] + (frame.ending ? 0 : scoredSoFar(frame.parts, news.unit, seat));
-      return element("tr", "", element("th", "name", element("bdi", "", name), " ", absent), element("td", "number", grouped(total)));
+      const score = element("td", "number", news.score === "won" ? signed(total) : grouped(total));
+      return element("tr", "", element("th", "name", element("bdi", "", name), " ", absent), score);
     });
     byId("score").replaceChildren(...rows);
   }
@@ -64,11 +80,10 @@
   // Waits for a click. At a table with other people, whose clock is running, it waits only a moment.
   function click(hint, text, pile) {
     return new Promise((resolve) => {
-      if (shared()) setTimeout(resolve, 4000 * byId("pace").value);
+      if (shared()) setTimeout(resolve, frame.ending ? READING_TIME : 4000 * byId("pace").value);
       holdOff();
       draw((label, seat) => (label === pile && seat === null ? resolve : null));
-      byId("table").querySelector("button")?.setAttribute("aria-label", `Draw from the ${pile}`);
-      offer(hint, button(text, resolve, "primary"));
+      offer(hint, button(text, resolve, "primary mild"));
     }).then(() => offer(""));
   }
 
@@ -112,14 +127,15 @@
       await tell("move", { prompt: number, ...move });
     } catch (error) {
       answered = 0;
-      Object.assign(byId("hint"), { textContent: error.message, className: "warn" });
+      explain(error.message);
     }
   }
 
   function drawControls() {
-    draw((label, seat, face) => (label === "hand" && seat === news.seat ? controls.onCard(face) : null));
+    const held = (label, seat) => label === "hand" && seat === news.seat;
+    draw((label, seat, face) => (held(label, seat) ? controls.onCard(face) : seat === null ? controls.onPile(label) : null));
     for (const card of byId("table").querySelectorAll(".near .hand .card")) {
-      card.classList.toggle("idle", controls.usesCards && !card.matches("button"));
+      card.classList.toggle("idle", controls.prompt.by_cards && !card.matches("button"));
       card.classList.toggle("chosen", card.dataset.face === controls.chosen);
     }
     offer(controls.hint, ...controls.elements());
@@ -135,48 +151,56 @@
     }
     controls = null;
     draw();
-    if (news.status === "over") {
-      holdOff();
-      const again = remembered("wish") && !shared() ? [button("Play again", playAgain, "primary")] : [];
-      offer(news.ending, ...again, Object.assign(element("a", "", "Choose another game"), { href: "./" }));
-    } else if (news.presence[news.seat] === "away") {
-      offer("The referee is playing for you.", button("I am back", () => tell("return").catch(() => {}), "primary"));
-    } else {
-      offer(frame.turn === null || frame.turn === news.seat ? "" : `Waiting for ${news.names[frame.turn]}.`);
-    }
+    if (news.status === "over") showEnd();
+    else offer(frame.turn === null || frame.turn === news.seat ? "" : `Waiting for ${news.names[frame.turn]}.`);
+  }
+
+  function showEnd() {
+    holdOff();
+    byId("record").replaceChildren(...news.record.flatMap(recordTable));
+    const order = news.order && Object.assign(element("p", "", `Finishing order: ${news.order}`), { id: "order" });
+    const again = !shared() && button("Play again", once(playAgain), "primary mild");
+    const another = Object.assign(element("a", "", "Choose another game"), { href: "./" });
+    offer(news.ending, ...[order, again, another].filter(Boolean));
+    byId("record").scrollIntoView({ block: "nearest" });
+    byId("controls").parentNode.scrollIntoView({ block: "nearest" });
+  }
+
+  function recordTable({ title, columns, rows }) {
+    const row = (tag, [name, ...numbers]) =>
+      element("tr", "", element("th", "", element("bdi", "", name)), ...numbers.map((text) => element(tag, "number", text)));
+    const body = element("tbody", "", ...rows.map((cells) => row("td", cells)));
+    const grid = element("table", "compact", element("thead", "", row("th", columns)), body);
+    return [element("h2", "", title), element("div", "panel scrolls form", grid)];
   }
 
   async function playAgain() {
     try {
-      location.hash = `seat=${(await request("tables", null, remembered("wish"))).token}`;
+      location.hash = `seat=${(await request("tables", null, news.wish)).token}`;
+      return true;
     } catch (error) {
       trouble(error.message);
     }
   }
 
-  function showInvites() {
-    const invites = Object.entries(news.invites).map(([seat, invite]) => {
-      const link = Object.assign(element("input", "invite"), { readOnly: true, value: new URL(`#invite=${invite}`, location) });
-      link.onfocus = () => link.select();
-      return element("label", "", `Send this link to ${news.names[seat]}. It works once.`, link);
-    });
-    byId("invites").replaceChildren(...invites);
-    const waiting = news.status === "waiting";
-    byId("waiting").hidden = !waiting && !(invites.length && news.status === "playing");
-    byId("start").hidden = !(waiting && invites.length);
-    byId("cancel").hidden = !waiting;
+  function showAway() {
+    const away = news.status !== "over" && news.presence[news.seat] === "away";
+    const fresh = away && byId("away").hidden;
+    if (!away) byId("back").blur();
+    byId("away").hidden = !away;
+    if (fresh && byKeyboard) byId("back").focus();
   }
 
   function receive(fresh) {
-    const seats = (one) => JSON.stringify([one?.status, one?.invites]);
-    const known = seats(news);
     news = fresh;
     deadline = news.seconds === null ? null : Date.now() + 1000 * news.seconds;
     byId("title").textContent = news.title;
     byId("leave").hidden = news.status === "over";
-    if (seats(news) !== known) showInvites();
+    byId("show-rules").hidden = false;
+    showWaitingRoom(news);
+    showAway();
     if (frame || news.frames.length) byId("stage").hidden = false;
-    else if (news.status === "over") trouble(news.ending);
+    else if (news.status === "over") deadEnd(news.ending);
     if (news.story && news.frames.length) {
       story = news.story.slice(0, news.story.length - news.frames[0].lines.length);
       frames.splice(0, Infinity, { ...news.frames[0], pause: null });
@@ -197,7 +221,7 @@
         trouble("");
         receive(fresh);
       } catch (error) {
-        if (error.status === 403) return trouble(error.message);
+        if (error.status === 403) return deadEnd(error.message);
         trouble(`${error.message} Trying again…`);
         deadline = null;
         version = -1;
@@ -213,24 +237,30 @@
     listen();
   }
 
-  byId("joining").onsubmit = async (event) => {
-    event.preventDefault();
+  byId("joining").onsubmit = once(async () => {
     const name = byId("name").value.trim();
     try {
       const { token: given } = await request("join", null, { invite: address.get("invite"), name });
       remember(`invite ${address.get("invite")}`, given);
       remember("name", name);
       sit(given);
+      return true;
     } catch (error) {
       trouble(error.message);
     }
-  };
+  });
+  byId("show-rules").onclick = () => showRules(news.game);
+  byId("back").onclick = () => tell("return").catch((error) => trouble(error.message));
   byId("start").onclick = () => tell("start").catch((error) => trouble(error.message));
   byId("cancel").onclick = () => tell("leave").catch(() => {}).then(() => (location.href = "./"));
   byId("leave").onclick = () => confirm("Leave this game?") && byId("cancel").onclick();
-  byId("pace").value = remembered("pace") ?? "1";
+  byId("pace").value = remembered("pace");
+  byId("pace").value ||= "1";
   byId("pace").onchange = () => remember("pace", byId("pace").value);
-  window.addEventListener("hashchange", () => location.hash.includes("=") && location.reload());
+  window.addEventListener("hashchange", (event) => {
+    if (location.hash.includes("=")) location.reload();
+    else history.replaceState(null, "", event.oldURL); // the link that skips to the content must not lose the seat
+  });
   document.addEventListener("keydown", () => (byKeyboard = true));
   document.addEventListener("pointerdown", () => (byKeyboard = false));
   setInterval(() => {
@@ -243,5 +273,5 @@
   else if (address.has("invite")) {
     byId("joining").hidden = false;
     byId("name").value = remembered("name") ?? "";
-  } else trouble("This link leads to no seat.");
+  } else deadEnd("This link leads to no seat.");
 })();
