@@ -10,7 +10,7 @@ from arena.referee.log import Fault, Log, game_of
 from arena.referee.narrator import Narrator
 from arena.referee.outcome import match_ending
 from arena.referee.replay import replay
-from arena.referee.rounds import totals_before
+from arena.referee.rounds import BLOCK, totals_before
 from arena.reports.output.terminal import Column, aligned
 from arena.text import counted, listed, one_line, printable
 
@@ -88,8 +88,10 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
         yield f"       Score so far: {_scores(names, totals)}"
 
     yield from ("", f"Final score, in {game.payoff_unit(log.options)}: {_scores(names, log.payoffs)}")
-    ending = match_ending(log)
-    yield from filter(None, [ending.verdict, ending.order and f"Finishing order: {ending.order}"])
+    # Where the match is rated as a whole, its finishing order is worked out from every round.
+    if only_round is None or len(log.rounds) <= BLOCK or game.rated_unit(log.options) != "match":
+        ending = match_ending(log)
+        yield from filter(None, [ending.verdict, ending.order and f"Finishing order: {ending.order}"])
     yield from _tracebacks([fault for fault in faults if only_round in (None, fault.round)], names)
     for seat, output in enumerate(log.output):
         if output and viewer in (None, seat):

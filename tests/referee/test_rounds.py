@@ -8,6 +8,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.referee.log import from_json, pack, unpack
+from arena.referee.outcome import match_ending
 from arena.referee.replay import mismatch_in
 from arena.referee.rounds import BLOCK
 from arena.reports.commentary import narrate
@@ -52,7 +53,8 @@ def test_a_round_alone_reads_as_it_does_in_the_whole_match(log, whole_text, enco
 def test_a_late_piece_of_a_replay_page_starts_from_the_right_score(log):
     (piece,) = chunks(unpack(pack(log), "x"), LENGTH // CHUNK)
     last = piece["rounds"][-1]
-    assert [before + won for before, won in zip(last["before"], last["payoffs"], strict=True)] == log.payoffs
+    scores = [before + won for before, won in zip(last["before"], last["ending"]["payoffs"], strict=True)]
+    assert scores == match_ending(log).scores
 
 
 def with_a_broken_round(log, number):
