@@ -175,10 +175,13 @@ class OnlineTable:
                     self.start()
                 self._announce()
 
-    def start(self) -> None:
-        """Start the match. The referee plays for people who have not arrived yet."""
+    def start(self, without_host: bool = False) -> None:
+        """Start the match. The referee plays for people who are not here; they get no record unless they come."""
         with self._lock:
             if self.status == "waiting" and not self._ending:
+                if without_host:
+                    self._presence[0] = "away"
+                self.match.absent = {seat for seat, presence in self._presence.items() if presence != "here"}
                 self.status = "playing"
                 self._in_a_thread(partial(self.match.start, self._factory, self._watch))
                 self._announce()

@@ -90,7 +90,7 @@ def play_routes(site: Site, offers: Offers, room: Room) -> list[Route]:
             case "leave":
                 booking.table.leave(seat)
             case "start" if seat == 0 or booking.table.host_away:
-                booking.table.start()
+                booking.table.start(without_host=seat != 0)
             case _:
                 raise Refusal(404, "This seat cannot do that.")
         return JSONResponse({})

@@ -313,7 +313,7 @@ def test_a_guest_may_start_when_the_host_has_closed_the_page(server, visit):
     host.close()
     expect(guest.locator("#host-away")).to_contain_text("Ann, who made this table, is away.")
     guest.get_by_role("button", name="Start without them").click()
-    expect(guest.locator("#hint")).to_have_text("Waiting for Ann.")
+    expect(story(guest)).to_contain_text("Ann folds (played by the referee)")
 
 
 def stopped_at_a_showdown(server, visit):
@@ -352,13 +352,13 @@ def test_i_am_back_can_be_clicked_while_earlier_turns_are_shown(server, visit):
 
 
 def crazy_eights(server, visit, wanted):
-    """A page at a turn whose choices are as wanted. The person only draws and passes until then."""
+    """A page at a turn whose choices are as wanted. Until then, the first choice is taken."""
     while True:
-        seat = sit(server, "crazy_eights", rounds=20)
+        seat = sit(server, "crazy_eights")
         while prompt := seat.news(lambda news: news["prompt"] or news["status"] == "over")["prompt"]:
             if wanted([choice["label"] for choice in prompt["choices"]]):
                 return at_seat(visit, seat)
-            seat.post(prompt=prompt["number"], choice=prompt["choices"][-1]["number"])
+            seat.post(prompt=prompt["number"], choice=0)
 
 
 @pytest.mark.slow

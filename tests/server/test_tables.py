@@ -51,6 +51,15 @@ def test_a_guest_cannot_start_while_the_host_is_there(server):
     assert ann.post("start").status_code == 200
 
 
+def test_a_friend_who_left_the_waiting_room_gets_no_record(server):
+    ann, bob, _ = with_a_friend(server, "person", rounds=1)
+    bob.post("leave")
+    ann.post("start")
+    ann.post(prompt=ann.prompt(), text="raise 50")
+    assert ann.news(lambda news: news["status"] == "over")["record"]
+    assert bob.news()["record"] == []
+
+
 def test_a_seat_needs_its_token_and_its_own_site(server):
     ann = sit(server)
     number = ann.prompt()

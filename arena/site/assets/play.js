@@ -80,7 +80,8 @@
   // Waits for a click. At a table with other people, whose clock is running, it waits only a moment.
   function click(hint, text, pile) {
     return new Promise((resolve) => {
-      if (shared()) setTimeout(resolve, frame.ending ? READING_TIME : 4000 * byId("pace").value);
+      const farBehind = hurried() && frames.filter((one) => one.ending).length > 2; // as after being away
+      if (shared()) setTimeout(resolve, farBehind ? 0 : frame.ending ? READING_TIME : 4000 * byId("pace").value);
       holdOff();
       draw((label, seat) => (label === pile && seat === null ? resolve : null));
       offer(hint, button(text, resolve, "primary mild"));
