@@ -134,7 +134,7 @@ def sentences(standings: Standings, with_excluded: bool = True) -> Iterator[str]
     for cycle in standings.cycles[:_MAX_CYCLES]:
         yield f"A cycle that no ranking can show: {cycle[0]} beats {', which beats '.join([*cycle[1:], cycle[0]])}."
     if len(standings.cycles) > _MAX_CYCLES:
-        yield f"There are {counted(len(standings.cycles) - _MAX_CYCLES, 'more cycle')}; --format json lists them."
+        yield f"And {counted(len(standings.cycles) - _MAX_CYCLES, 'more cycle')}; --format json lists them all."
     if standings.groups:
         groups = "; ".join(map(_some, standings.groups))
         yield f"These groups never met, so the order between them means nothing: {groups}."
@@ -155,10 +155,17 @@ def _first_place(standings: Standings) -> str:
         return "There are too few sets to say how much of this order is luck."
     if top is None:
         return f"{leader.name} is first, beyond chance" + (" within its group." if standings.groups else ".")
-    advice = "So far they are level, so there is no telling how many more sets would settle it."
+    close = standings.rows[: len(top.bots)]
     if top.more_sets:
         advice = f"About {counted(top.more_sets, 'more set')} at each table would settle it, if the gap holds."
-    return f"{_some(top.bots)} cannot be told apart for first place. {advice}"
+    elif close[-1].rank == 1:
+        advice = "So far they are level, so there is no telling how many more sets would settle it."
+    else:
+        advice = "The gap at the top is too small to tell how many more sets would settle it."
+    if all(row.rank_low == 1 for row in close):
+        return f"{_some(top.bots)} cannot be told apart for first place. {advice}"
+    # A bot with a wide range may still be first, although a steadier bot above it may not.
+    return f"First place is still open, and the order of {_some(top.bots)} is not certain. {advice}"
 
 
 def _some(names: list[str]) -> str:

@@ -43,7 +43,7 @@ class Row(Struct):
 
 
 class CloseTop(Struct):
-    """The bots that cannot yet be told apart for first place."""
+    """The top of the table, down to the last bot that could still be first."""
 
     bots: list[str]
     more_sets: int | None  # estimated extra sets per table to settle it; None if the gap is too small
@@ -137,7 +137,7 @@ def _rank(rows: list[Row], values: Floats, covariance: Floats | None, sets_per_t
         return None
     factor = play_needed(values, covariance, leader, rivals)
     more = math.ceil(float(f"{max(factor - 1, 0.5) * sets_per_table:.2g}")) if factor < OUT_OF_REACH else None
-    return CloseTop([rows[place].name for place in (leader, *rivals)], more)
+    return CloseTop([rows[place].name for place in (leader, *others) if values[place] >= values[rivals[-1]]], more)
 
 
 def _identical(plan: Plan) -> list[list[str]]:

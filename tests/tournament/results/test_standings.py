@@ -1,10 +1,12 @@
 import json
 import random
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 
 from arena.reports import leaderboard
+from arena.text import listed
 from arena.tournament.plan import Entrant, Keys, Plan
 from arena.tournament.results.standings import standings_of
 from arena.tournament.results.store import StoredSet
@@ -56,6 +58,29 @@ def test_all_draws_are_level_and_no_number_of_sets_is_promised():
         [3] * 3,
     )
     assert "So far they are level" in text
+
+
+@pytest.mark.parametrize("rank_by", ["rating", "payoff"])
+def test_the_sentence_about_first_place_agrees_with_the_table(rank_by):
+    rng, seen = random.Random(2), set()
+    for _ in range(60):
+        names = "abcdef"[: rng.randint(2, 6)]
+        skill, swing = ({name: rng.choice(values) for name in names} for values in ((0, 0, 2, 5), (0, 0, 1, 20)))
+        sets = []
+        for a, b in [*combinations(names, 2)] * 6:
+            wins = 50 + skill[a] - skill[b] + rng.randint(-swing[a], swing[a]) + rng.randint(-swing[b], swing[b])
+            sets.append((a + b, wins, 0, 100 - wins))
+        document, text = board(names, *sets, rank_by=rank_by)
+        rows, named = document["bots"], (document["close_top"] or {"bots": []})["bots"]
+        top, rest = rows[: len(named)], rows[max(1, len(named)) :]
+        assert named == [row["name"] for row in top]
+        assert listed(named) in text
+        assert all(row["rank_low"] > 1 for row in rest)
+        assert ("is first, beyond chance" in text) == (not named)
+        assert ("cannot be told apart" in text) == ({row["rank_low"] for row in top} == {1})
+        assert ("they are level" in text) == ({row["rank"] for row in top} == {1})
+        seen |= {words for words in ("beyond chance.\n-", "told apart", "still open") if words in text}
+    assert len(seen) == 3
 
 
 def test_bots_that_never_win_or_never_lose():
