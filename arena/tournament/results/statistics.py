@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from arena.games.core.base import parts_of
 from arena.games.core.parts import Measure, Occurrence, Rate
 from arena.referee.log import Log, game_of
+from arena.referee.outcome import offenders
 from arena.referee.replay import moments
 from arena.terms import Score
 from arena.tournament.results.standings import Standings
@@ -64,23 +65,25 @@ class _Counts:
 
     def add_match(self, log: Log, most_rounds: int) -> None:
         game, first = game_of(log), None
-        unit = game.payoff_unit(log.options)
+        unit, parts = game.payoff_unit(log.options), parts_of(game)
+        dealt_in = list(range(len(log.bots)))
         for state, turn in moments(log, stop=most_rounds):
             if turn == 0:
                 first = state.turn
-            if state.turn is None:
-                self.rounds += 1
-                self._add_places(state.payoffs, first)
-                self._add([Occurrence("Length of rounds", "turns", turn)], log.bots)
-                self._add((Occurrence("Spread of payoffs", unit, payoff) for payoff in state.payoffs), log.bots)
-                self._add(parts_of(game).measures(state), log.bots)
-
-    def _add_places(self, payoffs: Sequence[int], first: int | None) -> None:
-        if first is None:
-            return
-        best = max(payoffs)
-        for seat, payoff in enumerate(payoffs):
-            self._wins_by_place[(seat - first) % len(payoffs)] += (payoff == best) / payoffs.count(best)
+            if state.turn is not None:
+                continue
+            self.rounds += 1
+            if first is not None:
+                losers = offenders(state.number, log.faults, log.forfeits)
+                winners = parts.scoring.round_winners(state, [seat for seat in dealt_in if seat not in losers])
+                start = dealt_in.index(first)
+                for place, seat in enumerate(dealt_in[start:] + dealt_in[:start]):
+                    self._wins_by_place[place] += 1 / len(winners) if seat in winners else 0
+            self._add([Occurrence("Length of rounds", "turns", turn)], log.bots)
+            self._add((Occurrence("Spread of payoffs", unit, state.payoffs[seat]) for seat in dealt_in), log.bots)
+            self._add(parts.measures(state), log.bots)
+            for seat in parts.scoring.exits(state):
+                dealt_in.remove(seat)
 
     def _add(self, measures: Iterable[Measure], names: Sequence[str]) -> None:
         for one in measures:
@@ -91,7 +94,7 @@ class _Counts:
                 self._occurrences[one.title, one.axis][one.value] += 1
 
     def figures(self, names: Sequence[str]) -> Iterator[Figure]:
-        total = sum(self._wins_by_place.values())
+        total = sum(self._wins_by_place.values()) or 1
         by_place = [(f"acts {_PLACES[place]}", [wins / total]) for place, wins in sorted(self._wins_by_place.items())]
         yield Figure("Wins by starting seat", "bars", ["seat", "rounds won"], by_place)
         for (title, axis), counts in self._occurrences.items():

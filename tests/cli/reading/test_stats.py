@@ -64,3 +64,21 @@ def test_a_bot_can_play_itself(arena):
     assert "acts third" in shown
     assert "memory-3" in shown
     assert "for a bot that plays itself" in arena.error("stats", arena.config(), "--seats", 3)
+
+
+def test_a_freezeout_counts_only_the_seats_that_were_dealt_in(arena):
+    bots = [f"bots/holdem/{name}.py" for name in ("caller", "raiser", "tight")]
+    options = {"format": "freezeout", "stack": 100}
+    arena("run", arena.config(game="holdem", options=options, bots=bots, seats=3, rounds=30, sets=2, isolation="none"))
+    found, results = figures(arena.json("stats", "out")), read_results("out")
+    three_handed, rounds, payoffs = 0, 0, []
+    for entry in results.matches():
+        stacks = [100] * 3
+        for played in results.match(entry.id).rounds:
+            rounds, three_handed = rounds + 1, three_handed + all(stacks)
+            payoffs += [payoff for payoff, stack in zip(played.payoffs, stacks, strict=True) if stack]
+            stacks = [stack + payoff for stack, payoff in zip(stacks, played.payoffs, strict=True)]
+    assert found["wins-by-starting-seat"][2]["rounds won"] <= three_handed / rounds < 0.5
+    for row in found["spread-of-payoffs"]:
+        low, high = map(int, row["chips"].split(" to "))
+        assert row["share"] == pytest.approx(sum(low <= one <= high for one in payoffs) / len(payoffs), abs=1e-6)
