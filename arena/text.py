@@ -4,6 +4,7 @@ import codecs
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 # Control characters (except tab and newline), line separators, lone surrogates, and marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -23,6 +24,38 @@ def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
+def short_names(names: Iterable[str], room: int) -> dict[str, str]:
+    """A label of at most `room` characters for each name. Different names get different labels.
+
+    The card table does the same, in table.js.
+    """
+    tail = room // 3
+    labels = {name: name if len(name) <= room else f"{name[: room - tail - 1]}…{name[-tail:]}" for name in names}
+    for group in _alike(labels):
+        for name in (name for name in group if len(name) > room):
+            # Show the word in which it parts from the name that is most like it.
+            parting = max(_parting(name, other) for other in group if other != name)
+            start = max(parting - room // 2, len(re.sub(r"[^\W_]*$", "", name[:parting])))
+            rest = name[start:]
+            labels[name] = "…" * bool(start) + (rest if len(rest) < room else f"{rest[: room - 2]}…")
+    if _alike(labels):  # as a last resort, the names that were cut are numbered
+        for number, name in enumerate(labels, 1):
+            if len(name) > room:
+                labels[name] = f"{labels[name][: room - len(str(number)) - 1]}#{number}"
+    return labels
+
+
+def _parting(name: str, other: str) -> int:
+    return next(at for at, (own, theirs) in enumerate(zip_longest(name, other)) if own != theirs)
+
+
+def _alike(labels: dict[str, str]) -> list[list[str]]:
+    groups: dict[str, list[str]] = {}
+    for name, label in labels.items():
+        groups.setdefault(label, []).append(name)
+    return [group for group in groups.values() if len(group) > 1]
+
+
 def wrapped(text: str, width: int, lead: str = "", indent: str | None = None) -> list[str]:
     """Wrap text without splitting words. The first line starts with `lead`, the rest with `indent` (or `lead`)."""
     margins = {"initial_indent": lead, "subsequent_indent": lead if indent is None else indent}
@@ -32,6 +65,13 @@ def wrapped(text: str, width: int, lead: str = "", indent: str | None = None) ->
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """`1 set`, `1,200 sets`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def in_units(number: int, unit: str) -> str:
+    """`1 book`, `-1 chip`, `2 books`: for a game's unit, which is given in the plural."""
+    if abs(number) == 1:
+        unit = re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<![sui])s$", "", re.sub(r"(?<=\w\w)ies$", "y", unit))
+    return f"{number:,} {unit}"
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:

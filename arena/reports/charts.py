@@ -12,9 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from arena.reports.output.terminal import squeezed
 from arena.reports.statistics import number
-from arena.text import one_line
+from arena.text import one_line, short_names
 from arena.tournament.results.statistics import Figure
 
 _INK, _GRID = "#26312c", "#dcdad2"
@@ -71,7 +70,7 @@ def _bars(canvas: Canvas, axes: Axes, figure: Figure) -> None:
             starts = [start + value for start, value in zip(starts, values, strict=True)]
         else:
             axes.bar_label(bars, [number(figure, value) for value in values], padding=3, fontsize=8.5)
-    axes.set_yticks(range(len(rows)), [_name(label) for label, _ in rows])
+    axes.set_yticks(range(len(rows)), _labels([label for label, _ in rows]))
     axes.set_ylim(len(rows) - 0.5, -0.5)
     most = max(value for _, values in rows for value in values)
     axes.set_xlim(0, 1 if stacked else 1.16 * most or 1)
@@ -118,12 +117,14 @@ def _lines(canvas: Canvas, axes: Axes, figure: Figure) -> None:
     cut = f"; the first {len(names)} of {len(lines):,} bots" if len(lines) > len(names) else ""
     axes.set(xlabel=figure.columns[1] + cut, ylabel=one_line(figure.columns[2]))
     axes.grid(axis="y")
-    labels = list(map(_name, names))
+    labels = _labels(names)
     across = 4 if max(map(len, labels)) < 9 else 2
     canvas.set_figheight(3.2 + 0.25 * math.ceil(len(names) / across))
     canvas.legend(drawn, labels, loc="outside lower center", ncols=across, fontsize=9)
 
 
-def _name(text: str) -> str:
-    """A short label. U+FFFE and U+FFFF are replaced, because XML does not allow them."""
-    return squeezed(one_line(text), 20).replace("\ufffe", "?").replace("\uffff", "?")
+def _labels(names: list[str]) -> list[str]:
+    """Short labels. U+FFFE and U+FFFF are replaced, because XML does not allow them."""
+    names = [one_line(name).replace("\ufffe", "?").replace("\uffff", "?") for name in names]
+    short = short_names(names, 20)
+    return [short[name] for name in names]

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from arena.ratings.sequential import MIN_SETS
 from arena.reports.leaderboard import with_interval
-from arena.reports.output.terminal import squeezed
 from arena.terms import Terms
-from arena.text import counted, one_line
+from arena.text import counted, one_line, short_names
 from arena.tournament.running.compare import Comparison
 
 
 def estimate(comparison: Comparison, terms: Terms, names: Sequence[str]) -> str:
     rate, factor = terms.payoff_rate
-    first, second = (squeezed(one_line(name), 16) for name in names)
+    short = short_names(map(one_line, names), 16)
+    first, second = (short[one_line(name)] for name in names)
     return f"{first} minus {second}: {with_interval(comparison.mean, comparison.high, factor, '+')} {rate}"
 
 
@@ -34,4 +34,4 @@ def lines(comparison: Comparison, terms: Terms, names: Sequence[str], identical:
         yield "Raise --max-sets to narrow it. If a bot learns within a match, raise --rounds too."
     for name, faults in zip((first, second), comparison.faults, strict=True):
         if faults:
-            yield f"{name} had {counted(faults, 'fault')}, which count against it; `arena match` shows why."
+            yield f"{name} had {counted(faults, 'fault')}. Faults count against it; `arena match` shows why."

@@ -89,8 +89,8 @@ def _ranked(
     if room <= 0:
         printed.append("[The rest was left out.]\n")
     files = {"printed.txt": "".join(printed)} if printed else {}
-    best, worst = notable_rounds(own)
-    rounds = [("best-round", *best[0][:2]), ("worst-round", *worst[0][:2])] if own else []
+    notable = zip(("best-round", "worst-round"), notable_rounds(own, results.log), strict=True)
+    rounds = [(title, found[0].appearance, found[0].round) for title, found in notable if found]
     if faults:
         rounds.append(("first-fault", faults[0][0], faults[0][1].round))
     hints = []

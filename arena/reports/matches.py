@@ -1,14 +1,17 @@
 """The list of a tournament's matches."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 from typing import Any
 
 from arena.errors import InputError
 from arena.referee.log import Fault
 from arena.reports.output.terminal import Column, plain_table
-from arena.text import counted, one_line, suggestion
+from arena.terms import Score
+from arena.text import counted, listed, one_line, ordinal, suggestion
 from arena.tournament.plan import Plan
 from arena.tournament.results.store import StoredSet
+from arena.tournament.tally import Tally, forfeiters
 
 Entry = dict[str, Any]
 
@@ -20,27 +23,61 @@ def require_entrant(plan: Plan, bot: str | None) -> None:
         raise InputError(f"{bot} is excluded: {reason}" if reason else f"no bot {bot!r}; {suggestion(bot, names)}")
 
 
-def entries(sets: Iterable[StoredSet], bot: str | None, only_faults: bool) -> Iterator[Entry]:
-    """With both `bot` and `only_faults`, the matches in which that bot faulted."""
+def entries(sets: Iterable[StoredSet], bot: str | None, only_faults: bool, score: Score = "raw") -> Iterator[Entry]:
+    """With `bot`, its matches, each with its own faults and its result. `only_faults` then means its faults."""
     for spec, _, tally in sets:
         for match in tally.matches:
             names = [spec.table[place].name for place in match.seating]
             faults = [count for name, count in zip(names, match.faults, strict=True) if bot in (None, name)]
             if faults and (any(faults) or not only_faults):
-                yield {"id": match.id, "bots": names, "payoffs": match.payoffs, "faults": sum(match.faults)}
+                entry = {"id": match.id, "bots": names, "payoffs": match.payoffs, "faults": sum(match.faults)}
+                entry["forfeits"] = [names[seat] for seat in match.forfeits]
+                if bot is not None:
+                    entry["own_faults"] = faults[0]
+                    entry["set_result"] = set_result(tally, score, match.seating[names.index(bot)])
+                yield entry
+
+
+def set_result(tally: Tally, score: Score, bot: int, other: int | None = None) -> str:
+    """What a set gave a bot's rating, against one other or the whole table. Bots are places in the table."""
+    table = range(len(tally.raw.totals))
+    if forfeited := forfeiters(tally.matches):
+        if forfeited.issuperset(set(table) - {bot} if other is None else {other}):
+            return "forfeited, not rated" if bot in forfeited else "won by forfeit"
+        if bot in forfeited:
+            return "lost by forfeit"
+    outcomes = tally.rated(tally.winnings(score))
+    if other is None:
+        counts = outcomes.by_place[bot]
+    else:
+        pair = list(combinations(table, 2)).index((min(bot, other), max(bot, other)))
+        counts = outcomes.pairs[pair][:: 1 if bot < other else -1]
+    if tally.outcomes is None:  # the whole set is one result
+        return ("won", "drawn", "lost")[counts.index(1)]
+    words = zip(("won", "drew", "lost"), counts, strict=True)
+    return ", ".join(f"{word} {count:,}" for word, count in words if count) or "not rated"
+
+
+def _cells(entry: Entry) -> dict[Column, str]:
+    cells = {Column("Match", "left"): entry["id"]}
+    if "places" in entry:
+        order = sorted(zip(entry["places"], entry["bots"], strict=True))
+        cells[Column("Finishing order", "left")] = ", ".join(f"{ordinal(place)} {name}" for place, name in order)
+    else:
+        payoffs = zip(entry["bots"], entry["payoffs"], strict=True)
+        cells[Column("Bots and payoffs, by seat", "left")] = ", ".join(f"{name} {won:,}" for name, won in payoffs)
+    if "own_faults" in entry:
+        cells[Column("Own faults")] = str(entry["own_faults"])
+        cells[Column("Result of the set", "left")] = entry["set_result"]
+    else:
+        cells[Column("Faults")] = str(entry["faults"])
+    cells[Column("", "left")] = f"{listed(entry['forfeits'])} forfeited" if entry["forfeits"] else ""
+    return cells
 
 
 def lines(found: Sequence[Entry], faults: Sequence[Sequence[Fault]] = ()) -> Iterator[str]:
     """A table of matches. Where their `faults` are given, each bot's first is shown under its match."""
-    columns = [Column("Match", "left"), Column("Bots and payoffs, by seat", "left"), Column("Faults")]
-    rows = (
-        [
-            entry["id"],
-            ", ".join(f"{name} {payoff:,}" for name, payoff in zip(entry["bots"], entry["payoffs"], strict=True)),
-            str(entry["faults"]),
-        ]
-        for entry in found
-    )
+    columns, rows = list(_cells(found[0])), (list(_cells(entry).values()) for entry in found)
     titles, *table = plain_table(columns, rows)
     yield titles
     for number, line in enumerate(table):

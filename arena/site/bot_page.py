@@ -28,7 +28,7 @@ def context(tournament: Tournament, now: Snapshot, name: str) -> dict[str, Any]:
         faults.append((appearance, own[0], len(own), appearance.seat in appearance.match.forfeits))
 
     columns, texts = leaderboard.table(standings, [standings.rows[place]])
-    best, worst = notable_rounds(appearances)
+    best, worst = notable_rounds(appearances, tournament.log)
     return {
         "name": name,
         "row": standings.rows[place],

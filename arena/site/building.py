@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from arena.site.pages import Site
 from arena.site.rendering import assets
-from arena.site.tournament import Snapshot, Tournament
+from arena.site.tournament import Tournament
 from arena.tournament.progress import Reporter
 from arena.tournament.results.by_bot import by_opponent, faulty, notable_rounds
 
@@ -34,7 +34,7 @@ def build(tournaments: Sequence[Tournament], max_bytes: int, show_output: bool, 
     if room < 0:
         reporter.warn(f"the pages alone take {(max_bytes - room) / 1e6:,.1f} MB, so no replay is included")
 
-    wanted = list(_in_turn([[(one, match) for match in _by_interest(one.snapshot)] for one in tournaments]))
+    wanted = list(_in_turn([[(one, match) for match in _by_interest(one)] for one in tournaments]))
     replays: dict[str, bytes] = {}
     included, misses = set(), 0
     reporter.begin("Writing replays (kB)", max(0, room // 1000))
@@ -70,14 +70,15 @@ def _replay_within(site: Site, tournament: Tournament, match_id: str, room: int)
     return files
 
 
-def _by_interest(now: Snapshot | None) -> list[str]:
+def _by_interest(tournament: Tournament) -> list[str]:
     """Each bot's first fault, best round and worst round; then a match of each pair, a second, and so on."""
+    now = tournament.snapshot
     if now is None:
         return []
     notable = []
     for appearances in now.appearances.values():
-        best, worst = ([one.appearance for one in rounds] for rounds in notable_rounds(appearances))
-        notable.append(list(_in_turn([faulty(appearances)[: len(best)], best, worst])))
+        best, worst = ([one.appearance for one in rounds] for rounds in notable_rounds(appearances, tournament.log))
+        notable.append(list(_in_turn([faulty(appearances)[:3], best, worst])))
     pairs = list(_in_turn([list(by_opponent(now.appearances, name).values()) for name in now.appearances]))
     firsts = _in_turn([own[:3] for own in notable])
     return list(dict.fromkeys(one.match.id for one in chain(firsts, _in_turn([*notable, *pairs]))))

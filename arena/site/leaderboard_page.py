@@ -4,10 +4,12 @@ from typing import Any, NamedTuple
 
 from arena.ratings.student import Z95
 from arena.reports import leaderboard
+from arena.text import short_names
 from arena.tournament.results.standings import Row, Standings
 
 HEAT_MAP_BOTS = 100
 ROOMY_BOTS = 16  # with up to this many bots, the heat map's cells show their numbers
+_LABEL = 16  # the most characters of a name beside the heat map
 
 
 class Cell(NamedTuple):
@@ -49,6 +51,7 @@ def context(standings: Standings) -> dict[str, Any]:
         "notes": notes,
         "heat": [(standings.rows[bot].name, cells(standings, bot, across)) for bot in down],
         "across": [standings.rows[bot].name for bot in across],
+        "short": short_names((standings.rows[bot].name for bot in (*down, *across)), _LABEL),
         "roomy": len(across) <= ROOMY_BOTS,
     }
 

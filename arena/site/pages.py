@@ -8,12 +8,11 @@ from typing import Any
 from arena.referee.log import Log, game_of
 from arena.referee.outcome import match_ending
 from arena.reports import leaderboard, statistics
-from arena.site import bot_page, leaderboard_page
+from arena.site import bot_page, leaderboard_page, matches_page
 from arena.site.frames import CHUNK, chunks
 from arena.site.rendering import as_script_data, assets, render
-from arena.site.tournament import Snapshot, Tournament
+from arena.site.tournament import Tournament
 from arena.text import one_line
-from arena.tournament.results.by_bot import by_opponent
 from arena.tournament.results.statistics import Figure
 
 _MATCH = re.compile(r"matches/([0-9a-f]{14})(?:\.html|-([1-9][0-9]{0,4})\.js)")
@@ -90,10 +89,12 @@ class Site:
             return leaderboard.as_csv(now.standings).encode("utf-8-sig")
         if own == "stats.html":
             tables = [(figure, *statistics.table(figure)) for figure in _figures(tournament)]
-            return page("stats.html", tables=tables, basis=counts and statistics.basis(counts.statistics))
+            basis, behind = counts and statistics.basis(counts.statistics), counts and counts.version != now.version
+            return page("stats.html", tables=tables, counts=counts, basis=basis, behind=behind)
         if (bot := re.fullmatch(r"bots/(.*?)(-matches)?\.html", own)) and (name := now.by_slug.get(bot[1])):
             if bot[2]:
-                return page("matches.html", name=name, groups=self._match_lists(now, name))
+                room = _LISTED if self.live else _LISTED // 4
+                return page("matches.html", **matches_page.context(tournament, now, name, self.has_replay, room))
             return page("bot.html", **bot_page.context(tournament, now, name))
         for figure in _figures(tournament):
             if own == f"charts/{figure.key}.csv":
@@ -105,16 +106,6 @@ class Site:
             if number * CHUNK < len(log.rounds):
                 return self._replay_file(tournament, log, number, next(chunks(log, number)))[1]
         return None
-
-    def _match_lists(self, now: Snapshot, name: str) -> list[tuple[str, list[Any], int]]:
-        """For each opponent: the matches to list, and how many are left out. Those with a replay come first."""
-        groups = by_opponent(now.appearances, name)
-        most = max(4, (_LISTED if self.live else _LISTED // 4) // max(1, len(groups)))
-        lists = []
-        for other, met in groups.items():
-            best = sorted(met, key=lambda one: (not self.has_replay(one.match.id), not one.match.faults[one.seat]))
-            lists.append((other, best[:most], max(0, len(met) - most)))
-        return lists
 
 
 def _replay_context(log: Log, first_chunk: dict[str, Any]) -> dict[str, Any]:

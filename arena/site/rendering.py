@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.utils import htmlsafe_json_dumps
 
 from arena.site.tournament import slug
-from arena.text import counted, printable
+from arena.text import counted, in_units, ordinal, printable, short_names
 
 POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'self'"
 """The Content Security Policy: only the site's own scripts run, and nothing is loaded from elsewhere."""
@@ -28,8 +28,8 @@ _ENVIRONMENT = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_ENVIRONMENT.globals.update(policy=POLICY, counted=counted)
-_ENVIRONMENT.filters.update(slug=cache(slug), grouped="{:,}".format, script_data=as_script_data)
+_ENVIRONMENT.globals.update(policy=POLICY, counted=counted, in_units=in_units, short_names=short_names)
+_ENVIRONMENT.filters.update(slug=cache(slug), grouped="{:,}".format, ordinal=ordinal, script_data=as_script_data)
 
 
 def render(template: str, path: str, **context: Any) -> bytes:

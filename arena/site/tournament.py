@@ -3,11 +3,12 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.referee.log import Log
+from arena.referee.outcome import match_ending
 from arena.text import one_line
 from arena.tournament.results import store
 from arena.tournament.results.by_bot import appearances_by_bot
@@ -21,6 +22,7 @@ _RESERVED = ("assets", "api", "play", "upload", "con", "prn", "aux", "nul")
 
 class Counts(NamedTuple):
     version: object
+    sets: int
     statistics: Statistics
     charts: dict[str, bytes]  # SVG files by path
 
@@ -38,6 +40,7 @@ class Tournament:
         self.name = one_line(target.config.path.stem if target.config else target.folder.resolve().name)
         self.snapshot: Snapshot | None = None  # None while there are no results
         self.counts: Counts | None = None  # may be older than the snapshot
+        self._places: dict[str, list[int]] = {}
 
     def refresh(self) -> bool:
         """Read the results again if they have changed, and say whether they had."""
@@ -62,12 +65,21 @@ class Tournament:
 
         with store.reading(self.target.folder) as results:
             found = statistics(results, now.standings, now.sets, SAMPLE_ROUNDS)
-        self.counts = Counts(now.version, found, {f"charts/{one.key}.svg": chart(one, "svg") for one in found.figures})
+        charts = {f"charts/{one.key}.svg": chart(one, "svg") for one in found.figures}
+        self.counts = Counts(now.version, len(now.sets), found, charts)
         return True
 
     def log(self, match_id: str) -> Log:
         with store.reading(self.target.folder) as results:
             return results.log(match_id)
+
+    def places(self, match_ids: Iterable[str]) -> dict[str, list[int]]:
+        """Each seat's finishing place, by match. Only a log has them, so they are remembered."""
+        with store.reading(self.target.folder) as results:
+            for match_id in match_ids:
+                if match_id not in self._places:
+                    self._places[match_id] = match_ending(results.log(match_id)).places
+        return self._places
 
     def has_match(self, match_id: str) -> bool:
         with store.reading(self.target.folder) as results:

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.site.tournament import Tournament
+from arena.text import counted
 from tests.support.games import AUCTION, BIDDER
 from tests.support.tables import bot_source
 from tests.support.web import serving
@@ -38,11 +39,11 @@ def test_from_the_leaderboard_to_a_matchs_logged_payoffs(arena, visit, no_charts
     page.locator(":target a[href^='../matches']").first.click()
     log = arena.json("replay", "out", re.search(r"(\w+)\.html", page.url)[1])
 
-    page.get_by_label("Round", exact=True).fill("9")
-    page.get_by_label("Round", exact=True).blur()
+    page.get_by_label("Round", exact=True).click(click_count=3, position={"x": 15, "y": 15})
+    page.keyboard.type("9\n")
     for number in (9, 10):  # the second is in a file of its own
         played = log["rounds"][number]
-        expect(page.locator("#where")).to_have_text(f"0 of {len(played['actions'])} turns")
+        expect(page.locator("#where")).to_have_text(f"0 of {counted(len(played['actions']), 'turn')}")
         for key in ["ArrowRight"] * len(played["actions"]) if number == 10 else ["End"]:
             page.keyboard.press(key)
         for seat, payoff in enumerate(played["payoffs"]):
@@ -67,11 +68,13 @@ def test_a_link_leads_to_a_turn_in_one_seats_view_and_nine_seats_fit_a_phone(are
     assert page.locator("#story").inner_text().count("is dealt") == 1
     assert fits(page)
 
-    page.locator("#view").select_option("all cards")
+    page.locator("#view").focus()
+    page.keyboard.press("a")
     expect(page.locator(".seat [data-face]")).to_have_count(18)
-    page.get_by_label("Turn", exact=True).fill("3")
+    for _ in range(6):
+        page.get_by_label("Turn", exact=True).press("ArrowDown")
     expect(page).to_have_url(re.compile("#round=1&turn=3$"))
-    page.locator("#speed").select_option("fast")
+    page.locator("#speed").press("ArrowDown")
     page.get_by_role("button", name="Play").click()
     expect(page.locator("#story li")).not_to_have_count(14)
     page.get_by_role("button", name="Pause").click()
@@ -104,4 +107,20 @@ def test_a_served_page_fills_in_while_a_run_goes_on(arena, visit):
         expect(page.locator(".standings tbody tr")).to_have_count(3, timeout=60_000)
         page.get_by_role("link", name="Statistics").click()
         expect(page.locator("figure").first).to_contain_text("Wins by bot", timeout=60_000)
+        page.close()
+
+
+@pytest.mark.slow
+def test_an_open_traceback_stays_open_when_a_served_page_updates(arena, visit):
+    arena.write("bots/gofish/broken.py", bot_source("assert obs.round"))
+    arena("run", arena.config(isolation="none", sets=1))
+    with serving("small.yaml", "--show-output") as server:
+        page = visit(server.home)
+        page.locator(".standings").get_by_role("link", name="broken").click()
+        page.locator("summary").first.click()
+        before = page.locator(".facts").inner_text()
+        arena("run", arena.config(isolation="none", sets=2))
+        expect(page.locator(".facts")).not_to_have_text(before, use_inner_text=True)
+        expect(page.locator("details[open] pre")).to_contain_text("AssertionError")
+        expect(page.locator("details[open] summary")).to_be_focused()
         page.close()

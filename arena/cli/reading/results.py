@@ -33,7 +33,7 @@ def leaderboard(target: Path, every_pair: bool, form: str) -> None:
 
 @click.command()
 @click.argument("target", type=PATH)
-@click.option("--bot", metavar="NAME", help="Only this bot's matches.")
+@click.option("--bot", metavar="NAME", help="Only this bot's matches, with its own faults and results.")
 @click.option("--faults", is_flag=True, help="Only matches with faults (that bot's, with --bot), and what they were.")
 @format_option("table", "json")
 def matches(target: Path, bot: str | None, faults: bool, form: str) -> None:
@@ -42,15 +42,21 @@ def matches(target: Path, bot: str | None, faults: bool, form: str) -> None:
     TARGET is a config or a results folder.
     """
     from arena.botfiles.names import clean_name
+    from arena.referee.outcome import match_ending
     from arena.reports import matches as view
     from arena.tournament.results import store
+    from arena.tournament.results.scoring import scored_sets
     from arena.tournament.results.targets import results_folder
 
     bot = bot and clean_name(bot)
     with store.reading(results_folder(target)) as results:
         plan = results.plan()
         view.require_entrant(plan, bot)
-        found = list(view.entries(results.counted(plan), bot, faults))
+        sets = scored_sets(results, plan) if bot else results.counted(plan)
+        found = list(view.entries(sets, bot, faults, plan.terms.score))
+        if plan.terms.rated_unit == "match":
+            for entry in found:
+                entry["places"] = match_ending(results.log(entry["id"])).places
         details = [results.log(entry["id"]).faults for entry in found] if faults and form != "json" else []
     if form == "json":
         print_json(found)

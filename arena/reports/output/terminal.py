@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from arena.text import one_line, printable
+from arena.text import one_line, printable, short_names
 from arena.tournament.progress import Reporter
 
 _REDRAW_SECONDS = 0.1
@@ -35,16 +35,13 @@ def show_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> None
     if excess > 0 and out.is_terminal:
         names = next((number for number, column in enumerate(columns) if column.align == "left"), 0)
         room = max(_SHORTEST_NAME, len(table[0][names]) - excess)
-        table = aligned(columns, ([*row[:names], squeezed(row[names], room), *row[names + 1 :]] for row in rows))
+        short = short_names((row[names] for row in rows), room)
+        table = aligned(columns, ([*row[:names], short[row[names]], *row[names + 1 :]] for row in rows))
     titles, *lines = ("  ".join(cells) for cells in table)
     out.print(titles.rstrip(), style="bold")
     out.print(("-" if out.options.ascii_only else "─") * cell_len(titles), style="dim")
     for line in lines:
         out.print(line.rstrip())
-
-
-def squeezed(name: str, room: int) -> str:
-    return name if len(name) <= room else f"{name[: room - room // 3 - 1]}…{name[-(room // 3) :]}"
 
 
 def aligned(columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> list[list[str]]:

@@ -7,16 +7,23 @@
 
   function replace(fresh) {
     const old = document.querySelector("main");
-    if (fresh.innerHTML === old.innerHTML) return;
-    const focused = document.activeElement?.closest("main a")?.getAttribute("href");
-    const scrolled = [...old.querySelectorAll(".scrolls[id]")].map((box) => [box.id, box.scrollLeft]);
     for (const open of old.querySelectorAll("details[open][id]")) {
       fresh.querySelector(`#${CSS.escape(open.id)}`)?.setAttribute("open", "");
     }
+    if (fresh.innerHTML === old.innerHTML) return;
+    const focused = document.activeElement?.closest("main a, main summary");
+    const scrolled = [...old.querySelectorAll(".scrolls[id], details[id] :is(pre, .scrolls)")].map((box) => [selector(box), box.scrollLeft, box.scrollTop]);
+    const focus = focused && selector(focused);
     old.style.minHeight = `${old.offsetHeight}px`; // until the charts have loaded
     old.replaceChildren(...fresh.childNodes);
-    for (const [id, left] of scrolled) document.getElementById(id)?.scrollTo(left, 0);
-    if (focused) old.querySelector(`a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+    for (const [box, left, top] of scrolled) old.querySelector(box)?.scrollTo(left, top);
+    if (focus) old.querySelector(focus)?.focus({ preventScroll: true });
+  }
+
+  // How to find the same thing in the new page.
+  function selector(part) {
+    if (part.matches("a")) return `a[href="${CSS.escape(part.getAttribute("href"))}"]`;
+    return `#${CSS.escape(part.closest("[id]").id)}${part.id ? "" : ` > ${part.localName}`}`;
   }
 
   async function look() {

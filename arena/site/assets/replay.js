@@ -29,6 +29,7 @@
   }
 
   const within = (value, most) => Math.max(0, Math.min(most, Math.floor(value) || 0));
+  const seatIn = (viewer) => (viewer === null ? "" : `&seat=${viewer}`);
 
   // `change` gives the new place from the old. Moves wait for each other, since a round may have to be loaded.
   function go(change, remember = true) {
@@ -41,6 +42,7 @@
   }
 
   async function show(wanted, remember) {
+    showPrivate(viewers[wanted.view]);
     const number = within(wanted.round, match.rounds - 1);
     const chunk = await load(Math.floor(number / match.chunk));
     const round = chunk.rounds[number % match.chunk];
@@ -70,17 +72,21 @@
     byId("score").querySelectorAll(".so-far").forEach((cell, seat) => {
       cell.textContent = grouped(round.before[seat] + (over ? round.ending.payoffs[seat] : scoredSoFar(parts, match.unit, seat)));
     });
-    // A fault's message, and what a bot printed, can name the cards in its hand.
-    for (const one of document.querySelectorAll("[data-private]")) one.hidden = viewer !== null && one.dataset.private !== `${viewer}`;
-    byId("faults")?.toggleAttribute("hidden", !byId("faults").querySelector("li:not([hidden])"));
     Object.assign(byId("scrub"), { max: lastTurn, value: at.turn });
-    byId("where").replaceChildren(`${at.turn} of ${lastTurn}`, element("span", "", " turns"));
+    byId("where").replaceChildren(`${at.turn} of ${lastTurn}`, element("span", "", lastTurn === 1 ? " turn" : " turns"));
     byId("round").value = at.round;
     byId("view").selectedIndex = at.view;
-    const place = `#round=${at.round}&turn=${at.turn}${viewer === null ? "" : `&seat=${viewer}`}`;
+    const place = `#round=${at.round}&turn=${at.turn}${seatIn(viewer)}`;
     byId("link").href = place;
     if (remember) rememberSoon(place);
     if (over && at.round === match.rounds - 1) pause();
+  }
+
+  // A fault's message, and what a bot printed, can name the cards in its hand.
+  function showPrivate(viewer) {
+    for (const one of document.querySelectorAll("[data-private]")) one.hidden = viewer !== null && one.dataset.private !== `${viewer}`;
+    byId("faults")?.toggleAttribute("hidden", !byId("faults").querySelector("li:not([hidden])"));
+    for (const link of document.querySelectorAll("#faults a")) link.hash = link.hash.replace(/&seat=.*/, "") + seatIn(viewer);
   }
 
   // Browsers limit how often the address may change, and scrubbing would pass that.
@@ -129,6 +135,7 @@
   for (const [id, command] of Object.entries(commands)) byId(id).onclick = command;
   byId("scrub").oninput = ({ target: { valueAsNumber } }) => byHand(() => ({ turn: valueAsNumber }))();
   byId("round").onchange = ({ target: { valueAsNumber } }) => byHand(() => ({ round: valueAsNumber, turn: 0 }))();
+  byId("round").onfocus = pause; // or playing would write over what is being typed
   byId("view").onchange = ({ target: { selectedIndex } }) => go(() => ({ view: selectedIndex }));
 
   const keys = {
@@ -141,13 +148,18 @@
     n: commands.later,
     v: () => go(() => ({ view: (at.view + 1) % viewers.length })),
   };
+  // These keys work wherever the focus is. A menu or the round box keeps ↑ and ↓, and a button keeps Enter.
   document.addEventListener("keydown", (event) => {
     const command = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    const theirs = event.target.matches(event.key === " " ? "button, select, summary" : "select, [type=number]");
+    const field = event.target.matches("select, [type=number]");
+    const theirs = (event.key === " " && event.target.matches("summary")) || (field && event.shiftKey);
     if (!command || theirs || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    command();
+    if (field) event.target.blur(); // which also enters a round that was typed
+    if (!(event.repeat && event.key === " ")) command();
   });
+  // A button is pressed when the space bar comes up.
+  document.addEventListener("keyup", (event) => event.key === " " && event.target.matches("button") && event.preventDefault());
   window.addEventListener("hashchange", () => {
     if (!location.hash.includes("=")) return;
     pause();

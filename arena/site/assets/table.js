@@ -13,10 +13,22 @@ const byId = (id) => document.getElementById(id);
 const grouped = (number) => number.toLocaleString("en-US");
 const signed = (number) => (number > 0 ? "+" : "") + grouped(number);
 
-// Long names often differ only at their ends.
-function squeezed(name, room) {
-  const letters = [...name];
-  return letters.length > room ? [...letters.slice(0, room - 5), "…", ...letters.slice(-4)].join("") : name;
+// A label of at most `room` letters for each name, and different labels for different names. See `short_names` in text.py.
+function shortNames(names, room) {
+  const tail = Math.floor(room / 3);
+  const spelt = names.map((name) => [...name]);
+  const twins = (labels, seat) => spelt.filter((_, other) => labels[other] === labels[seat] && names[other] !== names[seat]);
+  const ends = spelt.map((own) => (own.length > room ? [...own.slice(0, room - tail - 1), "…", ...own.slice(-tail)] : own).join(""));
+  const labels = spelt.map((own, seat) => {
+    if (own.length <= room || !twins(ends, seat).length) return ends[seat];
+    const parting = Math.max(...twins(ends, seat).map((other) => [...own, null].findIndex((letter, at) => letter !== other[at])));
+    const word = own.slice(0, parting).findLastIndex((letter) => !/[\p{L}\p{N}]/u.test(letter)) + 1;
+    const start = Math.max(parting - Math.floor(room / 2), word);
+    const rest = own.slice(start);
+    return (start ? "…" : "") + (rest.length < room ? rest : [...rest.slice(0, room - 2), "…"]).join("");
+  });
+  if (!labels.some((_, seat) => twins(labels, seat).length)) return labels;
+  return labels.map((label, seat) => (spelt[seat].length > room ? `${[...label].slice(0, room - 2).join("")}#${seat + 1}` : label));
 }
 
 // Where a seat has a counter of the game's own unit, it counts before the round is over.
@@ -51,6 +63,7 @@ class CardTable {
       element("div", "side", corners[0], this.seats[near], corners[1]),
     );
     root.classList.toggle("crowded", names.length > 3);
+    root.classList.toggle("full", names.length > 7);
     root.classList.toggle("few", names.length <= 5);
 
     const phone = matchMedia("(max-width: 44rem)");
@@ -75,10 +88,11 @@ class CardTable {
     this.shown = new Set();
     const piles = (seat) => own("pile", seat).map((part) => this.pile(part, before, enliven));
     const counters = (seat) => own("counter", seat).map((part) => this.counter(part));
+    const labels = shortNames(this.names, this.names.length > 3 ? 12 : 24);
 
     this.seats.forEach((box, seat) => {
       const best = ending?.winners.includes(seat);
-      const name = element("bdi", "", squeezed(this.names[seat], this.names.length > 3 ? 12 : 24));
+      const name = element("bdi", "", labels[seat]);
       name.title = `Seat ${seat}: ${this.names[seat]}`;
       const marks = own("mark", seat).map(([, word]) => element("span", "mark", word));
       for (const [owner, word] of ending?.marks ?? []) if (owner === seat) marks.push(element("span", "mark warn", word));
@@ -95,7 +109,8 @@ class CardTable {
     this.piles.replaceChildren(...piles(null).filter(Boolean));
     this.counters.replaceChildren(...counters(null).filter(Boolean));
     const said = caption.slice(0, ending ? 1 : Infinity).map((line) => element("span", "", line));
-    const outcome = [...(ending?.lines ?? []), ...(ending?.exits ?? [])].map((line) => element("strong", "", line));
+    const told = (lines, kind) => lines.map((line) => element("strong", kind, line));
+    const outcome = ending ? [element("span", "outcome", ...told(ending.lines, ""), ...told(ending.exits, "exit"))] : [];
     this.caption.replaceChildren(...said, ...outcome);
     const boxes = [...this.seats, this.middle];
     boxes.map((box) => box.offsetHeight).forEach((height, place) => (boxes[place].style.minHeight = `${height}px`));
@@ -125,7 +140,7 @@ class CardTable {
     const spread = worded || minor || cards.length <= (held ? 2 : 6);
     const row = element("div", spread ? "cards spread" : typeof content === "number" ? "cards backs" : "cards", ...cards);
     row.setAttribute("role", "group");
-    row.setAttribute("aria-label", `${label}, ${faces.length} cards`);
+    row.setAttribute("aria-label", `${label}, ${faces.length} ${faces.length === 1 ? "card" : "cards"}`);
     const counted = held && typeof content === "number" && content > 2;
     const words = counted ? `${content} cards` : heap ? `${label}: ${content}` : seat === null ? label : "";
     const pile = element("div", `pile ${held ? label : minor ? "minor" : ""}`, row, words && element("small", "", words));
