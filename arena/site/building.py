@@ -5,14 +5,13 @@ from itertools import chain, zip_longest
 from typing import NamedTuple, TypeVar
 
 from arena.site.pages import Site
-from arena.site.rendering import assets
 from arena.site.tournament import Tournament
 from arena.tournament.progress import Reporter
 from arena.tournament.results.by_bot import by_opponent, faulty, notable_rounds
 
 T = TypeVar("T")
 
-_SERVER_ONLY = {f"assets/{name}.js" for name in ("client", "controls", "live", "lobby", "play", "upload")}
+_ASSETS = ("icon.svg", "replay.js", "site.css", "table.css", "table.js")  # only the server needs the others
 _MISSES = 3  # stop after this many replays in a row do not fit
 _BYTES_A_FILE = 80  # the size of a file's line in the list of the site's files
 
@@ -53,7 +52,7 @@ def build(tournaments: Sequence[Tournament], max_bytes: int, show_output: bool, 
 
 
 def _pages(site: Site) -> dict[str, bytes]:
-    paths = [*(path for path in assets() if path not in _SERVER_ONLY), *site.paths()]
+    paths = [*(f"assets/{name}" for name in _ASSETS), *site.paths()]
     return {path: site.get(path) or b"" for path in paths}
 
 
