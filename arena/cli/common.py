@@ -31,7 +31,10 @@ class Amount(click.FloatRange):
 
 
 workers_option = click.option(
-    "--workers", type=click.IntRange(1, 512), metavar="N", help="Sets played at once. Default: one for each core."
+    "--workers",
+    type=click.IntRange(1, 512),
+    metavar="N",
+    help="Sets played at once. Default: one for each core, within any CPU quota.",
 )
 isolation_option = click.option(
     "--isolation",

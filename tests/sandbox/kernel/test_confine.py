@@ -1,11 +1,7 @@
 import os
 import platform
 import re
-import shutil
 import struct
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -15,8 +11,8 @@ from arena.referee.seats.factory import SeatFactory
 from arena.sandbox import process
 from arena.sandbox.kernel import confine, readable, seccomp
 from arena.sandbox.kernel.syscalls import ALLOWED
-from tests.support.installs import call, copy_of_project, install
 from tests.support.machine import needs_sandbox
+from tests.support.nobody import installed_for_nobody
 from tests.support.tables import ROOT, bot, bot_files, bot_source, kinds, play
 
 pytestmark = needs_sandbox
@@ -171,24 +167,7 @@ def test_results_that_bots_could_read_are_refused(arena, monkeypatch):
 @pytest.mark.skipif(os.geteuid() != 0, reason="all the other tests are being run as an ordinary user")
 @pytest.mark.slow
 def test_the_sandbox_works_for_an_ordinary_user_from_a_wheel():
-    nobody = {"user": 65534, "group": 65534, "extra_groups": []}
-    same_python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    usable = [
-        python
-        for python in (os.path.realpath(sys.executable), f"/usr/bin/python{same_python}")
-        if not subprocess.run(["sh", "-c", f"{python} -c ''"], cwd="/", check=False, **nobody).returncode
-    ]
-    if not usable:
-        pytest.skip("no Python here can be run by another user")
-    with tempfile.TemporaryDirectory() as name:
-        home = Path(name)
-        install(copy_of_project(home / "project"), home / "install")
-        shutil.chown(home, 65534)
-        environment = {"PYTHONPATH": str(next(home.glob("install/env/lib/*/site-packages"))), "HOME": name}
-
-        def arena(*arguments):
-            return call(usable[0], "-P", "-m", "arena", *arguments, cwd=home, env=environment, **nobody)
-
+    with installed_for_nobody() as (home, arena):
         assert "Isolation: sandbox" in arena("doctor")
         (home / "np.py").write_text(bot_source(top="import numpy\nprint('uid', os.getuid())"))
         assert "uid 65534" in arena("match", "np.py", "np.py", "--game", "gofish", "--isolation", "sandbox")
