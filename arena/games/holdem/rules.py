@@ -73,8 +73,7 @@ class HoldemRound(Round):
                 raise self.refusal(action, why)
             spot = self.spot.follow(action, key)
         self.spot, self.turn = spot, spot.turn
-        for event in spot.events:
-            self.tell(event)
+        self._public += spot.events  # as `tell` does, without a call on every turn
         if spot.new_streets or spot.turn is None:
             self._deal_on(spot)
 
