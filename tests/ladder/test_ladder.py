@@ -126,6 +126,7 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.slow
 def test_an_author_can_upload_from_the_page(arena, visit):
     config, tokens = ladder(arena)
     with serving(config, "--ladder", "--no-play") as server:

@@ -12,11 +12,13 @@ from benchmarks import fields, rankings, stopping
 
 
 @pytest.mark.parametrize("name", fields.INDEPENDENT)
+@pytest.mark.slow
 def test_intervals_cover_the_truth(name):
     assert 0.93 <= fields.coverage(fields.INDEPENDENT[name], 400).mean() <= 0.97
 
 
 @pytest.mark.parametrize("name", fields.DEPENDENT)
+@pytest.mark.slow
 def test_they_do_so_where_rounds_are_not_independent(name):
     assert fields.coverage(fields.DEPENDENT[name], 2, 100).mean() >= 0.92
 

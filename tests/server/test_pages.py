@@ -3,10 +3,13 @@ import signal
 import socket
 from pathlib import Path
 
+import pytest
+
 from tests.support.runs import wait_until
 from tests.support.web import serving
 
 
+@pytest.mark.slow
 def test_the_server_has_the_sites_pages_and_nothing_else(arena):
     arena("run", arena.config(rounds=11, isolation="none"))
     arena("site", "out", "--out", "site")

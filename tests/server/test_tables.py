@@ -104,6 +104,7 @@ def test_one_seat_cannot_flood_the_server(server):
     assert sit(server).post("return").status_code == 200
 
 
+@pytest.mark.slow
 def test_an_absent_person_is_timed_out_and_an_idle_table_frees_its_bots(arena):
     with serving("--turn-seconds", 2, "--idle-seconds", 4) as server:
         processes = lambda: psutil.Process(server.process.pid).children(recursive=True)  # noqa: E731

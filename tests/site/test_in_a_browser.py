@@ -30,6 +30,7 @@ def fits(page):
 
 
 @pytest.mark.parametrize("game", ["gofish", "holdem", "crazy_eights", "auction.py"])
+@pytest.mark.slow
 def test_from_the_leaderboard_to_a_matchs_logged_payoffs(arena, visit, no_charts, game):
     arena.write("auction.py", AUCTION)
     for name in "ab":
@@ -80,6 +81,7 @@ def test_a_link_leads_to_a_turn_in_one_seats_view_and_nine_seats_fit_a_phone(are
     page.get_by_role("button", name="Pause").click()
 
 
+@pytest.mark.slow
 def test_names_and_messages_stay_text_on_every_page(arena, visit):
     arena.write("evil.py", bot_source("print('</pre><script>alert(2)</script>')\nraise ValueError('</script><!--')"))
     arena.write("<b>.py", "raise ValueError('<script>alert(3)</script>')")

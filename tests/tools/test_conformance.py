@@ -15,6 +15,7 @@ def brief(monkeypatch):
 
 
 @pytest.mark.parametrize("game", [*BUILT_IN, "kuhn.py", "auction.py"])
+@pytest.mark.slow
 def test_a_sound_game_passes(arena, game):
     kuhn()
     arena.write("auction.py", AUCTION)

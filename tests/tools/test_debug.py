@@ -107,6 +107,7 @@ def test_an_exported_log_needs_a_file(arena):
     assert "add --bot FILE" in arena.error("debug", exported(arena, "pass"))
 
 
+@pytest.mark.slow
 def test_a_diff_applies_the_limits_of_the_match(arena):
     think = "start = time.process_time()\nwhile time.process_time() - start < 1.3: pass"
     arena.write("slow.py", bot_source(f"if obs.round == 0:\n{textwrap.indent(think, '    ')}\nreturn Fold()", top=FOLD))

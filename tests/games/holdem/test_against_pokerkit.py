@@ -58,6 +58,7 @@ def compare_one(rng, seats, betting):
 
 @pytest.mark.parametrize("betting", ["no-limit", "limit"])
 @pytest.mark.parametrize("seats", range(2, 10))
+@pytest.mark.slow
 def test_hands_agree_with_pokerkit(seats, betting):
     rng = random.Random(seats)
     with warnings.catch_warnings():

@@ -90,6 +90,7 @@ def test_a_run_killed_at_many_moments_resumes_to_the_same_result(tournament):
     tournament.assert_same_as_uninterrupted()
 
 
+@pytest.mark.slow
 def test_ctrl_c_says_how_to_go_on(tournament):
     run = tournament.start("--out", "out")
     wait_until(sets_stored)
