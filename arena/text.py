@@ -37,7 +37,7 @@ def short_names(names: Iterable[str], room: int) -> dict[str, str]:
             parting = max(_parting(name, other) for other in group if other != name)
             start = max(parting - room // 2, len(re.sub(r"[^\W_]*$", "", name[:parting])))
             rest = name[start:]
-            labels[name] = "…" * bool(start) + (rest if len(rest) < room else f"{rest[: room - 2]}…")
+            labels[name] = ("…" if start else "") + (rest if len(rest) < room else f"{rest[: room - 2]}…")
     if _alike(labels):  # as a last resort, the names that were cut are numbered
         for number, name in enumerate(labels, 1):
             if len(name) > room:

@@ -89,11 +89,12 @@ def keep(match: HumanMatch, log: Log) -> Played:
     """Add a game to the record. Its file is written atomically, and no earlier game is changed."""
     game, now = match.terms.game, datetime.now(UTC).replace(microsecond=0)
     names = ["the referee" if seat in match.absent else name for seat, name in enumerate(log.bots)]
+    results = _results(log)
     outcomes = [
         Outcome(
             log.bots[seat],
             sorted(name for other, name in enumerate(names) if other != seat),
-            _result(log, seat),
+            results[seat],
             log.payoffs[seat],
             match.cards_left[seat] if game.rated_unit(log.options) == "round" else None,
         )
@@ -148,17 +149,17 @@ def totals(games: Iterable[Played]) -> list[Line]:
     return [lines[key] for key in sorted(lines)]
 
 
-def _result(log: Log, seat: int) -> Result:
+def _results(log: Log) -> list[Result]:
+    """By seat."""
     winners = match_ending(log).winners
-    return "lost" if seat not in winners else "won" if len(winners) == 1 else "drawn"
+    first: Result = "won" if len(winners) == 1 else "drawn"
+    return [first if seat in winners else "lost" for seat in range(len(log.bots))]
 
 
 def _judged_again(summary: Summary, log: Log) -> Summary:
     """The log decides, since a stored result can be wrong, as in cash Hold'em with a seat that lost a whole stack."""
-    seats = {name: seat for seat, name in enumerate(log.bots)}
-    outcomes = [
-        replace(one, result=_result(log, seats[one.person])) if one.person in seats else one for one in summary.outcomes
-    ]
+    results = dict(zip(log.bots, _results(log), strict=True))
+    outcomes = [replace(one, result=results.get(one.person, one.result)) for one in summary.outcomes]
     return replace(summary, outcomes=outcomes)
 
 

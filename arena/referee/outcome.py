@@ -64,9 +64,13 @@ def match_ending(log: Log) -> MatchEnding:
     sentences = [f"{names[seat]} forfeited" for seat in sorted(forfeited)]
     sentences += [f"{names[seat]} lost by a fault" for seat in faulted if seat not in forfeited]
     verdict = " ".join(f"{one}." for one in [_who_won(winners, names, ""), *sentences])
-    order = ", ".join(f"{ordinal(place)} {name}" for place, name in sorted(zip(places, names, strict=True)))
     scores = [scoring.first_score(log.options) + payoff for payoff in log.payoffs]
-    return MatchEnding(places, scores, verdict, order if len(names) > 2 else "")
+    return MatchEnding(places, scores, verdict, order_in_words(places, names) if len(names) > 2 else "")
+
+
+def order_in_words(places: Sequence[int], names: Sequence[str]) -> str:
+    """`1st tight, 2nd caller`, from the places and names by seat."""
+    return ", ".join(f"{ordinal(place)} {name}" for place, name in sorted(zip(places, names, strict=True)))
 
 
 def _who_won(winners: Sequence[int], names: Sequence[str], what: str) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 
 from arena.errors import InputError
 from arena.referee.log import Fault
+from arena.referee.outcome import order_in_words
 from arena.reports.output.terminal import Column, plain_table
 from arena.terms import Score
-from arena.text import counted, listed, one_line, ordinal, suggestion
+from arena.text import counted, listed, one_line, suggestion
 from arena.tournament.plan import Plan
 from arena.tournament.results.store import StoredSet
 from arena.tournament.tally import Tally, forfeiters
@@ -61,8 +62,7 @@ def set_result(tally: Tally, score: Score, bot: int, other: int | None = None) -
 def _cells(entry: Entry) -> dict[Column, str]:
     cells = {Column("Match", "left"): entry["id"]}
     if "places" in entry:
-        order = sorted(zip(entry["places"], entry["bots"], strict=True))
-        cells[Column("Finishing order", "left")] = ", ".join(f"{ordinal(place)} {name}" for place, name in order)
+        cells[Column("Finishing order", "left")] = order_in_words(entry["places"], entry["bots"])
     else:
         payoffs = zip(entry["bots"], entry["payoffs"], strict=True)
         cells[Column("Bots and payoffs, by seat", "left")] = ", ".join(f"{name} {won:,}" for name, won in payoffs)

@@ -55,7 +55,6 @@ class OnlineTable:
         self.listeners: set[Callable[[], object]] = set()  # called from any thread whenever the table changes
         self._views = {seat: SeatView(match, seat) for seat in match.people}
         self._presence = dict.fromkeys(match.people, "invited")
-        match.absent = set(match.people)
         self._lock = threading.RLock()
         self._state: Round | None = None
         self._actor: int | None = None
