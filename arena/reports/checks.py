@@ -58,7 +58,7 @@ def lines(checkup: Checkup, advice: str = "") -> Iterator[str]:
         if number:
             yield ""
         yield from _report(checkup.name, result, checkup.enforced)
-    if checkup.problems and not played:
+    if not played and any(problem.kind == "load" for problem in checkup.problems):
         yield f"{one_line(checkup.name)} does not load."
     yield from problem_lines(checkup.problems, checkup.bot)
     if checkup.fence == "imitation" and any(_REFUSED.search(one.cause.problem) for one in checkup.problems):

@@ -31,14 +31,14 @@ from arena.tools.sparring import SparringSeat
 _TURNS = 100  # a trial ends with the round in which the bot reaches this many turns
 _ROUNDS = 30
 _PATIENCE_SECONDS = 8.0  # CPU time for all the trials of a slow bot, give or take two moves in each
-_WAITING_SECONDS = 30.0  # wall-clock limit, for a bot that sleeps
+_WAITING_SECONDS = 30.0  # wall-clock limit, for a bot that sleeps; building and loading have limits of their own
 _MAX_TIMEOUTS = 2
 _MAX_RESTARTS = 20
 
 
 @dataclass
 class Problem:
-    kind: str  # a fault's kind, `load`, `batch`, or `unused` for a method that is never called
+    kind: str  # a fault's kind, `load`, `batch`, `unfinished`, or `unused` for a method that is never called
     cause: Cause
     terms: Terms | None = None
     obs: Observation | None = None
@@ -99,10 +99,13 @@ def check_bot(
     result = CheckResult(terms)
     trials = list(_trials(terms, vary_options, vary_seats))
     for number, (trial, style) in enumerate(trials):
-        if number == 0 or not (result.stuck or result.late):
-            seconds = _try(factory, bot, trial, style, number, result, _PATIENCE_SECONDS / len(trials))
-            if trial == terms:
-                result.match_seconds = max(result.match_seconds, seconds)
+        seconds = _try(factory, bot, trial, style, number, result, _PATIENCE_SECONDS / len(trials))
+        if trial == terms:
+            result.match_seconds = max(result.match_seconds, seconds)
+        if result.stuck or result.late:
+            break
+    if not result.stuck and (cause := _left_undone(result)):
+        result.note(Problem("unfinished", cause))
     limit = terms.limits.match_seconds
     if factory.isolation_of(bot) != "none" and result.match_seconds > limit and not result.stuck:
         message = (
@@ -114,11 +117,19 @@ def check_bot(
     source = source_of(bot)
     if not source.is_program and (problem := _misspelt_observe(source)):
         result.note(problem)
-    if not (source.is_program or result.problems or result.late) and (batch or result.sharing != "alone"):
+    if not (source.is_program or result.problems) and (batch or result.sharing != "alone"):
         affordable = _PATIENCE_SECONDS / 2 / max(result.match_seconds / terms.rounds, 1e-9)
         if cause := promise.broken_promise(factory, bot, terms, result.sharing, affordable):
             result.note(Problem("batch", cause))
     return result
+
+
+def _left_undone(result: CheckResult) -> Cause | None:
+    if result.late:
+        message = f"the check ran out of its {_WAITING_SECONDS:g} s after {counted(result.turns, 'turn')}"
+        advice = "wait less on each turn, or try whole matches with `arena match`"
+        return Cause(f"{message}, so it may have missed a mistake", advice=advice)
+    return None if result.turns else Cause("the game never gave the bot a turn, so nothing was checked")
 
 
 def _misspelt_observe(bot: BotFiles) -> Problem | None:
@@ -157,6 +168,7 @@ def _try(
     """Play the start of a match, and estimate the CPU seconds that a whole match would be charged."""
     place, key = number % terms.seats, derive(b"", "check", number)
     lenient = terms.changed(limits=replace(terms.limits, faults=_ROUNDS + 1, match_seconds=1e6))
+    began = time.monotonic()
     with closing(factory.seat(bot, Briefing(lenient, place, key.hex(), traced=True))) as seat:
         watched = _Watched(seat, terms, result, patience)
         try:
@@ -164,6 +176,7 @@ def _try(
         except BotFault as fault:
             result.note(Problem("load", fault.cause, printed=fault.traceback if source_of(bot).is_program else ""))
             return 0.0
+        result.deadline += time.monotonic() - began
         seats = {other: SparringSeat(style, (number, other)) for other in range(terms.seats)}
         match, deals, noted = Match(lenient, {**seats, place: watched}), Deals(key), 0
         faults, rounds = match.referee.faults, match.referee.rounds

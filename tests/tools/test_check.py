@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import pytest
 
 from arena.games import BUILT_IN
 from arena.text import rounded_above
+from tests.support.duels import DUEL
 from tests.support.tables import BURN, bot_source
 
 
@@ -107,9 +109,28 @@ def test_a_bot_cannot_have_a_file_run_by_declaring_it_as_its_game(arena, command
     assert not Path("ran").exists()
 
 
-def test_a_bot_that_naps_cannot_draw_the_check_out(arena, monkeypatch):
+def test_a_bot_that_naps_cannot_draw_the_check_out_nor_pass_it(arena, monkeypatch):
     monkeypatch.setattr("arena.tools.check._WAITING_SECONDS", 0.0)
-    assert checked(arena, "time.sleep(0.05)", status=0)["games"][0]["turns"] == 1
+    report = checked(arena, "time.sleep(0.05)")
+    assert (report["games"][0]["turns"], [one["kind"] for one in report["problems"]]) == (1, ["unfinished"])
+    assert "No problems" not in arena("check", "mine.py", status=1).stdout
+
+
+@pytest.mark.slow
+def test_a_slow_build_takes_no_time_from_the_check(arena, monkeypatch):
+    monkeypatch.setattr("arena.tools.check._WAITING_SECONDS", 5.0)
+    answer = """while read -r line; do case $line in *legal*) exit 3;; esac; echo '"ready"'; done"""
+    arena.write("mine/bot.sh", f"# {os.urandom(8).hex()}, so that no earlier build serves\n{answer}\n")
+    arena.write("mine/bot.yaml", "game: gofish\nbuild: sleep 6\nrun: sh bot.sh\n")
+    report = arena.json("check", "mine", "--seats", 2, status=1)
+    assert [one["kind"] for one in report["problems"]] == ["exit"]
+    assert report["games"][0]["turns"] > 1
+
+
+def test_a_check_in_which_the_bot_had_no_turn_does_not_pass(arena):
+    arena.write("duel.py", DUEL.replace("[], 0", "[], 0\n        self.end([0] * seats)"))
+    text = arena("check", arena.write("mine.py", bot_source()), "--game", "duel.py", status=1).stdout
+    assert "never gave the bot a turn" in text and "does not load" not in text
 
 
 @pytest.mark.slow
