@@ -1,10 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow test-packages test-versions test-windows lint
+.PHONY: demo sample-leaderboards test test-slow test-packages test-versions test-windows lint
 
 demo: .venv/.installed
 	$(BIN)/arena run configs/gofish.yaml
+
+# In a folder of its own, because a checkout may hold other bots.
+sample-leaderboards: .venv/.installed
+	set -e; folder=$$(mktemp -d); trap 'rm -rf "$$folder"' EXIT; $(BIN)/arena init "$$folder" >/dev/null; \
+	for config in "$$folder"/configs/*.yaml; do \
+		name=$$(basename "$$config" .yaml); \
+		$(BIN)/arena run "$$config" --seed 2026 >/dev/null; \
+		cp "$$folder/leaderboards/$$name/leaderboard.md" docs/leaderboards/$$name.md; \
+	done
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow and not packages and not windows"

@@ -16,6 +16,7 @@ from distributed import LocalCluster
 ROOT = Path(__file__).resolve().parents[1]
 ARENA = Path(sys.executable).with_name("arena")
 CONFIG, LEADERBOARD = "configs/gofish.yaml", "leaderboards/gofish/leaderboard.md"
+SAMPLE = ROOT / "docs/leaderboards/gofish.md"
 
 
 def arena(*arguments: str) -> None:
@@ -24,8 +25,8 @@ def arena(*arguments: str) -> None:
 
 
 def play(*flags: str) -> None:
-    arena("run", CONFIG, *flags)
-    subprocess.run(["diff", ROOT / LEADERBOARD, LEADERBOARD], check=True)
+    arena("run", CONFIG, "--seed", "2026", *flags)
+    subprocess.run(["diff", SAMPLE, LEADERBOARD], check=True)
 
 
 def serve() -> None:
@@ -47,7 +48,7 @@ def serve() -> None:
 def main() -> None:
     print("Python", platform.python_version(), *(f"{name} {version(name)}" for name in ("msgspec", "numpy", "dask")))
     arena("init")
-    Path(CONFIG).write_text((ROOT / CONFIG).read_text() + "isolation: sandbox\n")  # this copy has the seed
+    Path(CONFIG).write_text(Path(CONFIG).read_text() + "isolation: sandbox\n")
     play()
     arena("stats", CONFIG, "--rounds", "40", "--out", "charts")
     assert list(Path("charts").glob("*.png"))

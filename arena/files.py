@@ -12,6 +12,16 @@ from arena.text import decode, near_miss
 LIST = ".arena-files"  # lists the hash and name of each file that a command wrote to its folder
 
 
+def data_folder() -> Path:
+    """Where the arena keeps what belongs to this user and to no tournament."""
+    from platformdirs import PlatformDirs  # bots' processes import this module, and need none of it
+    from platformdirs.unix import Unix
+
+    # Unix is the class that follows XDG_DATA_HOME, which is honoured on Windows and macOS too.
+    system = Unix if os.path.isabs(os.environ.get("XDG_DATA_HOME", "")) else PlatformDirs
+    return system("card-arena", appauthor=False).user_data_path
+
+
 def missing(path: Path) -> str:
     """The message for a path that does not exist. It suggests a similar name if there is one."""
     try:
@@ -59,6 +69,19 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def make_private(path: Path) -> None:
+    """Make an empty file that only its owner can open, unless there is a file."""
+    with contextlib.suppress(OSError):  # whoever opens it next says what is wrong
+        path.touch(0o600, exist_ok=False)
+
+
+def keep_private(path: Path) -> None:
+    """If every user may open a file or a folder, leave that to its owner. Access for a group alone is a choice."""
+    with contextlib.suppress(OSError):  # it may be absent, or another user's
+        if (mode := path.stat().st_mode) & 0o007:
+            path.chmod(mode & 0o700)
 
 
 def sync(path: Path) -> None:

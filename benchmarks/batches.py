@@ -72,16 +72,15 @@ class Work(NamedTuple):
                 sys.exit(f"{run.args!r} failed")
             return time.perf_counter() - begun
 
-    def rate(self, workers: int = 1, sets: int = SETS, batch: bool | None = None) -> float:
-        keys = {} if batch is None else {"batch": batch}
-        spent = self.seconds(workers, sets=sets, **keys) - self.seconds(workers, sets=1, rounds=1, **keys)
+    def rate(self, workers: int = 1, sets: int = SETS, batch: bool = True) -> float:
+        spent = self.seconds(workers, sets=sets, batch=batch) - self.seconds(workers, sets=1, rounds=1, batch=batch)
         return 2 * self.rounds * sets / spent
 
     def peaks(self, sets: int) -> tuple[int, int]:
         """The peak resident memory of the parent, and of its worker."""
         found: dict[int, int] = {}
         with tempfile.TemporaryDirectory() as folder:
-            run = self.start(folder, sets=sets)
+            run = self.start(folder, sets=sets, batch=True)
             while run.poll() is None:
                 try:
                     for pid in (run.pid, *(child.pid for child in psutil.Process(run.pid).children())):

@@ -44,8 +44,8 @@ def unpack(revision: str, folder: str | Path) -> Path:
 
 @contextlib.contextmanager
 def tournament(bot: str, copies: int = 2, **keys: object) -> Iterator[Path]:
-    """A config in a temporary folder, for copies of a sample bot such as `holdem/caller`. Only `batch` batches it."""
-    source = sample_files()[f"bots/{bot}.py"].replace("BatchPlayer", "Player")
+    """A config in a temporary folder, for copies of a sample bot such as `holdem/caller`."""
+    source = sample_files()[f"bots/{bot}.py"]
     with tempfile.TemporaryDirectory() as name:
         (bots := Path(name, "bots")).mkdir()
         for number in range(copies):

@@ -13,9 +13,5 @@ seats: 6                       # 2 to 9
 rounds: 100                    # the most hands in a match; the rising blinds give one seat all the chips far sooner
 settle: 1                      # play until first place is known
 sets: 200                      # the most sets at a table; each match is one rated result
-rank_by: payoff                # by chips won; `rating` would go by finishing place
+rank_by: runoff                # by beating the other good bots, not by what the weak ones give away
 out: ../leaderboards/holdem-freezeout
-
-# This seed makes the committed leaderboard repeatable. Leave it out of a contest: a bot can work out
-# a small seed from one hand, and then it knows every card.
-seed: 2026

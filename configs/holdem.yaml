@@ -6,9 +6,5 @@ seats: 2                       # 2 to 9
 rounds: 50                     # hands in a match
 settle: 1                      # play until first place is known
 sets: 200                      # the most sets at a table; each set is one rated result
-rank_by: payoff                # by chips won; `rating` would ask who wins most often
+rank_by: runoff                # by beating the other good bots, not by what the weak ones give away
 out: ../leaderboards/holdem
-
-# This seed makes the committed leaderboard repeatable. Leave it out of a contest: a bot can work out
-# a small seed from one hand, and then it knows every card.
-seed: 2026

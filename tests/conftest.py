@@ -47,12 +47,13 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def build_cache(tmp_path_factory):
+def users_folders(tmp_path_factory):
     """Shared by the workers of one run of the tests, so that each program is built once."""
     folder = tmp_path_factory.getbasetemp()
-    folder = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "cache"
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(folder))
+        patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+        patch.setenv("XDG_DATA_HOME", str(folder / "data"))
         yield
 
 
@@ -110,6 +111,7 @@ def arena(tmp_path, monkeypatch):
     # The other cores are busy with other tests, so a run starts one worker unless its test asks for more.
     monkeypatch.setattr("arena.tournament.running.local.available_cores", lambda: 1)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setattr("arena.config.trust._in_this_process", set())  # each test is a new user
     write_samples(tmp_path)
     for name in STRONG_BOTS:
         (tmp_path / f"bots/{name}.py").unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from arena.api import read_log, read_results
+from arena.config.config_file import read_config
 from arena.ladder import tokens
 from benchmarks.course_sites import read_csv
 from tests.support.machine import needs_sandbox
@@ -45,7 +46,7 @@ def matches_in(folder):
 @pytest.mark.parametrize("name", ["gofish", "holdem", "crazy_eights", "kuhn"])
 def test_a_results_folder_opens_whole(arena, expected, name):
     folder, then = f"old/results/{name}", expected[name]
-    assert kept(arena.json("leaderboard", folder), then["leaderboard"]) == then["leaderboard"]
+    assert kept(arena.json("leaderboard", folder, "--trust"), then["leaderboard"]) == then["leaderboard"]
     assert kept(arena.json("matches", folder), then["matches"]) == then["matches"]
     assert arena.json("verify", folder) == {"checked": matches_in(folder), "mismatches": [], "unsupported": []}
     assert read_results(folder).match(then["matches"][0]["id"]).commentary()
@@ -101,8 +102,14 @@ PLAYED = [
 @pytest.mark.parametrize(("fixture", "folder", "command"), PLAYED)
 def test_results_open_whole_and_leave_nothing_to_play(arena, enter, fixture, folder, command):
     then = enter(fixture)[folder]
+    arena("leaderboard", folder, "--trust")
     for reader in ("leaderboard", "matches", "verify"):
         assert kept(arena.json(reader, folder), then[reader]) == then[reader]
+    if (config := Path("entries.yaml")).exists():  # the changelog's step for a raised `move_seconds`
+        rounds = read_config(config).terms.rounds
+        config.write_text(
+            config.read_text().replace("move_seconds: 5", f"move_seconds: 5, match_seconds: {10 + rounds}")
+        )
     now = arena.json(*command.split())
     assert now["run"] == {"played": 0, "reused": len(then["matches"])}
     assert kept(now, then["leaderboard"]) == then["leaderboard"]

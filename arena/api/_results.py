@@ -16,7 +16,7 @@ from arena.tournament.results import store
 from arena.tournament.results.counting import counted_sets
 from arena.tournament.results.logs import StoredLogs, stored_match
 from arena.tournament.results.standings import Row, Standings
-from arena.tournament.results.targets import read_standings
+from arena.tournament.results.targets import read_standings, trust_games
 from arena.tournament.running import run
 from arena.yaml_tree import from_data
 
@@ -101,6 +101,10 @@ def run_tournament(
     return Results(read.out, standings)
 
 
-def read_results(target: PathLike) -> Results:
-    """Read a tournament's results. `target` is a config or a results folder."""
+def read_results(target: PathLike, *, trust: bool = False) -> Results:
+    """Read a tournament's results. `target` is a config or a results folder.
+
+    `trust` lets its game's file run, outside the sandbox, even if you have never run that file before.
+    """
+    trust_games([Path(target)], trust)
     return Results(*read_standings(Path(target)))

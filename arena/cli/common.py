@@ -57,7 +57,10 @@ show_output_option = click.option(
     "--show-output", is_flag=True, help="Include what the bots printed, and their tracebacks, which quote their source."
 )
 game_files_option = click.option(
-    "--game", "game_files", type=PATH, multiple=True, metavar="FILE", help="The game's file, for an exported log."
+    "--game", "game_files", type=PATH, multiple=True, metavar="FILE", help="The game's file, as an exported log needs."
+)
+trust_option = click.option(
+    "--trust", is_flag=True, help="Let the results' own game file run, outside the sandbox, from now on."
 )
 
 

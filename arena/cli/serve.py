@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, Amount, isolation_option, remark, say, seat_factory, show_output_option, warn
+from arena.cli.common import (
+    PATH,
+    Amount,
+    isolation_option,
+    remark,
+    say,
+    seat_factory,
+    show_output_option,
+    trust_option,
+    warn,
+)
 from arena.cli.signals import exit_after_threads
 from arena.limits import Isolation
 
@@ -35,6 +45,7 @@ _SECONDS = Amount(0.1, 86_400)
     "--idle-seconds", type=_SECONDS, default=900, metavar="N", help="Time until an idle table closes. Default: 900."
 )
 @isolation_option
+@trust_option
 def serve(
     targets: tuple[Path, ...],
     port: int,
@@ -48,6 +59,7 @@ def serve(
     turn_seconds: float,
     idle_seconds: float,
     isolation: Isolation | None,
+    trust: bool,
 ) -> None:
     """Serve the site, and tables to play at in a browser.
 
@@ -65,9 +77,11 @@ def serve(
     from arena.server.running import run
     from arena.site.pages import Site
     from arena.site.tournament import read_tournaments
+    from arena.tournament.results.targets import trust_games
 
     if no_play and not targets:
         raise click.UsageError("with --no-play, give a TARGET to serve")
+    trust_games(targets, trust, list(map(Path, game_names)))
     with contextlib.ExitStack() as stack:
         listener = stack.enter_context(listen(address, port))
         site, routes = Site(read_tournaments(targets, as_ladder), show_output, live=True), []
@@ -77,6 +91,8 @@ def serve(
             routes += contest_routes(site, stack.enter_context(ladder), remark)
             on_stop.append(ladder.stop)
             site.links += LINKS
+        for one in site.tournaments:
+            remark(one.audience)
         for warning in filter(None, (one.warning for one in site.tournaments)):
             warn(warning)
         if not no_play:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Container
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -20,6 +21,7 @@ from arena.games.core.catalog import built_in
 from arena.games.core.teams import teams_of
 from arena.limits import Isolation, Limits
 from arena.referee.log import MAX_ROUNDS
+from arena.referee.pace import with_time_for_moves
 from arena.referee.seeds import new_secret
 from arena.terms import OwnTerms, Score, Terms
 from arena.text import span
@@ -65,28 +67,40 @@ class Config(NamedTuple):
     places: dict[str, str]  # the file and line of each key and limit that was given
     adapter: Path | None = None
     settle: Settle | None = None
-    batch: bool | None = None  # None leaves it to the bots
+    batch: bool | None = None  # None leaves it to the bots, which a config file cannot do
     same_deals: bool = False
     title: str = ""
     private: bool = False
     deadline: datetime | None = None  # always with a time zone
     roster: Path | None = None
     points: Points | None = None
+    has_strangers: bool = False  # the command knows that the bots are other people's
 
     @property
     def closed(self) -> bool:
         return self.deadline is not None and datetime.now(UTC) >= self.deadline
 
-    def for_contest(self) -> "Config":
-        """A bot could pool what it learns across a batch, so there the bots' own word does not turn it on."""
-        return self._replace(batch=bool(self.batch))
+    @property
+    def says_private(self) -> bool | None:
+        """None if it has no such line."""
+        return self.private if "private" in self.places else None
+
+    def with_seed(self, seed: str | None) -> "Config":
+        return self if seed is None else self._replace(seed=plain_seed(seed), places=self.places | {"seed": "--seed"})
 
 
-def read_config(path: Path) -> Config:
-    return config_from(parse(read_text(path, MAX_BYTES, "a config"), str(path)), path)
+def read_config(path: Path, trusted: bool = True) -> Config:
+    """A config that is only the way to some results is not `trusted` to choose a game's file."""
+    return config_from(parse(read_text(path, MAX_BYTES, "a config"), str(path)), path, trusted)
 
 
-def config_from(root: Node, path: Path) -> Config:
+def says_private(path: Path) -> bool | None:
+    """As `Config.says_private`, but no game's file is run."""
+    given = parse(read_text(path, MAX_BYTES, "a config"), str(path)).fields("a config", KEYS)
+    return read_value(given["private"], "private", bool) if "private" in given else None
+
+
+def config_from(root: Node, path: Path, trusted: bool = True) -> Config:
     homes = {name: "options" for game in map(built_in, BUILT_IN) for name in game.options_type.__struct_fields__}
     homes |= dict.fromkeys(Limits.__struct_fields__, "limits") | dict.fromkeys(("params", "env"), "bots: [{path: ...}]")
     given = root.fields("a config", KEYS, homes=homes)
@@ -99,31 +113,36 @@ def config_from(root: Node, path: Path) -> Config:
 
     name = _path(given["game"], "game")
     try:
-        game = choose_game(name, path.parent)
+        game = choose_game(name, path.parent, None if trusted else path)
     except InputError as error:
         given["game"].fail(str(error))
     nothing = Node(str(path), None)
     options = read_struct(given.get("options", nothing), "options", game.options_type)
     seats = _seats(given["seats"], game) if "seats" in given else game.seats[0]
     rounds = value("rounds", _between(1, MAX_ROUNDS), DEFAULT_ROUNDS)
-    limits = read_struct(given.get("limits", nothing), "limits", Limits, asdict(Limits.default(rounds)))
+    limit_places = given.get("limits", nothing).fields("limits", Limits.__struct_fields__, noun="limit")
+    terms = Terms.of(game, options, seats, rounds)
+    terms = terms.changed(limits=_limits(given.get("limits", nothing), terms, limit_places))
     if "against" in given and "tables" in given:
         given["tables"].fail(
             "`tables` samples a round robin, but with `against` every entrant plays the same opponents"
         )
     seed = value("seed", str, None)
     settle, usual_sets = _settle(given.get("settle")), 1 if game.rated_unit(options) == "round" else 10
-    limit_places = given.get("limits", nothing).fields("limits", Limits.__struct_fields__)
+
+    def entries(key: str) -> list[BotsEntry]:
+        return [_bots_entry(item, key, path.parent, terms, limit_places) for item in given.get(key, nothing).items()]
+
     return Config(
         path=path,
-        terms=Terms.of(game, options, seats, rounds, limits).changed(
+        terms=terms.changed(
             isolation=value("isolation", Isolation, None),
             preload=tuple(value("preload", list[str], [])),
             score=value("score", Score, "adjusted"),
             score_given="score" in given,
         ),
-        bots=[_bots_entry(item, "bots", path.parent, limits) for item in given["bots"].items()],
-        against=[_bots_entry(item, "against", path.parent, limits) for item in given.get("against", nothing).items()],
+        bots=entries("bots"),
+        against=entries("against"),
         sets=value("sets", _between(1, MAX_SETS), SETTLING_SETS if settle else usual_sets),
         tables=value("tables", _between(1, MAX_SETS), None),
         seed=None if seed is None else plain_seed(seed),
@@ -133,7 +152,7 @@ def config_from(root: Node, path: Path) -> Config:
         places={key: node.where for key, node in (given | limit_places).items()},
         adapter=locate(path.parent, _path(given["adapter"], "adapter")) if "adapter" in given else None,
         settle=settle,
-        batch=value("batch", bool, None),
+        batch=value("batch", bool, False),
         same_deals=_same_deals(given),
         title=" ".join(value("title", Annotated[str, Meta(max_length=200)], "").split()),
         private=value("private", bool, False),
@@ -219,7 +238,15 @@ def _path(node: Node, name: str) -> str:
     return text.replace("\\", "/")
 
 
-def _bots_entry(node: Node, key: str, folder: Path, limits: Limits) -> BotsEntry:
+def _limits(node: Node, terms: Terms, written: Container[str]) -> Limits:
+    """The limits of `terms`, with those in `node` in their place. `written` are the tournament's that were given."""
+    limits = read_struct(node, "limits", Limits, asdict(terms.limits))
+    if "match_seconds" in written or "match_seconds" in node.fields("limits", Limits.__struct_fields__):
+        return limits
+    return with_time_for_moves(limits, terms)
+
+
+def _bots_entry(node: Node, key: str, folder: Path, terms: Terms, written: Container[str]) -> BotsEntry:
     if not isinstance(node.value, Pairs):
         return BotsEntry(node.where, folder, _path(node, f"an entry under {key}"), False, None)
     homes = dict.fromkeys(Limits.__struct_fields__, "limits")
@@ -227,11 +254,12 @@ def _bots_entry(node: Node, key: str, folder: Path, limits: Limits) -> BotsEntry
     if "path" not in given:
         node.fail(f"this entry under {key} needs a `path`")
     name = read_value(given["name"], "name", str) if "name" in given else None
-    return BotsEntry(node.where, folder, _path(given["path"], "path"), True, name or None, _own_terms(given, limits))
+    limits = _limits(given["limits"], terms, written) if "limits" in given else terms.limits
+    own = _own_terms(given, None if limits == terms.limits else limits)
+    return BotsEntry(node.where, folder, _path(given["path"], "path"), True, name or None, own)
 
 
-def _own_terms(given: dict[str, Node], usual: Limits) -> OwnTerms:
-    limits = read_struct(given["limits"], "limits", Limits, asdict(usual)) if "limits" in given else usual
+def _own_terms(given: dict[str, Node], limits: Limits | None) -> OwnTerms:
     names = given["env"].items() if "env" in given else []
     for name in names:
         if not (isinstance(name.value, str) and re.fullmatch(r"[A-Za-z_]\w{0,200}", name.value, re.ASCII)):
@@ -239,7 +267,7 @@ def _own_terms(given: dict[str, Node], usual: Limits) -> OwnTerms:
             name.fail("env lists only the names of variables, such as [API_KEY]; set their values in your shell")
     return OwnTerms(
         params=read_params(given["params"]) if "params" in given else {},
-        limits=None if limits == usual else limits,
+        limits=limits,
         isolation=read_value(given["isolation"], "isolation", Isolation) if "isolation" in given else None,
         env=tuple(sorted({str(name.value) for name in names})),
     )

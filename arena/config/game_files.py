@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import FrameType
 
+from arena.config import trust
 from arena.errors import InputError
 from arena.files import read_text
 from arena.games import AnyGame, find_game
@@ -15,11 +16,16 @@ from arena.referee.log import GameRef
 MAX_BYTES = 2**20
 
 
-def choose_game(written: str | os.PathLike[str], folder: Path = Path()) -> AnyGame:
+def choose_game(written: str | os.PathLike[str], folder: Path = Path(), read_from: Path | None = None) -> AnyGame:
+    """With `read_from`, that config names the game and the user did not, so a file must be trusted already."""
     text = os.fspath(written)
     if isinstance(written, str) and not text.lower().endswith(".py") and not {*text} & {*"/\\"}:
         return find_game(text)
-    return load_game(read_game_file(folder / os.path.expanduser(text.replace("\\", "/"))))
+    file = read_game_file(folder / os.path.expanduser(text.replace("\\", "/")))
+    if read_from:
+        trust.require(file, read_from)
+    trust.remember(file)
+    return load_game(file)
 
 
 def callers_game(written: str | os.PathLike[str], caller: FrameType) -> AnyGame:
@@ -37,6 +43,7 @@ def game_among(paths: Sequence[Path], wanted: GameRef) -> AnyGame:
     """Load an exported log's game from one of these files. A file is run only if its hash matches."""
     files = [read_game_file(path) for path in paths]
     if right := next((file for file in files if file.digest == wanted.digest), None):
+        trust.remember(right)
         return load_game(right)
     needed = f"it needs the game's file {wanted.name}, with the hash {wanted.digest[:12]}"
     if not files:

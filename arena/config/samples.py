@@ -1,6 +1,5 @@
 """The sample bots and configs that `arena init` writes."""
 
-import re
 from pathlib import Path
 
 import arena
@@ -31,11 +30,14 @@ RELEASED_OPPONENTS = {
 """How a sample's digest begins in older records, which name a computer after its sample."""
 _CONFIGS = ("gofish", "gofish-pairs", "holdem", "holdem-limit", "holdem-freezeout", "omaha", "crazy_eights")
 
-# The repository's configs have a seed (with a comment above it), so that its leaderboards can be reproduced.
-_SEED = re.compile(r"^(#.*\n)*seed:.*\n", re.MULTILINE)
-_NO_SEED = """\
-# With no `seed`, the first run draws a secret and keeps it with the results. Use no seed in a contest:
-# a bot can work out a small seed from one hand, and then it knows every card.
+_IGNORE = """\
+# These hold the secret behind the deals, and what a ladder's authors have sent.
+results.db*
+tokens.db*
+versions.db*
+**/leaderboards/*/uploads/
+ladder.log
+.run.lock
 """
 
 
@@ -44,16 +46,17 @@ def sample_files() -> dict[str, str]:
     package = Path(arena.__file__).parent
     root = package / "_samples" if (package / "_samples").is_dir() else package.parent
     paths = [f"bots/{game}/{name}.py" for game, names in _BOTS.items() for name in names]
-    files = {path: (root / path).read_text("utf-8") for path in paths}
-    for path in (f"configs/{name}.yaml" for name in _CONFIGS):
-        files[path] = _SEED.sub(_NO_SEED, (root / path).read_text("utf-8"))
-    return files
+    paths += [f"configs/{name}.yaml" for name in _CONFIGS]
+    return {path: (root / path).read_text("utf-8") for path in paths}
 
 
 def write_samples(folder: Path) -> tuple[list[Path], list[Path]]:
     """Return the files that were written, and the files that already existed and were not changed."""
-    written, kept = [], []
-    for name, text in sample_files().items():
+    written, kept, ignore = [], [], folder / ".gitignore"
+    files = sample_files() | {ignore.name: _IGNORE}
+    if ignore.is_file() and b"results.db" not in ignore.read_bytes():  # the user's own, which stays as it is
+        files["leaderboards/.gitignore"] = _IGNORE.replace("**/leaderboards/", "")
+    for name, text in files.items():
         path = folder / name
         if path.exists():
             kept.append(path)

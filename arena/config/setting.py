@@ -15,6 +15,7 @@ from arena.config.lineup import Lineup, match_length, numbered, read_named, requ
 from arena.config.typed_values import GivenOptions
 from arena.errors import InputError
 from arena.limits import Isolation, Limits
+from arena.referee.pace import with_time_for_moves
 from arena.referee.seats.factory import SeatFactory
 from arena.sandbox.isolation import why_not
 from arena.terms import OwnTerms, Terms
@@ -84,6 +85,8 @@ class Setting(NamedTuple):
         written = {key: value for key, value in asdict(terms.limits).items() if key in self.config.places}
         limits = replace(Limits.default(rounds), **written)
         terms = terms.changed(seats=seats, rounds=rounds, limits=limits, isolation=factory.isolation)
+        if "match_seconds" not in written:
+            terms = terms.changed(limits=with_time_for_moves(limits, terms))
         require_loading(factory, lineup, terms)
         return terms
 

@@ -1,6 +1,5 @@
 """A person's record. Each game is one file: an exported log, with one more key that sums it up."""
 
-import os
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,11 +8,9 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
-from platformdirs import PlatformDirs
-from platformdirs.unix import Unix
 
 from arena.errors import InputError
-from arena.files import read_text, write_text
+from arena.files import data_folder, read_text, write_text
 from arena.games.core.catalog import RESERVED
 from arena.games.core.teams import team_of
 from arena.play.human_match import HumanMatch
@@ -81,9 +78,7 @@ class _File(Struct):
 
 
 def folder() -> Path:
-    # Unix is the class that follows XDG_DATA_HOME, which is honoured on Windows and macOS too.
-    system = Unix if os.path.isabs(os.environ.get("XDG_DATA_HOME", "")) else PlatformDirs
-    return system("card-arena", appauthor=False).user_data_path / "games"
+    return data_folder() / "games"
 
 
 def keep(match: HumanMatch, log: Log) -> Played:

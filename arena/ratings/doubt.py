@@ -10,7 +10,7 @@ from arena.ratings.endless import Strengths
 from arena.ratings.model import Floats, Ints
 from arena.ratings.pairs import Flags, closure
 from arena.ratings.played import Played
-from arena.ratings.ranks import ranks
+from arena.ratings.ranks import lowered, ranks
 from arena.ratings.runoff import runoff
 
 ERROR_RATE = 0.05
@@ -39,12 +39,12 @@ def interval_z(look: int) -> float:
     return NormalDist().inv_cdf(1 - ERROR_RATE / math.sqrt(look) / 2)
 
 
-def among_strengths(found: Strengths, places: int, look: int, twins: Flags) -> Doubt:
-    """`twins` are the pairs that are the same bot."""
+def among_strengths(found: Strengths, places: int, look: int, twins: Flags, last: Flags | bool = False) -> Doubt:
+    """`twins` are the pairs that are the same bot. The bots in `last` are below all others, whatever their results."""
     known = found.known > 0
     pairs = np.outer(known, known) & ~np.eye(len(known), dtype=np.bool_)
     rank = np.zeros(len(known), dtype=np.int64)
-    rank[known] = ranks(np.round(found.value[known], 7))
+    rank[known] = ranks(lowered(np.round(found.value, 7), last)[known])
     if found.noise is None:
         everyone = ~np.eye(len(known), dtype=np.bool_)
         return Doubt(rank, None, everyone, everyone & False, None)
@@ -54,7 +54,8 @@ def among_strengths(found: Strengths, places: int, look: int, twins: Flags) -> D
     own = np.diag(covariance)
     gaps, spread = found.score[:, None] - found.score, np.maximum(own[:, None] + own - 2 * covariance, 0)
     margins = np.sqrt(spread + fall[:, None])
-    above = closure(pairs & ~twins & (gaps > margins + 1e-9))
+    is_last = np.broadcast_to(last, known.shape)
+    above = closure(pairs & np.where(is_last[:, None] == is_last, ~twins & (gaps > margins + 1e-9), is_last))
     best, worst = 1 + above.sum(axis=0), known.sum() - above.sum(axis=1)
     needed = pairs & ~above & ~above.T & np.outer(best <= places, best <= places)
     close = margins * z_at(look) / z - gaps <= np.minimum.outer(found.level, found.level) + 1e-9

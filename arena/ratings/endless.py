@@ -102,10 +102,7 @@ def payoffs(played: Played, opponents: Floats) -> Strengths:
 
     In a sample, a bot's mean is corrected for the strength of the opponents that it happened to meet.
     """
-    rounds = np.broadcast_to(played.rounds[:, None], played.totals.shape)
-    length, seated = played.mean(rounds), played.tables[played.table]
-    mean = divided(played.mean(played.totals), length)
-    values = mean[seated] + (played.totals - mean[seated] * rounds) / length[seated]  # freezeouts differ in length
+    length, mean, values = _for_a_round(played)
     strength, predicted = additive(played, values)
     value = mean + (company(played) - opponents) @ strength
 
@@ -117,6 +114,29 @@ def payoffs(played: Played, opponents: Floats) -> Strengths:
     results = max(1.0, played.outcomes.sum(axis=2).max(axis=1).mean())
     level = LEVEL * math.sqrt(_variance_of_a_set(played, noise.covariance) * results)
     return Strengths(weight, value, np.sqrt(np.diag(noise.covariance)), value, noise, np.full(len(value), level))
+
+
+def payoffs_without(played: Played) -> Floats:
+    """A bot-by-bot matrix: the row's mean payoff if the column had not entered. NaN where there is no telling."""
+    values = _for_a_round(played)[2]
+    strength, predicted = additive(played, values)
+    weights, ones = np.broadcast_to(played.weight[:, None], predicted.shape), np.ones(predicted.shape)
+    missed, met = (
+        played.products(played.tables, one * weights, ones) for one in (played.by_table(values) - predicted, ones)
+    )
+    left = np.diag(met)[:, None] - met
+    others = (strength.sum() - strength[:, None] - strength) / max(1, played.bots - 2)
+    means = strength[:, None] - others + divided(np.diag(missed)[:, None] - missed, left)
+    return np.where(left > 0.5, means, np.nan)
+
+
+def _for_a_round(played: Played) -> tuple[Floats, Floats, Floats]:
+    """By bot, the rounds in a set and the mean payoff for a round; and by set and seat, the payoff for a round."""
+    rounds = np.broadcast_to(played.rounds[:, None], played.totals.shape)
+    length, seated = played.mean(rounds), played.tables[played.table]
+    mean = divided(played.mean(played.totals), length)
+    values = mean[seated] + (played.totals - mean[seated] * rounds) / length[seated]  # freezeouts differ in length
+    return length, mean, values
 
 
 def company(played: Played) -> Floats:

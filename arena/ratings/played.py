@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from arena.ratings.model import Floats, Ints
+from arena.ratings.pairs import Flags
 from arena.ratings.payoffs import MIN_SET_FREEDOM, SetPayoff
 from arena.ratings.results import Results
 
@@ -27,6 +28,7 @@ class Played:
     places: Ints  # by set and seat: results in which it was first alone, shared first, or was lower
     deals: int  # in a set; 0 if one deal's payoff depends on those before it
     rare_swing: float
+    faulted: Floats | float = 0.0  # by set and seat: the rounds that it lost by a fault or a forfeit
 
     @property
     def seats(self) -> int:
@@ -58,6 +60,12 @@ class Played:
         """By bot: its share of first places. A shared one counts half."""
         alone, shared, lower = self.places.transpose(2, 0, 1).astype(np.float64)
         return divided(self.mean(alone + shared / 2), self.mean(alone + shared + lower))
+
+    @cached_property
+    def failing(self) -> Flags:
+        """By bot: whether it faulted in most of its rounds. Every ranking puts such a bot below all the others."""
+        lost, rounds = (np.broadcast_to(one, self.totals.shape) for one in (self.faulted, self.rounds[:, None]))
+        return self.mean(2 * lost - rounds) > 1e-9
 
     def set_payoffs(self) -> Iterator[tuple[int, SetPayoff]]:
         """Each bot of each set, with its payoff."""

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from arena.ratings.model import Floats, Ints
+from arena.ratings.pairs import Flags
 
 _DRAWS = 4_000
 _CLEAR = 1.96 + 0.84  # a gap of this many standard errors passes a 95% test with 80% power
@@ -21,12 +22,18 @@ def ranks(values: Floats) -> Ints:
     return (len(values) + 1 - np.searchsorted(np.sort(values), values, side="right")).astype(np.int64)
 
 
-def rank_ranges(mean: Floats, covariance: Floats) -> tuple[Ints, Ints]:
+def lowered(values: Floats, last: Flags | bool) -> Floats:
+    """The values, with those of the bots that must come `last` moved below all others."""
+    return np.asarray(values - last * (np.ptp(values) + 1), dtype=np.float64) if np.any(last) else values
+
+
+def rank_ranges(mean: Floats, covariance: Floats, last: Flags | bool = False) -> tuple[Ints, Ints]:
     """The best and worst rank that each takes in the middle 95% of draws from the joint distribution."""
     # RandomState's stream and a Cholesky factor are the same everywhere, so the ranges are too.
     noise = np.random.RandomState(0).standard_normal((_DRAWS, len(mean)))
     jitter = 1e-9 * (np.diag(covariance).max() or 1.0) * np.eye(len(mean))
-    return middle_ranks(mean + noise @ np.linalg.cholesky(covariance + jitter).T, ranks(mean))
+    draws = mean + noise @ np.linalg.cholesky(covariance + jitter).T
+    return middle_ranks(lowered(draws, last), ranks(lowered(mean, last)))
 
 
 def middle_ranks(draws: Floats, own: Ints) -> tuple[Ints, Ints]:

@@ -8,7 +8,7 @@ from arena.ratings.endless import BAD_SET, RARE_EVENTS, additive
 from arena.ratings.model import Floats, Ints
 from arena.ratings.payoffs import MIN_SET_FREEDOM
 from arena.ratings.played import Played, divided
-from arena.ratings.ranks import middle_ranks, ranks
+from arena.ratings.ranks import lowered, middle_ranks, ranks
 from arena.ratings.student import Z95
 
 _DRAWS = 1_000
@@ -86,6 +86,7 @@ class _Count:
             unknown = self._misfit * unplayed + self._unseen * divided(squares, weight**2) ** 2
             others = ((left @ self._strength)[:, None] - self._strength) / (size - 1)
             means = np.round(self._strength - others + divided(missed, weight) + luck * np.sqrt(np.abs(unknown)), 7)
+            means = lowered(means, played.failing)
             if size == played.seats:  # the last table orders all that sit at it
                 last = means[left].reshape(len(runs), size)
                 power[left] = step + (last[:, :, None] > last[:, None, :]).sum(axis=2).ravel()

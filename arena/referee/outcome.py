@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from arena.games import AnyGame, Round
 from arena.games.core.base import parts_of
+from arena.games.core.parts import Scoring
 from arena.games.core.teams import Teams, shared, sides, team_of
 from arena.referee.log import Fault, Forfeit, Log, game_of
 from arena.referee.names import members, seat_labels
@@ -37,6 +38,29 @@ def offenders(number: int, faults: Sequence[Fault], forfeits: Sequence[Forfeit])
     return faulted | dict.fromkeys(gone, "forfeit")
 
 
+def lost_rounds(log: Log) -> list[set[int]]:
+    """By seat: the rounds in which it or a partner is one of the `offenders`."""
+    lost = [set[int]() for _ in log.payoffs]
+    for fault in log.faults:
+        if fault.turn is not None:
+            lost[fault.seat].add(fault.round)
+    for forfeit in log.forfeits:
+        lost[forfeit.seat].update(range(forfeit.round + 1, len(log.rounds)))
+    return [set[int]().union(*(lost[one] for one in team_of(log.teams, seat))) for seat in range(len(lost))]
+
+
+def counted_payoffs(log: Log) -> list[Sequence[float]]:
+    """By round and seat. Partners have their team's payoff. A fault lowers its seat's, and raises nobody's."""
+    played = [shared(one.payoffs, log.teams) for one in log.rounds]
+    if not log.faults:
+        return played
+    scoring, lost = parts_of(game_of(log)).scoring, lost_rounds(log)
+    return [
+        [scoring.faulted_payoff(row, seat) if number in lost[seat] else payoff for seat, payoff in enumerate(row)]
+        for number, row in enumerate(played)
+    ]
+
+
 def round_winners(game: AnyGame, state: Round, teams: Teams, seats: Sequence[int], losers: Container[int]) -> list[int]:
     """Those of `seats` that won a finished round. `losers` are its offenders."""
     clean = [seat for seat in seats if not any(one in losers for one in team_of(teams, seat))]
@@ -47,11 +71,12 @@ def round_winners(game: AnyGame, state: Round, teams: Teams, seats: Sequence[int
 
 
 def match_results(log: Log) -> Sequence[Any]:
-    """A value for each seat that ranks it in the match, faults aside. Greater is better."""
+    """A value for each seat that ranks it in the match, forfeits aside. Greater is better."""
     game = game_of(log)
-    if log.teams or game.rated_unit(log.options) != "match":
+    if game.rated_unit(log.options) != "match" or (log.teams and not log.faults):
         return shared(log.payoffs, log.teams)
-    return parts_of(game).scoring.finishing_order(log.options, [played.payoffs for played in log.rounds])
+    scoring = Scoring() if log.teams else parts_of(game).scoring
+    return scoring.finishing_order(log.options, counted_payoffs(log))
 
 
 def round_ending(

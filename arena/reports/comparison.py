@@ -12,13 +12,19 @@ from arena.tournament.running.compare import Comparison, Duel
 def document(comparison: Comparison, duel: Duel) -> dict[str, Any]:
     terms = duel.terms
     played = {"bots": duel.names, "game": terms.game.name, "rounds": terms.rounds, "seed": duel.seed}
-    return comparison._asdict() | played | {"score": terms.scored}
+    found = {key: getattr(comparison, key) for key in ("verdict", "sets", "mean", "low", "high", "faults")}
+    return found | played | {"score": terms.scored}
 
 
 def estimate(comparison: Comparison, duel: Duel) -> str:
     names, (rate, factor) = duel.names, duel.terms.payoff_rate
     short = short_names(map(one_line, names), 16)
     first, second = (short[one_line(name)] for name in names)
+    if comparison.zero_sum:  # the difference would count every chip twice
+        winner, loser = (first, second) if comparison.mean >= 0 else (second, first)
+        won = abs(comparison.mean) / 2
+        high = None if comparison.high is None else won + (comparison.high - comparison.mean) / 2
+        return f"{winner} wins {with_interval(won, high, factor)} {rate} from {loser}"
     return f"{first} minus {second}: {with_interval(comparison.mean, comparison.high, factor, '+')} {rate}"
 
 
@@ -32,6 +38,8 @@ def lines(comparison: Comparison, duel: Duel, in_python: bool = False) -> Iterat
     else:
         better, worse = (first, second) if comparison.verdict == "first" else (second, first)
         yield f"{better} is better than {worse}. That took {played}."
+        if comparison.by_faults:
+            yield f"{worse} faulted in most of its rounds, so it is the worse whatever the payoffs."
     yield f"{estimate(comparison, duel)} (95% interval)"
     if terms.scored == "adjusted":
         yield "Payoffs have the luck of the cards taken out."

@@ -13,7 +13,7 @@ from arena.ratings.student import Z95
 from arena.reports import head_to_head
 from arena.reports.output.escaping import csv_table, markdown_table, markdown_text
 from arena.reports.output.terminal import Column, console, show_table
-from arena.reports.verdicts import named, other_leader, some, verdict
+from arena.reports.verdicts import named, other_leader, some, verdict, what_decided
 from arena.text import counted, listed, one_line
 from arena.tournament.plan import Plan
 from arena.tournament.results.standings import Row, Standings
@@ -39,6 +39,8 @@ def document(standings: Standings) -> dict[str, Any]:
         "bots": msgspec.to_builtins(standings.rows),
         "excluded": msgspec.to_builtins(plan.excluded),
         "identical": standings.identical,
+        "failing": standings.failing,
+        "decider": msgspec.to_builtins(standings.decider),
         "close_top": msgspec.to_builtins(standings.close_top),
         "cycles": standings.cycles,
         "groups": standings.groups,
@@ -167,6 +169,7 @@ def sentences(standings: Standings, with_excluded: bool = True) -> Iterator[str]
     plan = standings.plan
     terms = plan.terms
     yield verdict(standings)
+    yield from what_decided(standings)
     yield from other_leader(standings)
     for cycle in standings.cycles[:_MAX_CYCLES]:
         yield f"A cycle that no ranking can show: {cycle[0]} beats {', which beats '.join([*cycle[1:], cycle[0]])}."

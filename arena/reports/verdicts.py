@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from arena.text import counted, listed, ordinal
 from arena.tournament.results.standings import Settlement, Standings
+from arena.tournament.sampling import is_sampled
 
 _MAX_NAMES = 8
 
@@ -19,6 +20,7 @@ def verdict(standings: Standings) -> str:
 def other_leader(standings: Standings) -> Iterator[str]:
     """A sentence, if the best rating and the best payoff are not the same bot's."""
     rows = [row for row in standings.rows if row.mu is not None and row.mean_payoff is not None]
+    rows = [row for row in rows if row.name not in standings.failing]
     if rows:
         rated = max(rows, key=lambda row: (row.mu, row.mean_payoff))
         paid = max(rows, key=lambda row: (row.mean_payoff, row.mu))
@@ -27,6 +29,18 @@ def other_leader(standings: Standings) -> Iterator[str]:
                 f"{rated.name} has the best rating, which rewards winning often, but {paid.name} has the best payoff, "
                 "which rewards winning much."
             )
+
+
+def what_decided(standings: Standings) -> Iterator[str]:
+    """Sentences on what the order owes to faults, or to a single opponent."""
+    if decider := standings.decider:
+        yield (
+            f"One opponent decides first place: without {decider.opponent}, {decider.leader_without} would have a "
+            f"better payoff than {standings.rows[0].name}. `rank_by: runoff` does not reward beating a weak bot."
+        )
+    if failing := standings.failing:
+        its, ranks = ("its", "it ranks") if len(failing) == 1 else ("their", "they rank")
+        yield f"{some(failing)} faulted in most of {its} rounds, so {ranks} below every bot that did not."
 
 
 def _settlement(standings: Standings, state: Settlement) -> Iterator[str]:
@@ -66,7 +80,9 @@ def _first_place(standings: Standings) -> str:
     if top is None:
         return f"{leader.name} is first, beyond chance" + (" within its group." if standings.groups else ".")
     close = standings.rows[: len(top.bots)]
-    if standings.plan.ranking == "runoff":
+    plan = standings.plan
+    sampled = is_sampled(len(plan.entrants), plan.terms.table_size, plan.tables)
+    if plan.ranking == "runoff" or (plan.ranking == "payoff" and sampled):
         advice = "`settle: 1` in the config plays until it is known."
     elif top.more_sets:
         advice = f"About {counted(top.more_sets, 'more set')} at each table would settle it, if the gap holds."

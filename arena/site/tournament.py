@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.config.config_file import MAX_BYTES, config_from
+from arena.config.config_file import MAX_BYTES, config_from, says_private
 from arena.config.entrants import Excluded
+from arena.errors import InputError
 from arena.files import read_text
 from arena.referee.log import Log
 from arena.referee.outcome import match_ending
@@ -20,7 +21,7 @@ from arena.text import one_line
 from arena.tournament.results import store
 from arena.tournament.results.by_bot import Appearance, appearances_by_bot
 from arena.tournament.results.database import NoResults
-from arena.tournament.results.finals import final_of
+from arena.tournament.results.finals import final_of, is_contest
 from arena.tournament.results.standings import Standings
 from arena.tournament.results.statistics import SAMPLE_ROUNDS, Statistics, statistics
 from arena.tournament.results.targets import Target, read_target
@@ -59,8 +60,11 @@ class Snapshot:
 
 
 class Tournament:
-    def __init__(self, target: Target, folder_name: str, ladder: "Tournament | None" = None) -> None:
-        """A final has the `ladder` that it ends."""
+    def __init__(
+        self, target: Target, folder_name: str, ladder: "Tournament | None" = None, to_play: bool = False
+    ) -> None:
+        """A final has the `ladder` that it ends. A ladder that this server runs is `to_play`."""
+        self._to_play = to_play
         self.target, self.folder_name, self.ladder = target, folder_name, ladder
         self.name = one_line(target.config.path.stem if target.config else target.folder.resolve().name)
         self.snapshot: Snapshot | None = None  # None while there are no results
@@ -70,7 +74,8 @@ class Tournament:
         self._places: dict[str, list[int]] = {}
         self._config_text = ""
         self._stored_title = ""
-        self._was_private = bool(target.config and target.config.private)
+        self._private = to_play or is_contest(target.folder)
+        self._heed(target.config.says_private if target.config else None)
 
     @property
     def title(self) -> str:
@@ -85,15 +90,23 @@ class Tournament:
 
     @property
     def private(self) -> bool:
+        """A final is as open as its ladder, if the config has a say."""
+        return self.ladder.private if self.ladder and self.ladder._said is not None else self._private
+
+    def _heed(self, said: bool | None, stored: bool = False) -> None:
         """Once it has been private, only `private: false` opens it. A config may lack the line by accident."""
-        config = (self.ladder or self).target.config
-        if config and "private" in config.places:
-            return config.private
-        return self._was_private or bool(self.ladder and self.ladder.private)
+        self._said = said
+        self._private = (self._private or stored or is_contest(self.target.folder)) if said is None else said
+
+    @property
+    def audience(self) -> str:
+        """For whoever is about to publish these pages."""
+        if self.private:
+            return f"The pages of {self.name} are private: they show only the cards that every seat saw."
+        return f"The pages of {self.name} are public: they show every card. `private: true` in its config hides them."
 
     @property
     def warning(self) -> str | None:
-        """For whoever is about to publish these pages."""
         config, now = self.target.config, self.snapshot
         if (config and config.same_deals) or (now and now.standings.plan.keys.same_deals):
             return (
@@ -116,9 +129,9 @@ class Tournament:
         text = read_text(path, MAX_BYTES, "a config")
         if text == self._config_text:
             return False
-        config = config_from(parse(text, str(path)), path)
-        self._was_private = config.private if "private" in config.places else self.private
+        config = config_from(parse(text, str(path)), path, trusted=self._to_play)
         old, self.target, self._config_text = self.target, Target(config.out, config), text
+        self._heed(config.says_private)
         return self.target != old
 
     def find_final(self) -> bool:
@@ -136,18 +149,28 @@ class Tournament:
             self.snapshot = None  # at once, because reading can take long or fail
         try:
             with store.reading(target.folder) as results:
+                self._heed(self._config_says(results), results.was_private())
+                if old and self.private and not old.private:
+                    self.snapshot = None
                 stored = results.version()
                 if old and old.version == (stored, target, self.private):
                     return False
-                plan = results.plan()
-                self._stored_title = plan.title
-                self._was_private = plan.private or (self._was_private and target.config is not None)
-                private = self.private
+                self._stored_title, private = results.plan().title, self.private
                 self.snapshot = Snapshot((stored, target, private), *target.read(results), private)
         except NoResults:
             self.snapshot = None
             return old is not None
         return True
+
+    def _config_says(self, results: store.Store) -> bool | None:
+        if self.target.config:
+            return self.target.config.says_private
+        if self.ladder:  # it reads the config
+            return None
+        try:
+            return says_private(path) if (path := results.config()) else None
+        except InputError as error:
+            raise InputError(f"{results.folder} may be private, and its config cannot be read: {error}") from None
 
     def count(self) -> bool:
         """Update the statistics and charts to match the snapshot, and return whether they were out of date."""
@@ -188,11 +211,12 @@ class Tournament:
 
 def read_tournaments(paths: Sequence[Path], as_ladder: bool = False) -> list[Tournament]:
     """A single tournament is at the site's root. Several get a folder each."""
-    targets = list({target.folder.resolve(): target for target in map(read_target, paths)}.values())
+    every = [read_target(path, to_play=as_ladder and not place) for place, path in enumerate(paths)]
+    targets = list({target.folder.resolve(): target for target in every}.values())
     tournaments: list[Tournament] = []
     reserved = _RESERVED + _RESERVED_ON_A_LADDER if as_ladder else _RESERVED
     for target in targets:
-        tournament = Tournament(target, "")
+        tournament = Tournament(target, "", to_play=as_ladder and not tournaments)
         if len(targets) > 1:
             name = plain_name(tournament.name)
             while name in reserved or any(other.folder_name == f"{name}/" for other in tournaments):

@@ -10,6 +10,9 @@ from arena.limits import BUILD_SECONDS
 from arena.referee.seeds import derive
 from arena.terms import OwnTerms, Terms, identity_of
 
+SCORING = 2
+"""Under version 1, a fault could pay what the referee won, and payoffs did not allow for a sample of tables."""
+
 
 class Entrant(Struct, frozen=True, array_like=True):
     name: str
@@ -44,6 +47,10 @@ class Keys(Struct, frozen=True):
         sets = derive(deals, "sets", terms.rounds, version, identity_of(limits), terms.isolation)
         return cls(deals, derive(sets, terms.teams) if terms.teams else sets, same_deals)
 
+    def unbatched(self) -> "Keys":
+        """For the same deals again, where sets that were played in batches must not count."""
+        return replace(self, sets=derive(self.sets, "unbatched"))
+
 
 class Plan(Struct, frozen=True):
     terms: Terms = field(name="settings")
@@ -57,6 +64,7 @@ class Plan(Struct, frozen=True):
     settle: Settle | None = None  # with this, `sets` is the most at a table
     title: str = ""
     private: bool = False  # kept here so that the folder is private without its config
+    scoring: int = 1  # stored results keep their figures until they are run again
 
     @property
     def ranking(self) -> RankBy:

@@ -3,15 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from arena.games.core.parts import LuckMeter
 from arena.games.core.teams import shared
 from arena.referee.log import Log, game_of
-from arena.referee.outcome import match_results
+from arena.referee.outcome import counted_payoffs, lost_rounds, match_results
 from arena.referee.seeds import derive
 from arena.terms import Score
 from arena.tournament.schedule import SetSpec
@@ -41,7 +42,7 @@ class MatchSummary(Struct, frozen=True, array_like=True):
 
 
 class Winnings(Struct, frozen=True, array_like=True):
-    """Each bot's payoffs in a set, in table order."""
+    """Each bot's counted payoffs in a set, in table order."""
 
     totals: list[float]
     squares: list[float]  # sum over deals of the squared payoff; the rotations of a deal are added up first
@@ -65,6 +66,7 @@ class Tally(Struct, frozen=True, array_like=True):
     raw: Winnings
     adjusted: Winnings | None  # with card luck removed; None if the game cannot do that, or it was not needed yet
     outcomes: Outcomes | None  # None if the whole set is one result, which then depends on `score`
+    faulted: list[int] = []  # by bot: the rounds that it lost by a fault or a forfeit; empty if the set has no fault
 
     @property
     def shown(self) -> MatchSummary:
@@ -78,6 +80,11 @@ class Tally(Struct, frozen=True, array_like=True):
     @property
     def has_faults(self) -> bool:
         return any(any(match.faults) for match in self.matches)
+
+    @property
+    def pays_for_faults(self) -> bool:
+        """Whether an older release made it, and so credited a bot with what the referee won in its place."""
+        return self.has_faults and not self.faulted
 
     def winnings(self, score: Score) -> Winnings:
         return self.adjusted if self.adjusted and score == "adjusted" else self.raw
@@ -97,34 +104,38 @@ class PlayedSet(Struct, frozen=True):
     logs: list[bytes]  # packed, in the order of the tally's matches
 
 
-def tally_set(logs: Sequence[Log], seatings: Sequence[list[int]], meter: LuckMeter | None = None) -> Tally:
+def tally_set(
+    logs: Sequence[Log], seatings: Sequence[list[int]], meter: LuckMeter | None = None, pays_for_faults: bool = False
+) -> Tally:
     """`meter` must have watched every round of the logs."""
     bots = len(logs)
-    matches = []
+    paid = [replace(log, faults=[], forfeits=[]) for log in logs] if pays_for_faults else logs
+    matches, faulted = [], [0] * bots
     by_deal: list[list[float]] = [[0] * max(len(log.rounds) for log in logs) for _ in range(bots)]
-    for log, seating in zip(logs, seatings, strict=True):
+    for log, paying, seating in zip(logs, paid, seatings, strict=True):
         faults = Counter(fault.seat for fault in log.faults)
         forfeits = [forfeit.seat for forfeit in log.forfeits]
         counts = [faults[seat] for seat in range(len(seating))]
         by_seat = list(zip(*_payoffs(log), strict=True))
         extremes = [(own.index(best := max(own)), best, own.index(worst := min(own)), worst) for own in by_seat]
         matches.append(MatchSummary(log.id, seating, len(log.rounds), log.payoffs, counts, forfeits, extremes))
+        counted, lost = list(zip(*counted_payoffs(paying), strict=True)), lost_rounds(paying)
         for bot, row in enumerate(by_deal):
-            for deal, payoff in enumerate(by_seat[seating.index(bot)]):
+            faulted[bot] += len(lost[seating.index(bot)])
+            for deal, payoff in enumerate(counted[seating.index(bot)]):
                 row[deal] += payoff
 
     outcomes = None
     if game_of(logs[0]).rated_unit(logs[0].options) != "set":
         forfeited = forfeiters(matches)
-        results = (
-            places for log, seating in zip(logs, seatings, strict=True) for places in _results(log, seating, forfeited)
-        )
-        outcomes = _count(bots, Counter(results))
+        rated = paid if game_of(logs[0]).rated_unit(logs[0].options) == "match" else logs
+        results = (_results(log, seating, forfeited) for log, seating in zip(rated, seatings, strict=True))
+        outcomes = _count(bots, Counter(chain.from_iterable(results)))
     adjusted = None
     if meter:
         luck = luck_in(logs, meter)
         adjusted = Winnings.of([_minus_luck(row, luck, matches, bot) for bot, row in enumerate(by_deal)])
-    return Tally(matches, Winnings.of(by_deal), adjusted, outcomes)
+    return Tally(matches, Winnings.of(by_deal), adjusted, outcomes, faulted if any(log.faults for log in paid) else [])
 
 
 def luck_in(logs: Sequence[Log], meter: LuckMeter) -> list[list[list[float]]]:

@@ -3,4 +3,5 @@ game: holdem
 adapter: first_lesson.py
 bots: [bots/first_lesson]
 rounds: 100
+rank_by: runoff
 out: leaderboards/first_lesson

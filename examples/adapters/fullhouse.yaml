@@ -4,4 +4,5 @@ options: {blinds: [50, 100], stack: 10000}  # Fullhouse's stakes, which many of 
 adapter: fullhouse.py
 bots: [bots/fullhouse]
 rounds: 100
+rank_by: runoff
 out: leaderboards/fullhouse

@@ -3,4 +3,5 @@ game: holdem
 adapter: pypokerengine.py
 bots: [bots/pypokerengine, ../../bots/holdem/raiser.py]  # a bot that has a Player does not use the adapter
 rounds: 100
+rank_by: runoff
 out: leaderboards/pypokerengine

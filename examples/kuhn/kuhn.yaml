@@ -2,3 +2,4 @@
 game: kuhn.py
 bots: [bots]
 rounds: 500
+rank_by: runoff

@@ -1,6 +1,8 @@
 game: holdem
 rounds: 10
 sets: 5
+rank_by: runoff
+batch: true                # so that several moves are asked for at once
 isolation: sandbox
 bots:
   - path: chat.py

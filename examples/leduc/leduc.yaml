@@ -2,3 +2,4 @@
 game: leduc.py
 bots: [bots]
 rounds: 200
+rank_by: runoff

@@ -2,3 +2,4 @@
 game: pineapple.py
 bots: [bots]
 rounds: 200
+rank_by: runoff

@@ -6,4 +6,4 @@ bots:
   - {path: bots/random.py, name: random-2}
   - {path: bots/random.py, name: random-3}
 rounds: 100
-seed: 1
+rank_by: runoff

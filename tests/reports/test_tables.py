@@ -40,7 +40,7 @@ def frame(source, name):
 
 
 def stored(version, game):
-    return read_results(shutil.copytree(FIXTURES / version / "results" / game, f"{version}-{game}"))
+    return read_results(shutil.copytree(FIXTURES / version / "results" / game, f"{version}-{game}"), trust=True)
 
 
 def played(game, **keys):

@@ -50,7 +50,7 @@ def test_a_match_that_is_not_shown_gives_only_totals_and_the_kinds_of_faults(aut
 
 
 def test_every_own_match_is_shown_if_the_contest_is_not_private(arena):
-    authors = contest(arena, isolation="none", private=None)
+    authors = contest(arena, isolation="none", private=False)
     logs = [one["log"].replace("..", "/author") for one in results(authors).json()["matches"]]
     assert [get(path, headers=authors["ann"]).status_code for path in logs] == [200] * 4
 

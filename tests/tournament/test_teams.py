@@ -196,7 +196,9 @@ def test_a_folder_that_was_played_before_its_games_teams_counted_opens_whole(are
     then = json.loads(Path("old/expected.json").read_text("utf-8"))
     for name, expected in then.items():
         folder = f"old/{name}"
-        assert arena.json("leaderboard", folder)["bots"] == [pytest.approx(row, abs=1e-3) for row in expected]
+        assert arena.json("leaderboard", folder, "--trust")["bots"] == [
+            pytest.approx(row, abs=1e-3) for row in expected
+        ]
         assert arena.json("verify", folder) == {"checked": 4, "mismatches": [], "unsupported": []}
         results = read_results(folder)
         assert "share the win" in results.match(results.matches()[0].id).commentary()

@@ -24,10 +24,11 @@ def test_the_sample_leaderboard_is_that_of_linux(windows):
     windows("init")
     # Batches change no result, and save starting some hundreds of processes, which is slow under Wine.
     Path("configs/gofish.yaml").write_text((ROOT / "configs/gofish.yaml").read_text() + "batch: true\n")
-    windows("run", "configs/gofish.yaml")
+    windows("run", "configs/gofish.yaml", "--seed", "2026")
     assert "bots run with isolation 'process'" in windows.stderr
-    leaderboard = "leaderboards/gofish/leaderboard.md"
-    assert Path(leaderboard).read_bytes() == (ROOT / leaderboard).read_bytes()
+    assert (
+        Path("leaderboards/gofish/leaderboard.md").read_bytes() == (ROOT / "docs/leaderboards/gofish.md").read_bytes()
+    )
 
 
 def test_each_suggested_command_can_be_pasted_into_cmd(arena, windows):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, adapter_option, format_option, game_files_option
+from arena.cli.common import PATH, adapter_option, format_option, game_files_option, trust_option
 
 
 @click.command()
@@ -20,6 +20,7 @@ from arena.cli.common import PATH, adapter_option, format_option, game_files_opt
 @click.option("--yes", "-y", is_flag=True, help="Run a stored bot outside the sandbox without asking.")
 @click.option("--anyway", is_flag=True, help="Go on even if the bot does not repeat its recorded actions.")
 @game_files_option
+@trust_option
 @adapter_option
 @format_option("text", "json")
 def debug(
@@ -33,6 +34,7 @@ def debug(
     yes: bool,
     anyway: bool,
     game_files: tuple[Path, ...],
+    trust: bool,
     adapter: Path | None,
     form: str,
 ) -> None:
@@ -47,10 +49,12 @@ def debug(
     if not diff:
         _hash_strings_as_bots_do()
     from arena.cli.authors import debugging
+    from arena.tournament.results.targets import trust_games
 
+    trust_games([target], trust, game_files)
     case = debugging.open_case(target, match_id, bot, seat, round_number, turn, diff, game_files, adapter)
     if diff:
-        debugging.list_differences(case, round_number, seat is not None, form)
+        debugging.list_differences(case, round_number, seat is not None, yes, form)
     else:
         debugging.step_in(case, yes, anyway)
 

@@ -23,6 +23,7 @@ from arena.referee.seats.base import BotSeat
 from arena.reports import decisions as view
 from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
+from arena.sandbox.isolation import why_not
 from arena.terms import OwnTerms
 from arena.text import counted, one_line
 from arena.tools.debugger import DebugSeat
@@ -167,11 +168,13 @@ def _first_match(results: store.Store, name: str | None) -> str:
     return first
 
 
-def list_differences(case: Case, only_round: int | None, one_seat: bool, form: str) -> None:
+def list_differences(case: Case, only_round: int | None, one_seat: bool, yes: bool, form: str) -> None:
     """Compare every seat that the bot played in its team, unless the user chose `one_seat`."""
     seat, played = case.stop.seat, case.seats
     seats = [seat] if one_seat else played
     found, total = [], 0
+    if case.stored and not yes and why_not("sandbox"):
+        _ask_first(f"This machine has no sandbox, so {one_line(case.name)} could read and change your files.")
     with seat_factory(None) as factory:
         for own in map(case.in_seat, seats):
             with closing(factory.seat(own.files, own.briefing)) as bot:
@@ -202,7 +205,9 @@ def step_in(case: Case, yes: bool, anyway: bool) -> None:
     if case.files.is_program:
         raise InputError(f"{case.name} is a program, and pdb stops only Python; add --diff to replay its decisions")
     if case.stored and not yes:
-        _ask_first(case.name)
+        _ask_first(
+            f"A debugger runs {one_line(case.name)} outside the sandbox, where it can read and change your files."
+        )
     log, stop = case.log, case.stop
     with (
         tempfile.TemporaryDirectory(prefix="arena-") as scratch,
@@ -243,8 +248,8 @@ def _start(bot: BotSeat, case: Case) -> None:
         raise InputError(f"{case.name} does not load: {fault}") from None
 
 
-def _ask_first(name: str) -> None:
-    remark(f"A debugger runs {one_line(name)} outside the sandbox, where it can read and change your files.")
+def _ask_first(risk: str) -> None:
+    remark(risk)
     try:
         trusted = click.confirm("Do you trust it?", err=True)
     except click.Abort as abort:

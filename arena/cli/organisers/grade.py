@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, format_option, print_json, remark, say, workers_option
+from arena.cli.common import PATH, format_option, print_json, remark, say, trust_option, workers_option
 from arena.errors import InputError
 from arena.text import counted, one_line
 
@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 @click.argument("target", type=PATH)
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder to write.")
 @workers_option
+@trust_option
 @format_option("text", "json")
-def grade(target: Path, out: Path, workers: int | None, form: str) -> None:
+def grade(target: Path, out: Path, workers: int | None, trust: bool, form: str) -> None:
     """Write a spreadsheet of grades, and feedback for each author.
 
     TARGET is a config, whose missing matches are played first, or a results folder. If the config has a `roster`,
@@ -29,10 +30,11 @@ def grade(target: Path, out: Path, workers: int | None, form: str) -> None:
     from arena.reports.output.folder import require_room, write_folder
     from arena.reports.output.terminal import ProgressReporter
     from arena.tournament.results import store
-    from arena.tournament.results.targets import read_target
+    from arena.tournament.results.targets import read_target, trust_games
     from arena.tournament.running.run import Flags, run_tournament
 
-    source = read_target(target)
+    trust_games([target], trust)
+    source = read_target(target, to_play=True)
     config = source.config
     _require_roster_outside(config, out)
     book = Gradebook(config) if config and config.roster else None
@@ -48,7 +50,7 @@ def grade(target: Path, out: Path, workers: int | None, form: str) -> None:
         if book and (warning := book.mismatch()):
             reporter.warn(warning)
         if config:
-            played = run_tournament(config.for_contest(), reporter, Flags(workers))
+            played = run_tournament(config._replace(has_strangers=True), reporter, Flags(workers))
             leaderboard.keep(played.standings, source.folder)
         with store.reading(source.folder) as results:
             standings, sets = source.read(results)

@@ -27,16 +27,18 @@ minutes_option = click.option(
 @click.argument("config_path", metavar="CONFIG", type=PATH)
 @workers_option
 @click.option("--out", type=PATH, metavar="DIR", help="The results folder, in place of the config's.")
+@click.option("--seed", metavar="SEED", help="As the config's `seed`. Whoever can guess it knows every card.")
 @scheduler_option
 @dry_run_option
 @minutes_option
 @click.option("--redo-faults", is_flag=True, help="Play the sets that had faults again.")
-@click.option("--new-deals", is_flag=True, help="Draw a new secret, and play every set again with new deals.")
+@click.option("--new-deals", is_flag=True, help="Play every set again on new deals. The old results are kept.")
 @format_option("table", "json")
 def run(
     config_path: Path,
     workers: int | None,
     out: Path | None,
+    seed: str | None,
     scheduler: str | None,
     dry_run: bool,
     minutes: float | None,
@@ -59,9 +61,9 @@ def run(
             from arena.ladder.playing.runs import keep_up
             from arena.reports import leaderboard
 
-            keep_up(config.for_contest(), leaderboard.keep)
+            keep_up(config, leaderboard.keep)
             return
-        config = config._replace(out=out or config.out)
+        config = config._replace(out=out or config.out).with_seed(seed)
         if dry_run:
             with ProgressReporter() as reporter:
                 cost = estimate(config, reporter, flags)
@@ -76,11 +78,13 @@ def run(
     except KeyboardInterrupt:
         if not dry_run:
             again = ["--out", str(out)] if out else []
+            if seed is not None:
+                again += ["--seed", seed]
             if scheduler:
                 again += ["--scheduler", scheduler]
             if redo_faults:
                 again.append("--redo-faults")
-            if new_deals and not begun:  # a second new secret would discard what was played
+            if new_deals and not begun:  # a second new secret would start again
                 again.append("--new-deals")
             remark(f"\nStopped. The finished sets are kept. To go on: {command_line('run', config_path, *again)}")
         raise
@@ -91,13 +95,16 @@ def show_run(result: "Run", folder: Path, target: Path, form: str) -> None:
     from arena.reports.feedback import is_program
     from arena.tournament.results import store
 
-    standings, played, reused = result
+    standings, played, reused, earlier = result
     page = leaderboard.keep(standings, folder)
     if form == "json":
-        print_json(leaderboard.document(standings) | {"run": {"played": played, "reused": reused}})
+        kept = {"earlier": str(earlier)} if earlier else {}
+        print_json(leaderboard.document(standings) | {"run": {"played": played, "reused": reused}} | kept)
         return
     leaderboard.show(standings)
     say(f"\nPlayed {counted(played, 'match', 'matches')} and reused {reused:,}.\nThe leaderboard is kept in {page}")
+    if earlier:
+        say(f"The results on the old deals are kept in {earlier}")
     if standings.sets_played < standings.sets_planned:
         say("The time was up. Run it again to go on.")
     if any(row.faults for row in standings.rows):

@@ -45,10 +45,10 @@ def revoke(names: tuple[str, ...], config_path: Path, form: str) -> None:
     """Stop each author's token from working. Their bot stays until it is withdrawn."""
     from arena.botfiles.names import clean_name
     from arena.ladder import tokens
-    from arena.tournament.results.targets import results_folder
+    from arena.tournament.results.targets import read_target
 
     authors = list(map(clean_name, names))
-    tokens.revoke(results_folder(config_path), authors)
+    tokens.revoke(read_target(config_path, to_play=True).folder, authors)
     show(form, [{"name": name} for name in authors], [f"Revoked: {listed(authors)}"])
 
 
@@ -58,8 +58,8 @@ def revoke(names: tuple[str, ...], config_path: Path, form: str) -> None:
 def list_authors(config_path: Path, form: str) -> None:
     """List the authors who have a token."""
     from arena.ladder import tokens
-    from arena.tournament.results.targets import results_folder
+    from arena.tournament.results.targets import read_target
 
-    authors = tokens.authors(results_folder(config_path))
+    authors = tokens.authors(read_target(config_path, to_play=True).folder)
     lines = [one_line(f"{time}  {name}") for name, time in authors.items()] or ["No token has been issued."]
     show(form, [{"name": name, "issued": time} for name, time in authors.items()], lines)

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, format_option, game_files_option, show
+from arena.cli.common import PATH, format_option, game_files_option, show, trust_option
 from arena.text import counted
 
 if TYPE_CHECKING:
@@ -22,9 +22,16 @@ if TYPE_CHECKING:
 )
 @click.option("--out", type=PATH, metavar="FILE", required=True, help="The .csv or .parquet file to write.")
 @game_files_option
+@trust_option
 @format_option("text", "json")
 def export(
-    target: Path, match_id: str | None, name: "TableName", out: Path, game_files: tuple[Path, ...], form: str
+    target: Path,
+    match_id: str | None,
+    name: "TableName",
+    out: Path,
+    game_files: tuple[Path, ...],
+    trust: bool,
+    form: str,
 ) -> None:
     """Write a table for analysis, as CSV or Parquet.
 
@@ -34,7 +41,9 @@ def export(
     from arena.reports.output.terminal import ProgressReporter
     from arena.reports.tables.table import Table
     from arena.tournament.results.logs import read_logs
+    from arena.tournament.results.targets import trust_games
 
+    trust_games([target], trust, game_files)
     with ProgressReporter() as reporter:
         table = Table(name, read_logs(target, match_id, game_files), reporter)
         rows = table.save(out)

@@ -4,22 +4,33 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, command_line, format_option, game_files_option, print_json, print_lines, remark
+from arena.cli.common import (
+    PATH,
+    command_line,
+    format_option,
+    game_files_option,
+    print_json,
+    print_lines,
+    remark,
+    trust_option,
+)
 from arena.errors import InputError
 
 
 @click.command()
 @click.argument("target", type=PATH)
 @click.option("--head-to-head", "every_pair", is_flag=True, help="Show every pair of bots, however many there are.")
+@trust_option
 @format_option("table", "json", "csv", "markdown")
-def leaderboard(target: Path, every_pair: bool, form: str) -> None:
+def leaderboard(target: Path, every_pair: bool, trust: bool, form: str) -> None:
     """Show the standings.
 
     TARGET is a config or a results folder.
     """
     from arena.reports import leaderboard as view
-    from arena.tournament.results.targets import read_standings
+    from arena.tournament.results.targets import read_standings, trust_games
 
+    trust_games([target], trust)
     _, standings = read_standings(target)
     if form == "table":
         view.show(standings, every_pair)
@@ -35,8 +46,9 @@ def leaderboard(target: Path, every_pair: bool, form: str) -> None:
 @click.argument("target", type=PATH)
 @click.option("--bot", metavar="NAME", help="Only this bot's matches, with its own faults and results.")
 @click.option("--faults", is_flag=True, help="Only matches with faults (that bot's, with --bot), and what they were.")
+@trust_option
 @format_option("table", "json")
-def matches(target: Path, bot: str | None, faults: bool, form: str) -> None:
+def matches(target: Path, bot: str | None, faults: bool, trust: bool, form: str) -> None:
     """List the matches that count, with their ids.
 
     TARGET is a config or a results folder.
@@ -46,8 +58,9 @@ def matches(target: Path, bot: str | None, faults: bool, form: str) -> None:
     from arena.reports import matches as view
     from arena.tournament.results import store
     from arena.tournament.results.counting import counted_sets
-    from arena.tournament.results.targets import results_folder
+    from arena.tournament.results.targets import results_folder, trust_games
 
+    trust_games([target], trust)
     bot = bot and clean_name(bot)
     with store.reading(results_folder(target)) as results:
         plan = results.plan()
@@ -73,6 +86,7 @@ def matches(target: Path, bot: str | None, faults: bool, form: str) -> None:
 @click.option("--round", "only_round", type=int, metavar="N", help="Only this round, counted from 0.")
 @click.option("--seat", type=int, metavar="N", help="Only what this seat knew, counted from 0.")
 @game_files_option
+@trust_option
 @format_option("text", "json", "phh")
 def replay(
     target: Path,
@@ -80,6 +94,7 @@ def replay(
     only_round: int | None,
     seat: int | None,
     game_files: tuple[Path, ...],
+    trust: bool,
     form: str,
 ) -> None:
     """Replay a match, or export its log with --format json.
@@ -93,8 +108,9 @@ def replay(
     from arena.tournament.results import store
     from arena.tournament.results.counting import counted_sets
     from arena.tournament.results.histories import read_histories
-    from arena.tournament.results.targets import is_log, results_folder
+    from arena.tournament.results.targets import is_log, results_folder, trust_games
 
+    trust_games([target], trust, game_files)
     if histories := read_histories(target):
         print_histories(histories, match_id, form, only_round, seat)
         return

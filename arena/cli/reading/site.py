@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, Amount, format_option, show, show_output_option
+from arena.cli.common import PATH, Amount, format_option, show, show_output_option, trust_option
 from arena.text import counted
 
 
@@ -18,8 +18,9 @@ from arena.text import counted
     help="The site's size. Replays are included until it is reached.",
 )
 @show_output_option
+@trust_option
 @format_option("text", "json")
-def site(targets: tuple[Path, ...], out: Path, max_mb: float, show_output: bool, form: str) -> None:
+def site(targets: tuple[Path, ...], out: Path, max_mb: float, show_output: bool, trust: bool, form: str) -> None:
     """Write a static site: leaderboard, bots, replays and charts.
 
     A TARGET is a config or a results folder. The site works from disk, and from any folder of any web host.
@@ -28,7 +29,9 @@ def site(targets: tuple[Path, ...], out: Path, max_mb: float, show_output: bool,
     from arena.reports.output.terminal import ProgressReporter
     from arena.site.building import build
     from arena.site.tournament import read_tournaments
+    from arena.tournament.results.targets import trust_games
 
+    trust_games(targets, trust)
     tournaments = read_tournaments(targets)
     require_room(out, ["index.html"])
     with ProgressReporter() as reporter:
@@ -39,4 +42,5 @@ def site(targets: tuple[Path, ...], out: Path, max_mb: float, show_output: bool,
     replays = f"{built.replays:,} of {counted(built.matches, 'match', 'matches')}"
     advice = "; --max-mb makes room for more" if built.replays < built.matches else ""
     wrote = f"Wrote {counted(len(built.files), 'file')} ({size / 1e6:,.1f} MB), with replays of {replays}{advice}."
-    show(form, {"index": str(out / "index.html")} | facts, [wrote, f"Open {out / 'index.html'}"])
+    document = {"index": str(out / "index.html"), "private": all(one.private for one in tournaments)} | facts
+    show(form, document, [wrote, *(one.audience for one in tournaments), f"Open {out / 'index.html'}"])

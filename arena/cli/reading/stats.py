@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, adapter_option, format_option, no_config_options, print_json, remark, seat_factory
+from arena.cli.common import (
+    PATH,
+    adapter_option,
+    format_option,
+    no_config_options,
+    print_json,
+    remark,
+    seat_factory,
+    trust_option,
+)
 from arena.errors import InputError
 from arena.limits import Isolation
 
@@ -31,6 +40,7 @@ _MATCH_ROUNDS = 50
 @click.option("--seats", type=int, metavar="N", help="For a bot: how many copies sit at the table.")
 @no_config_options
 @adapter_option
+@trust_option
 @format_option("table", "json")
 def stats(
     target: Path,
@@ -42,6 +52,7 @@ def stats(
     seed: str | None,
     isolation: Isolation | None,
     adapter: Path | None,
+    trust: bool,
     form: str,
 ) -> None:
     """Show statistics of a tournament, or of a bot playing itself.
@@ -51,7 +62,7 @@ def stats(
     from arena.reports import statistics as view
     from arena.tournament.results import store
     from arena.tournament.results.statistics import SAMPLE_ROUNDS, statistics
-    from arena.tournament.results.targets import is_bot, read_target
+    from arena.tournament.results.targets import is_bot, read_target, trust_games
 
     if out and out.is_file():
         raise InputError(f"{out} is a file, not a folder")
@@ -65,6 +76,7 @@ def stats(
                 "--seats, --game, -o, --seed, --isolation and --adapter are for a bot that plays itself"
             )
         else:
+            trust_games([target], trust)
             source = read_target(target)
         results = stack.enter_context(store.reading(source.folder))
         standings, sets = source.read(results)

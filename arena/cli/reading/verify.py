@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import PATH, format_option, game_files_option, print_json, remark, say
+from arena.cli.common import PATH, format_option, game_files_option, print_json, remark, say, trust_option
 from arena.errors import ArenaError
 from arena.text import counted, one_line
 
@@ -10,16 +10,19 @@ from arena.text import counted, one_line
 @click.command()
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
 @game_files_option
+@trust_option
 @format_option("text", "json")
-def verify(paths: tuple[Path, ...], game_files: tuple[Path, ...], form: str) -> None:
+def verify(paths: tuple[Path, ...], game_files: tuple[Path, ...], trust: bool, form: str) -> None:
     """Replay results through the rules, and check each one.
 
     A PATH is a config, a results folder, an exported log, or .phh and .phhs files or a folder of them, with its
     subfolders. The exit status is 1 if a result is wrong, and 2 if a PATH cannot be read; the others are still checked.
     """
     from arena.tournament.results.histories import history_files
+    from arena.tournament.results.targets import trust_games
     from arena.tournament.results.verify import verify_path
 
+    trust_games(paths, trust, game_files)
     checked, unreadable = 0, False
 
     def report(error: ArenaError) -> None:

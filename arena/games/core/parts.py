@@ -57,7 +57,11 @@ class Scoring:
         """The most that one round can cost, if that is far more than it usually does."""
         return 0
 
-    def finishing_order(self, options: Any, payoffs: Sequence[Sequence[int]]) -> Sequence[Any]:
+    def faulted_payoff(self, payoffs: Sequence[float], seat: int) -> float:
+        """What a round counts for a seat that the referee played for, which must not gain by that."""
+        return min(payoffs)
+
+    def finishing_order(self, options: Any, payoffs: Sequence[Sequence[float]]) -> Sequence[Any]:
         """From each round's payoffs, a value for each seat that ranks it in the match. Greater is better."""
         return [sum(column) for column in zip(*payoffs, strict=True)]
 

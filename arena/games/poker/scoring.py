@@ -23,11 +23,14 @@ class PokerScoring(Scoring):
             return min(options.stack, options.ante + bets * bet_unit(options))
         return options.stack
 
-    def finishing_order(self, options: Options, payoffs: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
+    def faulted_payoff(self, payoffs: Sequence[float], seat: int) -> float:
+        return payoffs[seat]  # the referee has folded for it
+
+    def finishing_order(self, options: Options, payoffs: Sequence[Sequence[float]]) -> list[tuple[int, float]]:
         """In a freezeout, seats with chips left rank by them. The rest rank by how long they lasted, then by stack."""
         places = []
         for results in zip(*payoffs, strict=True):
-            stack, lasted = options.stack, 0
+            stack, lasted = float(options.stack), 0
             for result in results:
                 if stack + result == 0:
                     break

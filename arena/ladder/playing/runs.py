@@ -15,11 +15,11 @@ from arena.ladder.playing.due import Due
 from arena.ladder.playing.link import Idle, Link, Unloadable
 from arena.ladder.playing.roster import Roster
 from arena.ladder.playing.shares import Shares
-from arena.referee.seeds import new_secret
 from arena.terms import Terms
 from arena.text import counted, one_line
 from arena.tournament.plan import Entrant, Plan
 from arena.tournament.results import store
+from arena.tournament.results.finals import require_no_final
 from arena.tournament.results.standings import Standings
 from arena.tournament.running.admission import Field, check_size, terms_to_play
 from arena.tournament.running.batching import Batcher
@@ -33,6 +33,7 @@ _PATIENCE_SECONDS = 5  # a job that is younger keeps its worker
 def keep_up(config: Config, keep: Callable[[Standings, Path], object]) -> None:
     """Play what is missing whenever the server asks, until it has gone. `keep` gets each run's standings."""
     link, shares = Link(), Shares()
+    require_no_final(config.out)
     terms = terms_to_play(config, link, programs=True)
     roster = Roster(config, terms)
     with contextlib.suppress(EOFError):
@@ -105,11 +106,10 @@ class _Run(contextlib.ExitStack):
             self.trouble, self._plan, self._work, self._due = str(error), None, None, None
             return
         results = self._results = self._results or self.enter_context(store.writing(config.out))
-        secret = results.secret() or new_secret()
-        plan = Field(config, self._terms, bots, references, excluded, self._crew.pool, self._batcher, {}).plan(secret)
-        if plan != self._plan:
-            results.begin(plan, secret, bots.values())
-            self._plan, self._work = plan, Work(plan, results, redo_faults=False, evenly=True)
+        field = Field(config, self._terms, bots, references, excluded, self._crew.pool, self._batcher, {})
+        if field.plan(results.secret() or b"", results) != self._plan:
+            self._plan = field.begin(results)
+            self._work = Work(self._plan, results, redo_faults=False, evenly=True)
         self._find_due()
         self._rested_at = time.monotonic() + _REST * (time.monotonic() - start)
 
@@ -176,8 +176,8 @@ class _Run(contextlib.ExitStack):
         assert self._results
         self._batcher.time(done)
         self._shares.played(one.name for one in done.table)
-        if len(done.results) > 1 and self._plan and not self._results.has_batches(self._plan):
-            self._results.note_batches(self._plan)
+        if len(done.results) > 1 and self._plan:
+            self._results.note_batches(self._plan.keys)
         for one in done.results:
             self._results.add(one)
             self._played += 1

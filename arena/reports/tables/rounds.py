@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from arena.games.core.teams import shared
+from arena.referee.outcome import counted_payoffs
 from arena.referee.replay import replay
 from arena.reports.tables.positions import Positions
 from arena.terms import Terms
@@ -36,12 +38,14 @@ class RoundRows:
             for fault in log.faults:
                 faults[fault.round, fault.seat].append(fault.kind)
             forfeits = {forfeit.seat: forfeit.round for forfeit in log.forfeits}
+            counted = counted_payoffs(log) if log.faults and not played.pays_for_faults else None
             for number, (by_seat, payoffs) in enumerate(rounds.pop(rotation)):
                 for seat, payoff in enumerate(payoffs):
                     kinds = faults.get((number, seat), ())
+                    penalty = shared(payoffs, log.teams)[seat] - counted[number][seat] if counted else 0
                     yield (
                         *(played.number, log.id, number, seat, log.bots[seat], by_seat[seat], payoff),
-                        payoff - (luck[rotation][seat][number] if luck else 0.0),
+                        payoff - penalty - (luck[rotation][seat][number] if luck else 0.0),
                         kinds[0] if kinds else NO_FAULT,
                         len(kinds),
                         seat in forfeits and number >= forfeits[seat],

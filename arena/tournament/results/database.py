@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.files import keep_private, make_private
 from arena.tournament.results.connecting import connect, reader
 from arena.tournament.results.damage import check, damaged, explained, read_schema, require_tables
 
@@ -62,8 +63,11 @@ def for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"the results folder {folder} cannot be made: {error.strerror}") from None
+    make_private(path)  # it holds the secret. SQLite gives its journals the same permissions
     with explained(path), connect(path, "rwc") as connection:
         _is_blank(connection, path)  # refuse a foreign or newer database before creating any file
+        for file in folder.glob(f"{FILENAME}*"):
+            keep_private(file)
         with _only_run(folder):
             if _is_blank(connection, path):
                 connection.executescript(_SCHEMA)

@@ -1,19 +1,52 @@
-"""A results folder's note of where its final is, so that its site can show both."""
+"""Whether a results folder is a ladder's or a final's, and the way from each to the other.
+
+The ways are relative, so that both folders can be moved together.
+"""
 
 import os
 from pathlib import Path
 
+from arena.errors import InputError
 from arena.files import read_text, write_text
 
-FILENAME = "final.txt"
+TOKENS, VERSIONS = "tokens.db", "versions.db"
+_TO_FINAL, _TO_LADDER = "final.txt", "final-of.txt"
 _MAX_BYTES = 8_192
 
 
+def is_contest(folder: Path) -> bool:
+    """Whether it is a final's, or a ladder's that has had a token issued or has been served."""
+    return any((folder / name).exists() for name in (_TO_LADDER, TOKENS, VERSIONS))
+
+
+def require_no_final(folder: Path) -> None:
+    if ladder_of(folder):
+        raise InputError(
+            f"{folder} holds a contest's final, which a run would replace; carry it on with `arena final`, "
+            "or choose another results folder"
+        )
+
+
 def note_final(folder: Path, final: Path) -> None:
-    """The path is relative, so that both folders can be moved together."""
-    write_text(folder / FILENAME, os.path.relpath(final.resolve(), folder.resolve()) + "\n")
+    _point(folder / _TO_FINAL, final)
+
+
+def note_ladder(final: Path, ladder: Path) -> None:
+    _point(final / _TO_LADDER, ladder)
 
 
 def final_of(folder: Path) -> Path | None:
-    path = folder / FILENAME
-    return folder / read_text(path, _MAX_BYTES, "a folder's name").strip() if path.is_file() else None
+    return _follow(folder / _TO_FINAL)
+
+
+def ladder_of(final: Path) -> Path | None:
+    return _follow(final / _TO_LADDER)
+
+
+def _point(note: Path, folder: Path) -> None:
+    note.parent.mkdir(parents=True, exist_ok=True)
+    write_text(note, os.path.relpath(folder.resolve(), note.parent.resolve()) + "\n")
+
+
+def _follow(note: Path) -> Path | None:
+    return note.parent / read_text(note, _MAX_BYTES, "a folder's name").strip() if note.is_file() else None

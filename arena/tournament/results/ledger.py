@@ -10,7 +10,6 @@ from arena.ratings.model import Floats, Ints
 from arena.ratings.played import Played, divided
 from arena.tournament.plan import Plan
 from arena.tournament.results.store import StoredSet
-from arena.tournament.sampling import is_sampled
 from arena.tournament.schedule import tables_of
 
 
@@ -27,7 +26,8 @@ class Ledger:
         winnings = tally.winnings(self.plan.terms.scored)
         outcomes = tally.rated(winnings)
         self._whole.extend([*table, spec.number, *chain(*outcomes.pairs, *outcomes.by_place)])
-        self._real.extend([*winnings.totals, *winnings.squares, sum([match.rounds for match in tally.matches])])
+        rounds = sum([match.rounds for match in tally.matches])
+        self._real.extend([*winnings.totals, *winnings.squares, *(tally.faulted or [0] * len(table)), rounds])
         for match in tally.matches:
             for seat, place in enumerate(match.seating):
                 self.faults[table[place]] += match.faults[seat]
@@ -41,7 +41,7 @@ class Ledger:
         pairs = size * (size - 1) // 2
         whole = np.array(self._whole, dtype=np.int64).reshape(-1, size + 1 + 3 * (pairs + size))
         order = np.lexsort(whole[:, size::-1].T)  # so that no sum depends on the order in which sets came
-        whole, real = whole[order], np.array(self._real).reshape(-1, 2 * size + 1)[order]
+        whole, real = whole[order], np.array(self._real).reshape(-1, 3 * size + 1)[order]
         is_first = np.diff(whole[:, :size], axis=0, prepend=-1).any(axis=1)
         tables = whole[is_first, :size]
         return Played(
@@ -50,20 +50,21 @@ class Ledger:
             chance=(chances(tables) if chances else np.ones(len(tables))) * min(1, len(tables) / max(1, wanted)),
             table=np.cumsum(is_first) - 1,
             totals=real[:, :size],
-            squares=real[:, size:-1],
+            squares=real[:, size : 2 * size],
             rounds=real[:, -1],
             outcomes=whole[:, size + 1 : -3 * size].reshape(-1, pairs, 3),
             places=whole[:, -3 * size :].reshape(-1, size, 3),
             deals=0 if terms.rated_unit == "match" else terms.rounds,
             rare_swing=terms.rare_swing,
+            faulted=real[:, 2 * size : -1],
         )
 
 
 def opponents_in(plan: Plan) -> Floats:
-    """For each bot, each other's share of the seats beside it. `settle` aims at all tables, not at the first ones."""
+    """For each bot, each other's share of the seats beside it. A sample of tables stands for all of them."""
     bots = len(plan.entrants)
     met = np.ones((bots, bots))
-    if plan.references or (not plan.settle and is_sampled(bots, plan.terms.table_size, plan.tables)):
+    if plan.references or (plan.scoring == 1 and not plan.settle and plan.tables):
         tables, met = np.array(tables_of(plan)), np.zeros((bots, bots))
         np.add.at(met, (tables[:, :, None], tables[:, None, :]), 1)
     np.fill_diagonal(met, 0)

@@ -16,6 +16,7 @@ class LoggedSet(NamedTuple):
     number: int
     logs: list[Log]  # all of the set's, because luck is measured over them together
     wanted: Sequence[int]  # places in `logs`
+    pays_for_faults: bool = False  # as its leaderboard does, under version 1 of the scoring
 
 
 class Logs(Protocol):
@@ -46,7 +47,7 @@ class StoredLogs:
 
     def __init__(self, folder: Path, plan: Plan, only: str | None = None) -> None:
         self.terms, self.bots = plan.terms, [entrant.name for entrant in plan.entrants]
-        self._folder, self._only = folder, only
+        self._folder, self._only, self._pays_for_faults = folder, only, plan.scoring == 1
         with reading(folder) as results:
             counted = counted_sets(results, plan, with_luck=False)
             every = enumerate(tuple([match.id for match in one.tally.matches]) for one in counted)
@@ -61,7 +62,7 @@ class StoredLogs:
         with reading(self._folder) as results:
             for number, ids in self._ids.items():
                 wanted = range(len(ids)) if self._only is None else [ids.index(self._only)]
-                yield LoggedSet(number, [results.log(one) for one in ids], wanted)
+                yield LoggedSet(number, [results.log(one) for one in ids], wanted, self._pays_for_faults)
 
 
 def stored_match(folder: Path, plan: Plan, log: Log) -> Logs:

@@ -14,21 +14,24 @@ from arena.tournament.tally import Tally, tally_set
 
 
 def scored(results: Store, plan: Plan, spec: SetSpec, keep: bool = False) -> StoredSet | None:
-    """Find a set, and measure its luck if that is missing. With `keep`, store the measurement."""
-    stored = results.find(spec)
-    if stored and plan.terms.scored == "adjusted" and stored.tally.adjusted is None:
-        logs = [results.log(match.id) for match in stored.tally.matches]
-        stored = stored._replace(tally=tally_again(stored.tally, logs, with_luck=True))
+    """Find a set, and work its tally out again if that lacks what the plan needs. With `keep`, store the new one."""
+    if (stored := results.find(spec)) is None:
+        return None
+    tally, pays_for_faults = stored.tally, plan.scoring == 1
+    lacks_luck = plan.terms.scored == "adjusted" and tally.adjusted is None
+    if lacks_luck or (tally.pays_for_faults and not pays_for_faults):
+        logs, with_luck = [results.log(match.id) for match in tally.matches], lacks_luck or tally.adjusted is not None
+        stored = stored._replace(tally=tally_again(tally, logs, with_luck, pays_for_faults))
         if keep:
             results.amend(stored)
     return stored
 
 
-def tally_again(tally: Tally, logs: Sequence[Log], with_luck: bool) -> Tally:
+def tally_again(tally: Tally, logs: Sequence[Log], with_luck: bool, pays_for_faults: bool) -> Tally:
     """Recompute a set's tally from its logs."""
     meter = terms_of(logs[0]).changed(score_given=True).luck_meter() if with_luck else None
     if meter:
         for rotation, log in enumerate(logs):
             for state in replay(log):
                 meter.watch(rotation, state)
-    return tally_set(logs, [match.seating for match in tally.matches], meter)
+    return tally_set(logs, [match.seating for match in tally.matches], meter, pays_for_faults)

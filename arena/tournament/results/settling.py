@@ -71,7 +71,8 @@ class Settling:
             found = endless.payoffs(played, opponents_in(self.plan))
         else:
             found = endless.ratings(played)
-        return among_strengths(found._replace(known=found.known * (self._competes | with_references)), *looking)
+        found = found._replace(known=found.known * (self._competes | with_references))
+        return among_strengths(found, *looking, played.failing)
 
     def in_doubt(self, doubt: Doubt | None) -> list[str]:
         """The bots whose order is open, best first."""

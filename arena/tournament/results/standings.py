@@ -11,10 +11,10 @@ from arena.ratings import endless
 from arena.ratings.doubt import interval_z
 from arena.ratings.leads import Leads, payoff_leads
 from arena.ratings.model import SIGMA, Floats, Ints
-from arena.ratings.pairs import HeadToHead, cycles, groups, head_to_head
+from arena.ratings.pairs import Flags, HeadToHead, cycles, groups, head_to_head
 from arena.ratings.payoffs import mean_payoff, payoff_covariance
 from arena.ratings.played import Played
-from arena.ratings.ranks import play_needed, rank_ranges, ranks
+from arena.ratings.ranks import lowered, play_needed, rank_ranges, ranks
 from arena.ratings.runoff import runoff
 from arena.ratings.skills import skills
 from arena.ratings.student import Z95
@@ -22,6 +22,7 @@ from arena.tournament.plan import Plan
 from arena.tournament.results.ledger import Ledger, opponents_in
 from arena.tournament.results.settling import Settling
 from arena.tournament.results.store import StoredSet
+from arena.tournament.sampling import is_sampled
 from arena.tournament.schedule import count_tables
 
 OUT_OF_REACH = 1_000
@@ -55,6 +56,13 @@ class CloseTop(Struct):
     more_sets: int | None  # estimated extra sets per table to settle it; None if the gap is too small
 
 
+class Decider(Struct):
+    """An opponent without which another bot would have the best payoff."""
+
+    opponent: str
+    leader_without: str
+
+
 class Settlement(Struct):
     """How far `settle` has come."""
 
@@ -82,6 +90,8 @@ class Standings(Struct):
     cycles: list[list[str]]
     groups: list[list[str]]  # groups of bots that never met each other; empty if all are connected
     identical: list[list[str]]  # groups of bots whose files are the same
+    failing: list[str]  # the bots that faulted in most of their rounds
+    decider: Decider | None
     settlement: Settlement | None = None
 
 
@@ -90,22 +100,28 @@ def standings_of(plan: Plan, sets: Iterable[StoredSet]) -> Standings:
     ledger, tables = Ledger(plan), count_tables(plan)
     for stored in sets:
         ledger.add(stored)
-    rows = _rows(ledger, played := ledger.played(tables))
+    field = len(plan.entrants), plan.terms.table_size
+    sampled = is_sampled(*field, plan.tables) and plan.scoring > 1
+    rows = _rows(ledger, played := ledger.played(math.comb(*field) if sampled else tables))
     rated = skills(played.results)
     rated = rated._replace(covariance=_widened(plan, [rows[bot] for bot in rated.bots], rated.covariance))
     for bot, mu, variance in zip(rated.bots, rated.mu, np.diag(rated.covariance), strict=True):
         rows[bot].mu, rows[bot].sigma = round(float(mu), 4), round(math.sqrt(variance), 4)
     paid, covariance = _payoffs(plan, played, rows)
-    for row in paid:
+    for row in (paid_rows := [rows[bot] for bot in paid]):
         if row.mean_payoff is not None and row.payoff_high is not None and (factor := _widening(plan, row)) > 1:
             _show_payoff(row, row.mean_payoff, factor * (row.payoff_high - row.mean_payoff))
-    covariance = None if covariance is None else _widened(plan, paid, covariance)
+    covariance = None if covariance is None else _widened(plan, paid_rows, covariance)
     sets_per_table = ledger.sets / max(tables, 1)
 
     if plan.ranking == "rating":
-        close_top = _rank([rows[bot] for bot in rated.bots], rated.mu.round(4), rated.covariance, sets_per_table)
+        ranked, values = [rows[bot] for bot in rated.bots], rated.mu.round(4)
+        close_top = _rank(ranked, values, rated.covariance, played.failing[rated.bots], sets_per_table)
     elif plan.ranking == "payoff" or not ledger.sets:
-        close_top = _rank(paid, np.array([row.mean_payoff for row in paid]), covariance, sets_per_table)
+        values = np.array([row.mean_payoff for row in paid_rows])
+        close_top = _rank(paid_rows, values, covariance, played.failing[paid], sets_per_table)
+        if close_top and sampled:  # more sets at the same tables would leave the luck of the draw
+            close_top.more_sets = None
     else:
         close_top = _place(rows, *runoff(played))
     if plan.keys.same_deals:
@@ -171,14 +187,14 @@ def _rows(ledger: Ledger, played: Played) -> list[Row]:
     return rows
 
 
-def _payoffs(plan: Plan, played: Played, rows: list[Row]) -> tuple[list[Row], Floats | None]:
-    """Give the rows their payoffs. Returns those that have one, and their covariance if it is known."""
+def _payoffs(plan: Plan, played: Played, rows: list[Row]) -> tuple[list[int], Floats | None]:
+    """Give the rows their payoffs. Returns the bots that have one, and their covariance if it is known."""
     if len(played.table) and (played.chance[0] < 1 or played.sets.min() < played.sets.max()):
-        # A run that stopped early: a bot must not gain from having met the weak ones more often.
+        # A sample of tables, or a run that stopped early: a bot must not gain from having met the weak ones more often.
         found = endless.payoffs(played, opponents_in(plan))
         _show_payoffs(rows, found, Z95)
         bots = np.flatnonzero(found.known)
-        return [rows[bot] for bot in bots], found.noise and found.noise.widened(Z95)[np.ix_(bots, bots)] / Z95**2
+        return bots.tolist(), found.noise and found.noise.widened(Z95)[np.ix_(bots, bots)] / Z95**2
     by_bot = defaultdict(list)
     for bot, payoff in played.set_payoffs():
         by_bot[bot].append(payoff)
@@ -186,7 +202,7 @@ def _payoffs(plan: Plan, played: Played, rows: list[Row]) -> tuple[list[Row], Fl
     for bot, (mean, margin, _) in estimates.items():
         _show_payoff(rows[bot], mean, margin)
     known = all(estimate.margin is not None for estimate in estimates.values())
-    return [rows[bot] for bot in estimates], payoff_covariance(estimates) if known else None
+    return list(estimates), payoff_covariance(estimates) if known else None
 
 
 def _show_payoffs(rows: list[Row], found: endless.Strengths, z: float) -> None:
@@ -207,6 +223,7 @@ def _in_order(
     """Sort the rows, and add what is known of each pair. `widening` allows for having looked more than once."""
     shares = {row.name: float(played.win_shares[bot]) for bot, row in enumerate(rows) if row.mu is not None}
     order = sorted(range(len(rows)), key=lambda bot: rows[bot].rank or math.inf)
+    failing, decider = [rows[bot].name for bot in order if played.failing[bot]], _decider(plan, rows, played, order[0])
     rows, grid = [rows[bot] for bot in order], np.ix_(order, order)
     pairs, leads = HeadToHead._make(table[grid] for table in head_to_head(played.results, widening)), None
     rings = cycles(pairs.beats)
@@ -216,8 +233,31 @@ def _in_order(
     named, linked = ([[rows[bot].name for bot in one] for one in found] for found in (rings, groups(pairs.met)))
     separate = linked if len(linked) > 1 else []
     return Standings(
-        plan, rows, pairs, leads, shares, len(played.table), planned, close_top, named, separate, _identical(plan)
+        plan=plan,
+        rows=rows,
+        pairs=pairs,
+        leads=leads,
+        win_shares=shares,
+        sets_played=len(played.table),
+        sets_planned=planned,
+        close_top=close_top,
+        cycles=named,
+        groups=separate,
+        identical=_identical(plan),
+        failing=failing,
+        decider=decider,
     )
+
+
+def _decider(plan: Plan, rows: list[Row], played: Played, leader: int) -> Decider | None:
+    """A gauntlet's opponents are the organiser's choice. A rival that may be first anyway is no news."""
+    if plan.ranking != "payoff" or plan.references or not len(played.table):
+        return None
+    without = endless.payoffs_without(played)
+    rivals = np.array([row.rank != 1 and row.rank_low != 1 for row in rows]) & ~played.failing
+    ahead = np.nan_to_num(without - without[leader]) * rivals[:, None]
+    rival, opponent = np.unravel_index(ahead.argmax(), ahead.shape)
+    return Decider(rows[opponent].name, rows[rival].name) if ahead[rival, opponent] > 1e-4 else None
 
 
 def _place(rows: list[Row], rank: Ints, ranges: tuple[Ints, Ints] | None) -> CloseTop | None:
@@ -233,13 +273,16 @@ def _place(rows: list[Row], rank: Ints, ranges: tuple[Ints, Ints] | None) -> Clo
     return CloseTop([row.name for row in ranked[: last + 1]], None)
 
 
-def _rank(rows: list[Row], values: Floats, covariance: Floats | None, sets_per_table: float) -> CloseTop | None:
+def _rank(
+    rows: list[Row], means: Floats, covariance: Floats | None, failing: Flags, sets_per_table: float
+) -> CloseTop | None:
     """Give the rows their ranks and, if the covariance is known, their ranges."""
+    values = lowered(means, failing)
     for row, rank in zip(rows, ranks(values).tolist(), strict=True):
         row.rank = rank
     if covariance is None or not rows:
         return None
-    best, worst = rank_ranges(values, covariance)
+    best, worst = rank_ranges(means, covariance, failing)
     for row, low, high in zip(rows, best.tolist(), worst.tolist(), strict=True):
         row.rank_low, row.rank_high = low, high
 

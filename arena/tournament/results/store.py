@@ -1,6 +1,8 @@
 """Reading and writing a results folder. Only the parent process of a run writes here, and it deletes nothing."""
 
 import contextlib
+import itertools
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
@@ -10,13 +12,14 @@ from typing import Any, NamedTuple
 import msgspec
 
 from arena.botfiles.reading import BotFiles
+from arena.config import trust
 from arena.errors import InputError
 from arena.games import AnyGame
 from arena.games.core.base import GameFile
 from arena.games.core.catalog import load_game
 from arena.referee.log import ID_LENGTH, GameRef, Log, players_in, unpack
 from arena.text import listed
-from arena.tournament.plan import Plan
+from arena.tournament.plan import Keys, Plan
 from arena.tournament.results import database, stored_bots
 from arena.tournament.results.damage import check, damaged
 from arena.tournament.schedule import SetSpec
@@ -59,7 +62,41 @@ class Store:
         plan: Plan | None = self._meta("plan", Plan)
         if plan is None:
             raise database.NoResults(self.folder)
+        if plan.terms.game_file:
+            trust.require(plan.terms.game_file, self.folder)
         return plan
+
+    def was_private(self) -> bool:
+        """Whether the latest run was."""
+        return bool((plan := self._meta("plan", Plan)) and plan.private)
+
+    def config(self) -> Path | None:
+        """The config of the latest run, if it is still where it was."""
+        way = self._meta("config", bytes)
+        path = Path(os.path.normpath(self.folder.resolve() / os.fsdecode(way or b"")))
+        return path if way and os.path.isfile(path) else None
+
+    def note_config(self, path: Path | None) -> None:
+        """The way to it is relative, so that both can be moved together."""
+        way = ""
+        if path and path.is_file():
+            with contextlib.suppress(ValueError):  # there is none between two drives
+                way = os.path.relpath(path.resolve(), self.folder.resolve())
+        with self._db:
+            self._set_meta("config", os.fsencode(way))
+
+    def game_files(self) -> list[GameFile]:
+        """Every version that is whole."""
+        rows = self._db.execute("SELECT digest, name, source FROM game_files WHERE typeof(source) = 'text'")
+        return [file for digest, name, source in rows if (file := GameFile(str(name), source)).digest == digest]
+
+    def set_aside(self) -> Path:
+        """Copy everything, the secret included, to a results folder of its own inside this one."""
+        folder = next(one for number in itertools.count(1) if not (one := self.folder / f"earlier-{number}").exists())
+        with writing(folder) as copy:
+            self._db.backup(copy._db)
+            copy.note_config(self.config())
+        return folder
 
     def version(self) -> tuple[int, int]:
         """A value that changes whenever a set is added or the plan changes."""
@@ -90,16 +127,17 @@ class Store:
             self._db.execute("INSERT INTO sets VALUES (?, ?, ?)", row)
             self._db.executemany("INSERT INTO matches VALUES (?, ?)", zip(ids, played.logs, strict=True))
 
-    def has_batches(self, plan: Plan) -> bool:
-        """Whether any set with this plan's deals and terms was played in a batch."""
-        return bool(self._meta("batched", bytes) == plan.keys.sets)
+    def has_batches(self, keys: Keys) -> bool:
+        """Whether any set with these deals and terms was played in a batch."""
+        return keys.sets in (self._meta("batched", bytes) or b"")
 
-    def note_batches(self, plan: Plan) -> None:
-        with self._db:
-            self._set_meta("batched", plan.keys.sets)
+    def note_batches(self, keys: Keys) -> None:
+        if not self.has_batches(keys):
+            with self._db:
+                self._set_meta("batched", (self._meta("batched", bytes) or b"") + keys.sets)
 
     def amend(self, stored: StoredSet) -> None:
-        """Update a tally after its luck-adjusted figures were computed."""
+        """Replace a tally with one that was worked out again from the same logs."""
         with self._db:
             row = (_sealed(stored.tally), stored.spec.identity, stored.attempt)
             self._db.execute("UPDATE sets SET tally = ? WHERE identity = ? AND attempt = ?", row)
@@ -162,6 +200,7 @@ class Store:
         row = self._db.execute("SELECT source FROM game_files WHERE digest = ?", (wanted.digest,)).fetchone()
         if not (row and isinstance(row[0], str) and (file := GameFile(wanted.name, row[0])).digest == wanted.digest):
             raise damaged(self._path, f"the game's file {wanted.name} is missing or changed")
+        trust.require(file, self.folder)
         return load_game(file)
 
     def bot_files(self, digest: str) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
 """Reading a TARGET argument: a results folder, a config, or an exported log."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +10,9 @@ from msgspec.structs import replace
 
 from arena.botfiles.archives import ARCHIVES, suffix_of
 from arena.botfiles.manifest import MANIFEST
+from arena.config import trust
 from arena.config.config_file import Config, read_config
-from arena.config.game_files import game_among
+from arena.config.game_files import game_among, read_game_file
 from arena.errors import InputError
 from arena.files import missing, read_text
 from arena.referee import log
@@ -18,6 +20,7 @@ from arena.text import decode
 from arena.tournament.plan import Plan
 from arena.tournament.results import database
 from arena.tournament.results.counting import standings_and_sets, standings_in
+from arena.tournament.results.finals import final_of
 from arena.tournament.results.histories import notation_of
 from arena.tournament.results.standings import Standings
 from arena.tournament.results.store import Store, StoredSet, reading
@@ -71,15 +74,30 @@ class Target(NamedTuple):
         return standings_and_sets(results, self.plan(results))
 
 
-def read_target(path: Path) -> Target:
+def read_target(path: Path, to_play: bool = False) -> Target:
+    """A user who asks `to_play` a config has chosen to run its game, and one who only reads its results has not."""
     if not path.exists():
         raise InputError(missing(path))
     if path.is_dir() or path.name == database.FILENAME:
         return Target(path if path.is_dir() else path.parent, None)
     if not _is_config(path):
         raise InputError(f"{path} is neither a config nor a results folder")
-    config = read_config(path)
+    config = read_config(path, trusted=to_play)
     return Target(config.out, config)
+
+
+def trust_games(paths: Sequence[Path], all_of_them: bool, named: Sequence[Path] = ()) -> None:
+    """Let the game files that the user `named` run, or with `all_of_them` every one that these targets need."""
+    for path in named:
+        if path.is_file():
+            trust.remember(read_game_file(path))
+    for path in paths if all_of_them else ():
+        with suppress(InputError):  # reading the target will say what is wrong, and a log needs no trust
+            folder = read_target(path, to_play=True).folder
+            for one in filter(None, (folder, final_of(folder))):
+                with suppress(InputError), reading(one) as results:
+                    for file in results.game_files():
+                        trust.remember(file)
 
 
 def read_standings(path: Path) -> tuple[Path, Standings]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.config import trust
 from arena.errors import InputError
 from arena.games.core.notation import BadHistory, Unsupported
 from arena.referee.replay import mismatch_in
@@ -33,6 +34,8 @@ def verify_path(path: Path, game_files: Sequence[Path]) -> Iterator[Checked]:
 def _verify_store(results: Store) -> Iterator[Checked]:
     """Replay every stored match, and check that each set's figures are those of its logs."""
     results.check_pages()
+    for file in results.game_files():  # first, or each of its matches would be called a mismatch
+        trust.require(file, results.folder)
     digests: set[str] = set()
     for tally in results.every_tally():
         logs, checks = [], []
@@ -43,7 +46,7 @@ def _verify_store(results: Store) -> Iterator[Checked]:
             except InputError as error:
                 checks.append(Checked(match.id, str(error)))
         all_replay = not any(check.reason for check in checks)
-        if all_replay and tally_again(tally, logs, with_luck=tally.adjusted is not None) != tally:
+        if all_replay and tally_again(tally, logs, tally.adjusted is not None, tally.pays_for_faults) != tally:
             checks[0] = Checked(checks[0].id, "the stored figures of its set are not those of the set's logs")
         digests.update(*(log.digests for log in logs))
         yield from checks

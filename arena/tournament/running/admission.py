@@ -19,17 +19,18 @@ from arena.config.config_file import Config
 from arena.config.entrants import Entrants, Excluded, find_bots, read_entrants
 from arena.config.one_bot_folders import explained
 from arena.errors import InputError, PreloadError
-from arena.limits import MAX_SECONDS, Isolation, Limits
-from arena.referee.pace import ordinary_turns
+from arena.limits import Isolation
 from arena.referee.partners import undeclared_teams
-from arena.referee.seeds import secret_from
+from arena.referee.seeds import new_secret, secret_from
 from arena.sandbox import toolchains
-from arena.sandbox.isolation import choose
+from arena.sandbox.isolation import choose, why_not
 from arena.sandbox.kernel.readable import open_to_bots
 from arena.terms import Terms
 from arena.text import counted, listed, one_line, shorten
-from arena.tournament.plan import Entrant, Keys, Plan
+from arena.tournament.plan import SCORING, Entrant, Keys, Plan
 from arena.tournament.progress import Reporter
+from arena.tournament.results.finals import is_contest
+from arena.tournament.results.store import Store
 from arena.tournament.running.batching import Batcher
 from arena.tournament.running.cluster import Cluster
 from arena.tournament.running.jobs import Backend, LoadBot, Loaded
@@ -59,7 +60,15 @@ class Field(NamedTuple):
             reporter.warn(advice)
             self.slow_imports.clear()
 
-    def plan(self, drawn_secret: bytes) -> Plan:
+    def begin(self, results: Store, new_deals: bool = False) -> Plan:
+        """Make the plan, and store it."""
+        secret = (None if new_deals else results.secret()) or new_secret()
+        plan = self.plan(secret, results)
+        results.note_config(self.config.path)
+        results.begin(plan, secret, self.bots.values())
+        return plan
+
+    def plan(self, drawn_secret: bytes, results: Store | None) -> Plan:
         """The config's `seed`, if it has one, overrides `drawn_secret`."""
         config = self.config
         secret = drawn_secret if config.seed is None else secret_from(config.seed)
@@ -67,8 +76,23 @@ class Field(NamedTuple):
         as_released = sys.platform == "win32" and (config.terms.isolation, self.terms.isolation) == (None, "process")
         keys = Keys.of(secret, self.terms.changed(isolation="none") if as_released else self.terms, config.same_deals)
         entrants = [Entrant.of(name, files) for name, files in self.bots.items()]
-        rest = config.tables, self.references, config.settle, config.title, config.private
-        return Plan(self.terms, keys, config.sets, config.rank_by, entrants, self.excluded, *rest)
+        if config.batch is False and results and results.has_batches(keys):  # a bot may have pooled what it learnt
+            keys = keys.unbatched()
+        was_private = is_contest(config.out) or bool(results and results.was_private())
+        return Plan(
+            terms=self.terms,
+            keys=keys,
+            sets=config.sets,
+            rank_by=config.rank_by,
+            entrants=entrants,
+            excluded=self.excluded,
+            tables=config.tables,
+            references=self.references,
+            settle=config.settle,
+            title=config.title,
+            private=was_private if config.says_private is None else config.private,
+            scoring=SCORING,
+        )
 
 
 class Entry(NamedTuple):
@@ -134,7 +158,6 @@ def terms_to_play(config: Config, reporter: Reporter, programs: bool, scheduler:
         )
     if warning := undeclared_teams(terms):
         reporter.warn(warning)
-    _check_time_limits(config, terms, reporter)
     if config.same_deals:
         _check_same_deals(config, terms, reporter)
     return terms
@@ -163,21 +186,6 @@ def _without_isolation(bot: BotFiles) -> BotFiles:
     return replace(bot, own=replace(bot.own, isolation=None))
 
 
-def _check_time_limits(config: Config, terms: Terms, reporter: Reporter) -> None:
-    """Raising `move_seconds` alone gives a bot time that it cannot use."""
-    move, match = terms.limits.move_seconds, terms.limits.match_seconds
-    raised = move > Limits.default(terms.rounds).move_seconds
-    if raised and "match_seconds" not in config.places and terms.isolation != "none":
-        turns = terms.rounds * ordinary_turns(terms)
-        enough = min(math.ceil(move * turns), MAX_SECONDS)
-        if enough > match:
-            reporter.warn(
-                f"{config.places['move_seconds']}: move_seconds is {move:,.10g}, but all of a bot's turns in a match "
-                f"share match_seconds, which is {match:,.10g} by default. A bot that takes over {match / turns:.2g} s "
-                f"a turn will forfeit. To allow {move:,.10g} s, add `match_seconds: {enough}` under `limits`"
-            )
-
-
 def _check_same_deals(config: Config, terms: Terms, reporter: Reporter) -> None:
     if config.seed is not None and len(config.seed) < _LONG_SEED:
         reporter.warn(f"{config.places['seed']}: whoever guesses this seed knows every graded deal; remove it")
@@ -200,11 +208,24 @@ def _local_isolation(config: Config, reporter: Reporter, programs: bool) -> Isol
             isolation, warning = choose(wanted)
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
+    if warning and _has_strangers(config):
+        raise InputError(
+            f"{config.path}: these bots are other people's, and this machine has no sandbox ({why_not('sandbox')}), so "
+            "they could read and change your files and their own results. Use a machine on which `arena doctor` "
+            "passes. If you trust every bot, add `isolation: process` to the config"
+        )
     if warning:
         reporter.warn(warning)
     if "sandbox" in (isolation, *asked):
         require_hidden_from_bots(config, programs)
     return isolation
+
+
+def _has_strangers(config: Config) -> bool:
+    """A class or a contest, unlike a beginner's own bots among the samples."""
+    if config.has_strangers or config.against or config.roster or config.deadline or is_contest(config.out):
+        return True
+    return any(one.path.parent.is_file() for one in find_bots(config))  # an upload in a class's archive
 
 
 def require_hidden_from_bots(config: Config, programs: bool) -> None:

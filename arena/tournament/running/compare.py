@@ -8,7 +8,6 @@ from arena.config.config_file import seed_or_new
 from arena.config.lineup import Lineup
 from arena.config.setting import Setting
 from arena.config.typed_values import GivenOptions
-from arena.games.core.teams import shared
 from arena.ratings.sequential import MIN_SETS, RunningMean, Verdict
 from arena.referee.log import Log
 from arena.referee.seats.factory import SeatFactory
@@ -20,7 +19,7 @@ from arena.tournament.running.batching import Batcher
 from arena.tournament.running.jobs import Batch, LoadBot, SetJob, WorkerState
 from arena.tournament.running.local import LocalPool
 from arena.tournament.schedule import SetSpec
-from arena.tournament.tally import Tally, forfeiters
+from arena.tournament.tally import Tally
 
 _FIRST_SETS = 16
 _MAX_SETS = 500
@@ -33,19 +32,25 @@ class Comparison(NamedTuple):
     low: float | None
     high: float | None
     faults: tuple[int, int]
+    by_faults: bool = False  # the worse bot faulted in most of its rounds, and the better one did not
+    zero_sum: bool = True  # whatever one bot has won, the other has lost
 
 
 class _SetResult(NamedTuple):
+    """All by bot, but for `number` and `rounds`."""
+
     number: int
-    lead: float
-    faults: tuple[int, int]
+    rounds: int
+    payoffs: list[float]
+    faults: list[int]
+    faulted: list[int]  # rounds
 
 
 class _CompareSet(SetJob, frozen=True):
     def result(self, terms: Terms, logs: list[Log], tally: Tally) -> _SetResult:
-        first, second = (sum(match.faults_of(bot) for match in tally.matches) for bot in (0, 1))
-        lead = _lead(terms, logs, tally) / (2 * terms.rounds)
-        return _SetResult(self.spec.number, lead, (first, second))
+        faults = [sum(match.faults_of(bot) for match in tally.matches) for bot in (0, 1)]
+        rounds, payoffs = sum(match.rounds for match in tally.matches), tally.winnings("adjusted").totals
+        return _SetResult(self.spec.number, rounds, payoffs, faults, tally.faulted or [0, 0])
 
 
 class Duel(NamedTuple):
@@ -69,7 +74,8 @@ class Duel(NamedTuple):
     ) -> "Duel":
         terms = setting.terms(factory, lineup, game_name, given, rounds, usual_rounds=10)
         terms = terms.changed(score_given=True)  # so luck is taken out, unless the config says `score: raw`
-        return cls(lineup, terms, seed_or_new(seed), max_sets, setting.config.batch if setting.config else None)
+        batch = setting.config.batch if setting.config and "batch" in setting.config.places else None
+        return cls(lineup, terms, seed_or_new(seed), max_sets, batch)
 
     @property
     def names(self) -> list[str]:
@@ -100,14 +106,22 @@ class Duel(NamedTuple):
         # One bot's loss is the other's gain, which doubles a swing, and a set has two matches, which halves it.
         estimate = RunningMean(terms.rare_swing / terms.rounds)
         so_far = Comparison("undecided", 0, 0.0, None, None, (0, 0))
+        rounds, faulted = 0, [0, 0]
         with closing(self._here(jobs) if self.has_a_class else self._in_workers(jobs, workers)) as results:
             for result in results:
-                estimate.add(result.lead)
+                first, second = result.payoffs
+                estimate.add((first - second) / (2 * terms.rounds))
                 mean, margin = estimate.mean, estimate.margin
                 low, high = (None, None) if margin is None else (round(mean - margin, 6), round(mean + margin, 6))
-                verdict = "undecided" if identical else estimate.verdict
+                rounds, faulted = rounds + result.rounds, [a + b for a, b in zip(faulted, result.faulted, strict=True)]
+                failing = [2 * lost > rounds for lost in faulted]
+                by_faults = failing[0] != failing[1] and estimate.count >= MIN_SETS and not identical
+                verdict: Verdict = "undecided" if identical else estimate.verdict
+                if by_faults:
+                    verdict = "second" if failing[0] else "first"
+                zero_sum = so_far.zero_sum and abs(first + second) < 1e-3
                 faults = so_far.faults[0] + result.faults[0], so_far.faults[1] + result.faults[1]
-                so_far = Comparison(verdict, estimate.count, round(mean, 6), low, high, faults)
+                so_far = Comparison(verdict, estimate.count, round(mean, 6), low, high, faults, by_faults, zero_sum)
                 on_set(so_far)
                 if verdict != "undecided":
                     break
@@ -137,27 +151,3 @@ def _in_order(results: Iterator[_SetResult]) -> Iterator[_SetResult]:
         while due in waiting:
             yield waiting.pop(due)
             due += 1
-
-
-def _lead(terms: Terms, logs: list[Log], tally: Tally) -> float:
-    """The first bot's total minus the second's. A result lost by a fault counts against the bot that faulted."""
-    first, second = tally.winnings("adjusted").totals
-    forfeited = forfeiters(tally.matches)
-    if not tally.has_faults or terms.rated_unit != "round":
-        return _with_penalty(first - second, forfeited, terms.rare_swing or 1)
-    lead = 0.0
-    for log, match in zip(logs, tally.matches, strict=True):
-        for number, played in enumerate(log.rounds):
-            offenders = {match.seating[f.seat] for f in log.faults if f.round == number and f.turn is not None}
-            payoffs = shared(played.payoffs, log.teams)
-            difference = payoffs[match.seating.index(0)] - payoffs[match.seating.index(1)]
-            lead += _with_penalty(difference, forfeited or offenders, 1)
-    # Luck comes out of every round. Leaving out those with faults would be biased, since the cards can cause a fault.
-    luck = tally.raw.totals[0] - tally.raw.totals[1] - (first - second)
-    return lead - luck
-
-
-def _with_penalty(difference: float, offenders: set[int], least: int) -> float:
-    if len(offenders) == 1:
-        return max(abs(difference), least) * (-1 if 0 in offenders else 1)
-    return 0.0 if offenders else difference

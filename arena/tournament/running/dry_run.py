@@ -81,7 +81,7 @@ def estimate(config: Config, reporter: Reporter, flags: Flags) -> DryRun:
         results = None
         with contextlib.suppress(NoResults):
             results = stack.enter_context(store.reading(config.out))
-        plan = field.plan((results.secret() if results and not flags.new_deals else None) or new_secret())
+        plan = field.plan((results.secret() if results and not flags.new_deals else None) or new_secret(), results)
 
         work, rng, missing = Work(plan, results, flags.redo_faults, keep=False), random.Random(0), 0
         field.suggest_preload(work.sets_due(), reporter)

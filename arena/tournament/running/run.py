@@ -3,22 +3,18 @@
 import math
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from arena.config.config_file import Config
 from arena.errors import InputError
-from arena.referee.seeds import new_secret
 from arena.runtime.python.shared_wire import MOST_MATCHES
 from arena.tournament.progress import Reporter
 from arena.tournament.results import store
+from arena.tournament.results.finals import require_no_final
 from arena.tournament.results.standings import Standings
 from arena.tournament.running.admission import Entry, admit
 from arena.tournament.running.work import PLAYING, Work
-
-_POOLED = (
-    "batches are off, but this folder has sets that were played in batches, where a bot can pool what it learns. "
-    "They still count; to play without them, change `out`"
-)
 
 
 class Flags(NamedTuple):
@@ -28,8 +24,11 @@ class Flags(NamedTuple):
     new_deals: bool = False
     minutes: float | None = None
     entry: Entry = Entry()
+    final: bool = False
 
     def check(self, config: Config) -> None:
+        if not self.final:
+            require_no_final(config.out)
         if self.new_deals and config.seed is not None:
             raise InputError(f"{config.places['seed']}: this seed fixes the deals; remove it to use --new-deals")
         if self.minutes is not None and not self.minutes > 0:
@@ -42,6 +41,7 @@ class Run(NamedTuple):
     standings: Standings
     played: int  # matches, like `reused`
     reused: int
+    earlier: Path | None  # where the results on the old deals are, after new ones were drawn
 
 
 def run_tournament(
@@ -54,12 +54,9 @@ def run_tournament(
         admit(config, reporter, flags.workers, flags.scheduler, flags.entry) as field,
         store.writing(config.out) as results,
     ):
-        secret = (None if flags.new_deals else results.secret()) or new_secret()
-        plan = field.plan(secret)
-        results.begin(plan, secret, field.bots.values())
+        earlier = results.set_aside() if flags.new_deals and results.secret() else None
+        plan = field.begin(results, flags.new_deals)
         on_begin()
-        if (noted := results.has_batches(plan)) and config.batch is False:
-            reporter.warn(_POOLED)
         work, played = Work(plan, results, flags.redo_faults, evenly=bool(flags.minutes)), 0
 
         def in_time() -> bool:
@@ -69,9 +66,8 @@ def run_tournament(
             field.suggest_preload(sets, reporter)
             reporter.begin(work.title(), sets.total())
             for one in field.batcher.run(work.jobs(), 1 if flags.minutes else MOST_MATCHES, in_time):
-                if field.batcher.has_batched and not noted:
-                    results.note_batches(plan)
-                    noted = True
+                if field.batcher.has_batched:
+                    results.note_batches(plan.keys)
                 results.add(one)
                 work.done(one)
                 played += 1
@@ -84,4 +80,4 @@ def run_tournament(
                     results.add(one)
                     work.done(one)
                     reporter.advance(1)
-    return Run(standings, played * per_set, (standings.sets_played - played) * per_set)
+    return Run(standings, played * per_set, (standings.sets_played - played) * per_set, earlier)

@@ -65,6 +65,25 @@ def test_a_bot_that_forfeits_every_set_loses_even_to_one_that_folds(arena):
     assert arena.json("compare", *bots, "--game", "holdem", *QUICK)["verdict"] == "second"
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_text_gives_the_win_rate_and_json_the_difference(arena, order):
+    bots = ["bots/holdem/raiser.py", arena.write("fold.py", bot_source("return obs.check_or_fold()"))][::order]
+    arguments = "compare", *bots, *QUICK, "--rounds", 10, "--max-sets", 5
+    result = arena.json(*arguments)
+    assert result["mean"] == 15 * order
+    margin = (result["high"] - result["mean"]) / 2 * 10
+    assert f"raiser wins 75.0 ± {margin:,.1f} bb/100 from fold (95% interval)" in arena(*arguments).stdout
+
+
+def test_a_bot_that_faults_in_most_rounds_is_the_worse_whatever_it_wins(arena):
+    taker = arena.write("taker.py", bot_source("assert obs.round > 2\nreturn obs.raise_to(999 + len(obs.board))"))
+    giver = arena.write("giver.py", bot_source("return obs.check_or_fold() if obs.board else obs.check_or_call()"))
+    arguments = "compare", taker, giver, *QUICK, "--config", arena.config(game="holdem", limits={"faults": 9})
+    result = arena.json(*arguments, "--rounds", 5)
+    assert result["verdict"] == "second" and result["mean"] > 0
+    assert "taker faulted in most of its rounds" in arena(*arguments, "--rounds", 5).stdout
+
+
 def with_and_without_luck(arena, *bots):
     arguments = "compare", *bots, *QUICK, "--max-sets", 10, "--rounds", 5, "--workers", 1
     return arena.json(*arguments), arena.json(*arguments, "--config", arena.config(score="raw"))

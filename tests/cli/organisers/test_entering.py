@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,21 @@ def test_init_writes_configs_without_a_seed_and_overwrites_nothing(arena):
     mine = arena.write("new/bots/gofish/greedy.py", "mine")
     assert arena.json("init", "new")["written"] == []
     assert mine.read_text() == "mine"
+
+
+@pytest.mark.parametrize("own", [None, "*.log\n"])
+def test_after_init_git_adds_the_leaderboard_and_no_secret(arena, own):
+    if own:
+        arena.write("new/.gitignore", own)
+    arena("init", "new")
+    config = arena.config("new/small.yaml", out=None, seed=None, rounds=1, isolation="none", bots=["../bots/gofish"])
+    arena("run", config)
+    arena("run", config, "--new-deals")
+    arena("token", "issue", "ann", config)
+    subprocess.run("git init -q && git add .", shell=True, cwd="new", check=True)
+    added = subprocess.check_output(["git", "ls-files", "leaderboards/small"], cwd="new", text=True)
+    assert added.split() == ["leaderboards/small/leaderboard.md"]
+    assert own is None or Path("new/.gitignore").read_text() == own
 
 
 @pytest.mark.slow

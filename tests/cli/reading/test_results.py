@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from arena.api import read_results
 from arena.cli import main
 from tests.support.tables import bot_source
 
@@ -33,7 +34,9 @@ def test_the_leaderboard_document(arena, ran):
     assert all(row.keys() >= set(KEYS.split()) for row in bots)
     assert [row["mu"] for row in bots] == sorted((row["mu"] for row in bots), reverse=True)
     assert {row["wins"] + row["draws"] + row["losses"] for row in bots} == {24}
-    assert sum(row["mean_payoff"] for row in bots) == pytest.approx(26)
+    rounds = list(read_results("out").table("rounds"))
+    unpaid = sum(one["payoff"] - one["adjusted_payoff"] for one in rounds if one["faults"] or one["forfeited"])
+    assert sum(row["mean_payoff"] for row in bots) == pytest.approx(26 - unpaid / 24)
 
 
 def test_names_stay_text_in_every_format(arena, ran):

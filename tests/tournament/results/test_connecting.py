@@ -49,8 +49,8 @@ def run_with_a_reader(arena, folder):
 
 @pytest.mark.parametrize("folder_mode", [0o555, 0o777])
 def test_the_leaderboard_is_shown_after_a_run_that_ended_with_a_reader_connected(arena, folder, folder_mode):
-    board = arena.json("leaderboard", folder)
     run_with_a_reader(arena, folder)
+    board = arena.json("leaderboard", shutil.copytree(folder, "copy"))
     files = sorted(folder.iterdir())
     with without_write_access(folder, folder_mode):
         assert arena.json("leaderboard", folder) == board

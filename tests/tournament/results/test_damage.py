@@ -69,6 +69,7 @@ def test_an_index_that_leads_to_another_match_is_named(arena, whole):
 def test_the_page_of_a_match_that_the_index_has_lost_names_the_damage(whole):
     (match,) = row("SELECT id FROM matches")
     flip(whole, index_entry(whole, "matches", match.encode()) + 13)
+    (FOLDER / "tokens.db").unlink()  # a ladder's site might not show this match
     with pytest.raises(InputError, match="damaged"):
         Site(read_tournaments([FOLDER])).get(f"matches/{match}.html")
 

@@ -1,6 +1,8 @@
 """Which sets share a process, through the commands."""
 
+import os
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
@@ -42,7 +44,7 @@ def largest(arena, name, out="out"):
 
 @needs_sandbox
 def test_no_process_serves_two_matches_with_the_same_deals(arena):
-    arena("run", arena.config(bots=[write(arena, name) for name in "abc"], seats=3, sets=4, rounds=1))
+    arena("run", arena.config(bots=[write(arena, name) for name in "abc"], seats=3, sets=4, rounds=1, batch=True))
     served = [decks for by_process in processes(arena).values() for decks in by_process.values()]
     assert sorted(map(len, served)) == [1] * 9 + [3] * 9, "a bot's first set is played alone"
     assert all(len(set(decks)) == len(decks) for decks in served)
@@ -50,9 +52,9 @@ def test_no_process_serves_two_matches_with_the_same_deals(arena):
 
 @pytest.mark.parametrize(
     ("base", "batch", "expected"),
-    [("BatchPlayer", None, 3), ("BatchPlayer", False, 1), ("Player", None, 1), ("Player", True, 3)],
+    [("BatchPlayer", None, 1), ("BatchPlayer", True, 3), ("Player", None, 1), ("Player", True, 3)],
 )
-def test_a_table_is_batched_if_all_its_bots_or_the_config_say_so(arena, base, batch, expected):
+def test_a_table_is_batched_only_if_the_config_says_so(arena, base, batch, expected):
     bots = [write(arena, "a"), write(arena, "b", base)]
     arena("run", arena.config(bots=bots, sets=4, rounds=1, batch=batch, isolation="none"))
     assert largest(arena, "a") == largest(arena, "b") == expected
@@ -66,12 +68,11 @@ def test_in_grading_only_the_config_turns_it_on(arena, batch, expected):
 
 
 @pytest.mark.slow
-def test_the_key_changes_no_result_and_replays_nothing(arena):
+def test_the_key_changes_no_result_of_bots_that_keep_their_promise(arena):
     keys = {"bots": ["bots/gofish/memory.py", "bots/gofish/greedy.py"], "sets": 6, "score": "adjusted", "rounds": 2}
-    batched = arena.json("run", arena.config(**keys))
-    config = arena.config(**keys, batch=False)
-    assert arena.json("run", config)["run"]["played"] == 0
-    assert arena.json("run", config, "--out", "alone") == batched
+    batched = arena.json("run", arena.config(**keys, batch=True))
+    assert arena.json("run", arena.config(**keys), "--out", "alone") == batched
+    assert arena.json("run", arena.config(**keys, batch=True), "--out", "alone")["run"]["played"] == 0
     assert read_results("alone").matches() == read_results("out").matches()
     assert arena.json("verify", "out")["mismatches"] == []
 
@@ -80,14 +81,15 @@ def test_the_key_changes_no_result_and_replays_nothing(arena):
 @pytest.mark.slow
 def test_players_that_need_much_memory_come_in_smaller_batches(arena):
     big = write(arena, "big", members="def __init__(self): self.table = bytearray(20 << 20)")
-    config = arena.config(bots=[big, write(arena, "b")], sets=8, rounds=1, limits={"memory_mb": 80})
+    config = arena.config(bots=[big, write(arena, "b")], sets=8, rounds=1, limits={"memory_mb": 80}, batch=True)
     assert not any(row["faults"] for row in arena.json("run", config)["bots"])
     assert largest(arena, "big") == 2
 
 
 def test_slow_bots_come_in_smaller_batches(arena, monkeypatch):
     monkeypatch.setattr("arena.tournament.running.batching._SECONDS", 0)
-    arena("run", arena.config(bots=[write(arena, "a"), write(arena, "b")], sets=6, rounds=1, isolation="none"))
+    bots = [write(arena, "a"), write(arena, "b")]
+    arena("run", arena.config(bots=bots, sets=6, rounds=1, isolation="none", batch=True))
     assert largest(arena, "a") == 1
 
 
@@ -113,12 +115,33 @@ def test_batches_grow_only_while_act_many_is_no_slower_for_many(together, second
     assert list(Batcher(Timed(), terms, dict.fromkeys("ab", Room(64, together))).run(jobs, 64)) == sizes
 
 
-def test_a_run_with_batches_off_warns_of_sets_that_were_played_in_them(arena):
+def test_with_batches_off_the_sets_that_were_played_in_them_are_played_again(arena):
     keys = {"bots": [write(arena, name) for name in "ab"], "sets": 3, "rounds": 1, "isolation": "none"}
-    assert "pool" not in arena("run", arena.config(**keys)).stderr
-    assert "played in batches" in arena("grade", arena.config(**keys), "--out", "grades").stderr
-    assert "played in batches" in arena("run", arena.config(**keys, batch=False)).stderr
-    assert "pool" not in arena("run", arena.config(**keys, batch=False, seed=2)).stderr
+    for seed in (1, 2):
+        arena("run", arena.config(**keys, batch=True, seed=seed))
+    assert arena.json("run", arena.config(**keys), "--dry-run")["missing"] == 6
+    assert arena.json("run", arena.config(**keys))["run"] == {"played": 6, "reused": 0}
+    assert largest(arena, "a") == 1
+    for batch in (None, True):
+        assert arena.json("run", arena.config(**keys, batch=batch))["run"]["played"] == 0
+
+
+@pytest.mark.parametrize("command", ["compare a.py b.py", "compare a.py b.py --config small.yaml", "stats a.py"])
+def test_compare_and_stats_batch_as_the_bots_declare(arena, command):
+    many = """
+        game = "gofish"
+        @classmethod
+        def act_many(cls, players, observations):
+            open(SIZES, "a").write(f"{len(players)} ")
+            return [obs.legal[0] for obs in observations]
+        """
+    many = many.replace("SIZES", repr(os.path.abspath("sizes")))
+    for name in "ab":
+        arena.write(f"{name}.py", f"from arena import BatchPlayer\nclass {name}(BatchPlayer):" + many)
+    arena.config()
+    short = ["--max-sets", 4, "--rounds", 1] if "compare" in command else ["--rounds", 300]
+    arena(*command.split(), "--isolation", "none", *short)
+    assert max(map(int, Path("sizes").read_text().split())) > 1
 
 
 @pytest.mark.slow
@@ -127,7 +150,7 @@ def test_a_player_that_is_lost_to_another_match_is_in_the_log_and_debug_repeats_
     members = "def __init__(self): self.heard = 0\ndef observe(self, event): self.heard += 1"
     act = "if self.rng.random() < 0.02: os._exit(1)\nreturn obs.legal[(self.heard + self.rng.randrange(2)) % 2]"
     bots = [write(arena, "a", members=members, act=act, top=""), "bots/holdem/caller.py"]
-    arena("run", arena.config(game="holdem", bots=bots, sets=6, rounds=12))
+    arena("run", arena.config(game="holdem", bots=bots, sets=6, rounds=12, batch=True))
     logs = [arena.json("replay", "out", match["id"]) for match in arena.json("matches", "out")]
     restarted = [log for log in logs if log.get("restarts")]
     assert len(restarted) >= 4 and "a started anew at turn" in arena("replay", "out", restarted[0]["id"]).stdout
@@ -138,7 +161,7 @@ def test_a_player_that_is_lost_to_another_match_is_in_the_log_and_debug_repeats_
 def test_a_run_that_is_out_of_time_has_not_favoured_a_table(arena, monkeypatch):
     minutes = iter(range(0, 10**6, 60))
     monkeypatch.setattr("arena.tournament.running.run.time", type("Clock", (), {"monotonic": lambda: next(minutes)}))
-    config = arena.config(bots=[write(arena, name) for name in "abc"], sets=50, rounds=1, isolation="none")
+    config = arena.config(bots=[write(arena, name) for name in "abc"], sets=50, rounds=1, isolation="none", batch=True)
     arena("run", config, "--minutes", 11)
     played = [len(read_results("out").matches(name)) for name in "abc"]
     assert 8 <= min(played) <= max(played) <= 2 * min(played) < 100

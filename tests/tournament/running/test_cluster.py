@@ -212,7 +212,7 @@ def test_a_cluster_settles_as_this_machine_does(arena, dask):
 def test_a_cluster_plays_in_batches(arena, dask):
     dask.workers(one={})
     source = bot_source(top="print(os.urandom(8).hex())").replace("Player", "BatchPlayer")
-    config = arena.config(bots=[str(arena.write(f"{name}.py", source)) for name in "ab"], rounds=2, sets=12)
+    config = arena.config(bots=[str(arena.write(f"{name}.py", source)) for name in "ab"], rounds=2, sets=12, batch=True)
     assert arena.json("run", config, "--scheduler", dask.address) == arena.json("run", config, "--out", "local")
     logs = [arena.json("replay", "out", match["id"]) for match in arena.json("matches", "out")]
     assert len({printed for log in logs for printed in log["output"]}) <= 24, "48 without batches"
