@@ -9,7 +9,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from arena.botfiles.archives import Member
 from arena.botfiles.reading import BotFiles, from_file, read_bot
@@ -46,17 +46,23 @@ class Choices:
             raise InputError("the organiser has removed its file")
         return from_file(Member(version.filename, path.stat().st_size, lambda: path.open("rb")))
 
-    def add(self, author: str, filename: str, content: IO[bytes]) -> Version:
-        with self.locks[author]:
-            return self._versions.add(author, filename, content)
+    def working(self, author: str) -> Version | None:
+        """The chosen version, unless it failed its check or does not load."""
+        if chosen := self.chosen.get(author):
+            state = self._versions.latest(chosen).state
+            if state == "accepted" or (state == "excluded" and self._results_of(chosen)):  # then it loads again
+                return chosen
+        return None
 
     def choose(self, config: Config, version: Version, files: BotFiles) -> Version:
         """It plays from now on, also after a crash."""
         with self.locks[version.author]:
             self.follow(config, [version.author])  # or a bot that was put there by hand would be lost
             self._keep_results(version.author)
-            version = self._accepted(config, version, files)
+            # An upload stays unchecked until it plays. After a crash in between, the digest tells whose the file is.
+            self._versions.save(self._versions.latest(version)._replace(digest=files.digest))
             path = submissions.store(config, version.author, ".zip", files, keep_old=False)
+            version = self._as_chosen(config, version, files)
             self._seen[version.author] = _Seen(_stamp(config, path), version)
             return version
 
@@ -77,22 +83,24 @@ class Choices:
             files = read_bot(path)
         except InputError:
             return None
-        same = [one for one in self._versions.of(author) if one.passed and one.digest == files.digest]
+        same = [one for one in self._versions.of(author) if one.state != "refused" and one.digest == files.digest]
         if same:
-            return self._accepted(config, max(same, key=lambda one: one.turn), files)
+            return self._as_chosen(config, max(same, key=lambda one: one.turn), files)
         content = io.BytesIO()
         submissions.write_zip(files, content)
         content.seek(0)
-        return self._accepted(config, self.add(author, f"{author}.zip", content), files)
+        added = self._versions.add(author, f"{author}.zip", content)
+        return self._as_chosen(config, added._replace(state="accepted"), files)
 
-    def _accepted(self, config: Config, version: Version, files: BotFiles) -> Version:
+    def _as_chosen(self, config: Config, version: Version, files: BotFiles) -> Version:
         turn = 1 + max(one.turn for one in self._versions.of(version.author))
         entrant = as_entrant(config, version.author, files).digest
-        return self._versions.save(version._replace(state="accepted", digest=files.digest, entrant=entrant, turn=turn))
+        state = "accepted" if version.state == "excluded" else version.state
+        return self._versions.save(version._replace(state=state, digest=files.digest, entrant=entrant, turn=turn))
 
     def _keep_results(self, author: str) -> None:
         if (old := self.chosen.get(author)) and (results := self._results_of(old)):
-            self._versions.save(self._versions.of(author)[old.number - 1]._replace(results=json.dumps(results)))
+            self._versions.save(self._versions.latest(old)._replace(results=json.dumps(results)))
 
 
 def _stamp(config: Config, path: Path) -> object:

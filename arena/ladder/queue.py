@@ -5,9 +5,11 @@ import logging
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Self
+from typing import IO, Self
 
 from arena.botfiles.reading import BotFiles
 from arena.config.config_file import Config, read_config
@@ -16,9 +18,10 @@ from arena.config.setting import as_entrant
 from arena.errors import ArenaError, InputError, MachineError
 from arena.ladder import submissions, tokens
 from arena.ladder.choices import Choices, ResultsOf
+from arena.ladder.intake import Answer, Intake, Stopped
 from arena.ladder.journal import journal
 from arena.ladder.runner import Runner
-from arena.ladder.versions import Version, Versions
+from arena.ladder.versions import OVERTAKEN, Version, Versions
 from arena.referee.seats.factory import SeatFactory
 from arena.sandbox.isolation import why_not
 from arena.tournament.results.finals import final_of
@@ -29,10 +32,6 @@ _FALLBACKS = 3  # older versions that are tried when the chosen one fails to loa
 _log = logging.getLogger("arena.ladder")
 
 
-class Stopped(Exception):
-    """The ladder was stopped before it could finish with a request."""
-
-
 class Ladder:
     def __init__(
         self,
@@ -40,8 +39,12 @@ class Ladder:
         complain: Callable[[str], object],
         results_of: ResultsOf,
         on_choices: Callable[[Mapping[str, str]], object],
+        judge: Callable[["Ladder", Version], Answer],
     ) -> None:
-        """`on_choices` is told each author's digest in the results, whenever one changes."""
+        """`on_choices` is told each author's digest in the results, whenever one changes.
+
+        `judge` checks an upload, and gives what it found to `admit`.
+        """
         self._path, self._complain, self._on_choices = config_path, complain, on_choices
         self.config = self.sandboxed_config()  # the last that could be read
         self.folder = self.config.out
@@ -50,6 +53,7 @@ class Ladder:
         self._told: dict[str, str] = {}
         self._telling = threading.Lock()
         self._stopped = threading.Event()
+        self._intake = Intake(self.versions, partial(judge, self), self._stopped)
         self._factories: set[SeatFactory] = set()
         self._exclusions = SimpleQueue[tuple[str, str, str] | None]()
 
@@ -87,14 +91,37 @@ class Ladder:
         finally:
             self._require_running()  # whatever the check found, the stop may have caused it
 
-    def choose(self, version: Version, files: BotFiles) -> Version:
-        """Make it the version that plays. That is on disk when this returns."""
-        with self.choices.locks[version.author]:
+    def receive(self, author: str, filename: str, content: IO[bytes]) -> tuple[Version, Future[Answer]]:
+        """The upload is on disk when this returns, and counts even if the server stops before its check ends."""
+        with self.choices.locks[author]:
+            version = self.versions.add(author, filename, content)
+            _log.info("%s: version %d arrived, as %s", author, version.number, filename)
+            return version, self._intake.check(version)
+
+    def admit(self, checked: Version, files: BotFiles | None) -> tuple[Version, Version | None]:
+        """Store an upload with the state and the report from its check. Returns it, and the version that is chosen."""
+        author = checked.author
+        with self.choices.locks[author]:
             self._require_running()
-            version = self.choices.choose(self.sandboxed_config(), version, files)
-        self._tell()
-        self._runner.wake()
-        return version
+            self.choices.follow(self.config, [author])
+            version = self.versions.latest(checked)
+            if version.state == "checking":  # or the organiser has refused it meanwhile
+                version = version._replace(state=checked.state, report=checked.report)
+                if not files:
+                    self.versions.save(version)
+                elif version.turn == OVERTAKEN or (version.state == "faulty" and self.choices.working(author)):
+                    version = self.versions.save(version._replace(digest=files.digest))
+                else:
+                    version = self._play(version, files)
+            return version, self.choices.chosen.get(author)
+
+    def choose(self, version: Version, files: BotFiles) -> None:
+        """The author's choice, which goes before their earlier uploads. It is on disk when this returns."""
+        with self.choices.locks[version.author]:
+            self._play(self.versions.latest(version), files)
+            for earlier in self.versions.of(version.author):
+                if earlier.state == "checking":
+                    self.versions.save(earlier._replace(turn=OVERTAKEN))
 
     def stop(self) -> None:
         """Take no more uploads and start no more runs. It does not wait."""
@@ -115,6 +142,8 @@ class Ladder:
             self._follow()
             runner = Runner(self.sandboxed_config, self._scratch, self._complain, self._note_exclusion)
             self._runner = stack.enter_context(runner)
+            stack.callback(self._intake.close)
+            self._intake.resume()
             keeper = threading.Thread(target=self._keep_up, daemon=True)
             keeper.start()
             stack.callback(keeper.join)
@@ -131,6 +160,14 @@ class Ladder:
     def _require_running(self) -> None:
         if self._stopped.is_set():
             raise Stopped
+
+    def _play(self, version: Version, files: BotFiles) -> Version:
+        """The caller holds the author's lock."""
+        self._require_running()
+        version = self.choices.choose(self.config, version, files)
+        self._tell()
+        self._runner.wake()
+        return version
 
     def _note_exclusion(self, name: str, digest: str, reason: str) -> None:
         self._exclusions.put((name, digest, reason))
@@ -164,19 +201,21 @@ class Ladder:
         failed = self.choices.chosen.get(author)
         if failed is None or failed.entrant != digest:
             return
-        older = [one for one in self.versions.of(author) if one.state == "accepted" and one.digest != failed.digest]
+        others = [one for one in self.versions.of(author) if one.digest != failed.digest]
+        older = [one for one in others if one.state == "accepted" or (one.state == "faulty" and one.turn > 0)]
+        older.sort(key=lambda one: (one.state == "faulty", -one.turn))
         if self.config.closed and final_of(self.folder):  # a final that has begun needs its entrants as they were
             older = []
-        good = next(filter(self._loads, sorted(older, key=lambda one: -one.turn)[:_FALLBACKS]), None)
+        good = next(filter(self._loads, older[:_FALLBACKS]), None)
         with self.choices.locks[author]:
             if self.choices.chosen.get(author) != failed:
                 return
             report = f"It passed its check, but then failed to load: {reason}"
             if good:
-                self.choose(good, self.choices.files(good))
+                self._play(good, self.choices.files(good))
                 report += f"\nVersion {good.number} was put back."
                 _log.warning("%s: version %d does not load, so %d plays again", author, failed.number, good.number)
-            self.versions.save(self.versions.of(author)[failed.number - 1]._replace(state="excluded", report=report))
+            self.versions.save(self.versions.latest(failed)._replace(state="excluded", report=report))
 
     def _loads(self, version: Version) -> bool:
         config = self.config

@@ -14,6 +14,7 @@ from arena.config.config_file import Config, locate
 from arena.config.entrants import children, collections, find_bots, is_ignored
 from arena.errors import InputError
 from arena.files import sync
+from arena.ladder.versions import Versions
 from arena.text import suggestion
 
 ATTIC = ".withdrawn"
@@ -128,6 +129,7 @@ def withdraw(config: Config, name: str) -> list[Path]:
             raise InputError(
                 f"{config.places['bots']}: {path} is listed by its own entry, a glob or an archive; edit `bots`"
             )
+    Versions(config.out).refuse_unchecked(name, "The organiser withdrew your bot before this one's check ended.")
     return [_put_away(path) for path in paths]
 
 

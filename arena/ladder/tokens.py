@@ -13,6 +13,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.ladder.databases import opened
+from arena.ladder.versions import Versions
 from arena.text import suggestion
 from arena.tournament.results.damage import check
 
@@ -32,6 +33,7 @@ def issue(folder: Path, names: Sequence[str]) -> dict[str, str]:
     with _opened(folder) as database:
         rows = ((name, _hashed(token), now) for name, token in issued.items())
         database.executemany("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", rows)
+    _refuse_unchecked(folder, names)
     return issued
 
 
@@ -42,6 +44,13 @@ def revoke(folder: Path, names: Sequence[str]) -> None:
             raise InputError(f"{name!r} has no token; {suggestion(name, known)}")
     with _opened(folder) as database:
         database.executemany("DELETE FROM tokens WHERE name = ?", zip(names))
+    _refuse_unchecked(folder, names)
+
+
+def _refuse_unchecked(folder: Path, names: Sequence[str]) -> None:
+    """The old token may have been stolen."""
+    for name in names:
+        Versions(folder).refuse_unchecked(name, "Its token was revoked or replaced before its check ended.")
 
 
 def authors(folder: Path) -> dict[str, str]:

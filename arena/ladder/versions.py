@@ -20,10 +20,11 @@ _TABLES = (
     " entrant TEXT, turn INTEGER, report TEXT, results TEXT, PRIMARY KEY (author, number))",
     "CREATE TABLE trials (id TEXT PRIMARY KEY, author TEXT, summary TEXT, log BLOB)",
 )
-_CUT_SHORT = "The server stopped before it was checked. Send it again."
+OVERTAKEN = -1
+"""The `turn` of an upload whose author chose another version before its check ended."""
 
-State = Literal["checking", "accepted", "refused", "excluded"]
-"""An excluded version was accepted, and later failed to load."""
+State = Literal["checking", "accepted", "faulty", "refused", "excluded"]
+"""A faulty version loads, but failed its check. An excluded one was chosen, and later failed to load."""
 
 
 class Version(NamedTuple):
@@ -34,13 +35,13 @@ class Version(NamedTuple):
     state: State = "checking"
     digest: str = ""
     entrant: str = ""  # its digest in the results, which includes any adapter
-    turn: int = 0  # the greater, the more lately it was chosen
+    turn: int = 0  # the greater, the more lately it was chosen; under 1 if it never was
     report: str = ""  # what its check found
     results: str = ""  # JSON: its row of the leaderboard when it stopped playing
 
     @property
-    def passed(self) -> bool:
-        return self.state in ("accepted", "excluded")
+    def can_play(self) -> bool:
+        return self.state in ("accepted", "faulty", "excluded")
 
 
 def now() -> str:
@@ -63,7 +64,6 @@ class Versions:
         self._folder.mkdir(parents=True, exist_ok=True)
         with self.database() as database:
             check(database, self._folder / FILENAME)
-            database.execute("UPDATE versions SET state = 'refused', report = ? WHERE state = 'checking'", [_CUT_SHORT])
 
     def database(self) -> contextlib.AbstractContextManager[sqlite3.Connection]:
         return opened(self._folder / FILENAME, _TABLES, FORMAT)
@@ -74,13 +74,31 @@ class Versions:
             rows = database.execute("SELECT * FROM versions WHERE author = ? ORDER BY number", [author])
             return list(map(Version._make, rows))
 
-    def being_checked(self) -> list[str]:
-        """The authors who have such a version."""
+    def latest(self, version: Version) -> Version:
+        """As it is stored now."""
+        return self.of(version.author)[version.number - 1]
+
+    def unchecked(self) -> list[Version]:
+        """Each author's oldest first."""
         if not is_ladder(self._folder):
             return []
         with self.database() as database:
-            rows = database.execute("SELECT DISTINCT author FROM versions WHERE state = 'checking' ORDER BY author")
-            return [author for (author,) in rows]
+            rows = database.execute("SELECT * FROM versions WHERE state = 'checking' ORDER BY author, number")
+            return list(map(Version._make, rows))
+
+    def being_checked(self) -> list[str]:
+        """The authors who have such a version."""
+        return sorted({version.author for version in self.unchecked()})
+
+    def refuse_unchecked(self, author: str, reason: str, number: int | None = None) -> None:
+        """Without a number, all of that author's. A command may call it beside the server."""
+        if is_ladder(self._folder):
+            with self.database() as database:
+                database.execute(
+                    "UPDATE versions SET state = 'refused', report = ?"
+                    " WHERE state = 'checking' AND author = ? AND number = coalesce(?, number)",
+                    (reason, author, number),
+                )
 
     def add(self, author: str, filename: str, content: IO[bytes]) -> Version:
         """The file is on disk before its row."""

@@ -50,8 +50,11 @@ def test_a_newcomer_gets_from_the_starter_to_a_trial_and_a_choice(arena, visit):
         assert page.evaluate("document.cookie") == ""
 
         choose_file(page, arena.write("<i>.py", bot_source("return '<b>fold'")))
-        send(page, "The problems below will lose it rounds.")
+        send(page, "It is held back, and version 1 stays chosen.")
         expect(page.locator("#result pre")).to_contain_text(re.compile(r"<i>.py, line \d+:\n +return '<b>fold'\n"))
+        expect(page.locator("#version-2 .tag")).to_have_text("held back")
+        expect(page.locator("#version-1")).to_contain_text("Chosen")
+        page.get_by_role("button", name="Play this one").click()
         expect(page.locator("#version-2")).to_contain_text("Chosen")
         page.get_by_role("button", name="Play this one").click()
         expect(page.locator("#version-1")).to_contain_text("Chosen")

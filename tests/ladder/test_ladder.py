@@ -84,7 +84,7 @@ def test_uploads_at_once_are_all_taken_and_only_the_missing_sets_are_played(aren
         assert sorted(path.name for path in Path("entries").iterdir()) == ["Bö b.zip", "ann.zip"]
 
         before, theirs = sets_stored(), arena.json("matches", "out", "--bot", "Bö b")
-        arena.write("new.py", bot_source("return None"))
+        arena.write("new.py", bot_source("if obs.round == 1: return None"))
         curl = [
             "curl",
             "-sS",

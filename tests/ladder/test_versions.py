@@ -1,6 +1,5 @@
 """An author's versions, over real HTTP."""
 
-import contextlib
 import io
 import logging
 import os
@@ -14,7 +13,6 @@ from pathlib import Path
 
 import pytest
 
-from arena.botfiles.reading import read_bot
 from arena.ladder.journal import journal
 from arena.server.contest.examining import file_name
 from arena.tournament.results.finals import note_final
@@ -22,22 +20,12 @@ from benchmarks.classroom import zipped
 from tests.support.machine import needs_sandbox
 from tests.support.runs import wait_until
 from tests.support.tables import ROOT, bot_source
-from tests.support.web import Author, ladder, serving
+from tests.support.web import authors, ladder, playing
 
 pytestmark = needs_sandbox
 FIRST, SECOND = bot_source().encode(), bot_source("return obs.legal[-1]").encode()
 ONLY_WHEN_CHECKED = "def __init__(self): assert self.limits.match_seconds == 1e6, 'not today'"
 """A check relaxes that limit, so this stands for a bot that loads only sometimes."""
-
-
-@contextlib.contextmanager
-def authors(config, tokens):
-    with serving(config, "--ladder", "--no-play") as server:
-        yield [Author(server, token) for token in tokens.values()]
-
-
-def playing(name="ann"):
-    return read_bot(Path(f"entries/{name}.zip")).files["bot.py"]
 
 
 @pytest.mark.slow
@@ -104,8 +92,7 @@ def test_a_slow_check_delays_nobody_and_a_sleeper_is_warned(arena):
         assert ann.states() == ["checking"]
         ann.server.process.kill()
     with authors(config, tokens) as (ann, bob):
-        assert (ann.states(), playing("Bö b")) == (["refused"], FIRST)
-        assert "stopped before it was checked" in ann.versions()[0]["report"]
+        assert (ann.states(), playing("Bö b")) == (["checking"], FIRST)
         (note,) = bob.upload(sleeper).json()["notes"]
         assert re.match(r"It sleeps or waits about 1\.\d s a turn", note)
 
@@ -202,6 +189,9 @@ def test_a_kill_at_any_moment_loses_no_accepted_upload_or_choice(arena):
             work = pool.submit(act, ann)
             wait_until(lambda: log.read_text()[before:].count("ann: version") > acts)  # noqa: B023
             ann.server.process.kill()
+        assert playing() in work.result()
+        with authors(config, tokens) as (ann, _):
+            wait_until(lambda: "checking" not in ann.states())
         last = playing()
         assert last in work.result()
     with authors(config, tokens) as (ann, _):

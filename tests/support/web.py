@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from arena.botfiles.reading import read_bot
 from tests.support.runs import wait_until
 
 
@@ -67,6 +68,18 @@ class Author:
 
     def await_states(self, *states):
         wait_until(lambda: self.states() == list(states))
+
+
+@contextlib.contextmanager
+def authors(config, tokens):
+    """Serves a ladder, and gives an Author for each token."""
+    with serving(config, "--ladder", "--no-play") as server:
+        yield [Author(server, token) for token in tokens.values()]
+
+
+def playing(name="ann"):
+    """The source of the bot that is entered under this name."""
+    return read_bot(Path(f"entries/{name}.zip")).files["bot.py"]
 
 
 class Seat:

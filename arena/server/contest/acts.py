@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from arena.config.config_file import Config
 from arena.errors import ArenaError
-from arena.ladder.queue import Stopped
+from arena.ladder.intake import Stopped
 from arena.server.refusals import Refusal, client_of
 
 Handler = Callable[[Request], Awaitable[Response]]

@@ -86,9 +86,7 @@ def author_routes(site: Site, ladder: Ladder, authors: Authors, complain: Callab
         require_open(await run_in_threadpool(ladder.sandboxed_config))
         version, files = await run_in_threadpool(_playable, ladder, author, wish.version)
         choices.spend(author)
-        async with authors.turns[author]:
-            version = await run_in_threadpool(_version, ladder, author, wish.version)  # its results may have changed
-            await run_in_threadpool(ladder.choose, version, files)
+        await run_in_threadpool(ladder.choose, version, files)
         log.info("%s: version %d chosen", author, version.number)
         return JSONResponse({"version": version.number, "next": await run_in_threadpool(prospect, ladder.config)})
 
@@ -138,7 +136,7 @@ def _version(ladder: Ladder, author: str, number: object) -> Version:
 
 def _playable(ladder: Ladder, author: str, number: int) -> tuple[Version, BotFiles]:
     version = _version(ladder, author, number)
-    if not version.passed:
+    if not version.can_play:
         why = "is still being checked" if version.state == "checking" else "was refused"
         raise Refusal(409, f"Version {number} {why}, so it cannot play.")
     try:

@@ -1,7 +1,5 @@
 """Which of a ladder's authors sent a request."""
 
-import asyncio
-from collections import defaultdict
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
@@ -17,7 +15,6 @@ NO_STORE = {"cache-control": "no-store"}
 class Authors:
     def __init__(self, folder: Path) -> None:
         self._folder, self._guesses = folder, RateLimit(20, 5.0, "wrong tokens")
-        self.turns = defaultdict[str, asyncio.Lock](asyncio.Lock)  # an author's checks and choices keep their order
 
     async def of(self, request: Request, token: str = "") -> str:
         """By its bearer token, or by the cookie that a browser got for one. Raises Refusal."""

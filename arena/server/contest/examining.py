@@ -13,10 +13,13 @@ from arena.config.config_file import Config
 from arena.config.entrants import find_bots
 from arena.config.setting import as_entrant
 from arena.errors import InputError
+from arena.ladder.intake import Answer
 from arena.ladder.queue import Ladder
-from arena.ladder.versions import Version
+from arena.ladder.versions import OVERTAKEN, State, Version
 from arena.reports import checks
 from arena.reports.feedback import for_author
+from arena.server.contest.acts import log
+from arena.server.refusals import Refusal
 from arena.text import counted, listed, one_line, shorten, wrapped
 from arena.tools.check import CheckResult, check_bot
 from arena.tools.checkup import Checkup
@@ -28,7 +31,7 @@ _WAITING_FACTOR = 20  # far more than a busy machine adds to a bot that computes
 
 class Findings(NamedTuple):
     files: BotFiles | None  # None if it is refused
-    reason: str  # why it is refused
+    reason: str  # why it is refused, or why it fails its check
     report: str  # as `arena check` prints it
     problems: list[dict[str, Any]]
     notes: list[str]
@@ -47,8 +50,41 @@ def file_name(given: str, start: bytes) -> str:
     return name[: len(name) - len(suffix)] + kind
 
 
-def examine(ladder: Ladder, version: Version) -> Findings:
-    config = ladder.sandboxed_config()
+def judge(ladder: Ladder, upload: Version) -> Answer:
+    """Check an upload, and store what becomes of it. Raises Refusal."""
+    found, author, number = _examine(ladder, upload), upload.author, upload.number
+    state: State = "refused" if found.files is None else "faulty" if found.reason else "accepted"
+    version, chosen = ladder.admit(upload._replace(state=state, report=found.report), found.files)
+    answer: Answer = {"version": number, "problems": found.problems, "report": found.report}
+    if found.files is None:
+        raise Refusal(422, found.reason, **answer)
+    if version.state == "refused":
+        raise Refusal(409, version.report, version=number)
+    plays = chosen is not None and chosen.number == number
+    if version.turn == OVERTAKEN:
+        verb, fate = "kept", "It is not chosen, because you chose another version after you sent it."
+    elif chosen and not plays:
+        verb, fate = "held back", f"It is held back, and version {chosen.number} stays chosen."
+        if not ladder.config.closed:
+            fate += " To play the new one anyway, choose it under Your bots."
+    else:
+        verb, fate = "accepted", prospect(ladder.config)
+        if found.reason:
+            fate = f"It is chosen anyway, because it replaces no working bot. {fate}"
+    log.info(
+        "%s: version %d %s, with digest %s%s",
+        author,
+        number,
+        verb,
+        version.digest,
+        found.reason and f". {found.reason}",
+    )
+    answer |= {"chosen": plays, "notes": found.notes, "next": f"{found.reason} {fate}".strip()}
+    return {"name": author, "digest": version.digest} | answer
+
+
+def _examine(ladder: Ladder, version: Version) -> Findings:
+    config = ladder.config  # the last that could be read: a slip of the organiser's must not cost an upload
     try:
         files = ladder.choices.files(version)
         if not any(content.strip() for content in files.files.values()):
@@ -69,7 +105,21 @@ def examine(ladder: Ladder, version: Version) -> Findings:
         return Findings(None, reason, "\n".join(lines), entries[: checks.MAX_PROBLEMS], [])
     notes = list(_notes(files, result))
     lines += [line for note in notes for line in ("", *wrapped(f"Warning: {note}", 80))]
-    return Findings(files, "", "\n".join(lines), entries[: checks.MAX_PROBLEMS], notes)
+    if reason := _failure(result):
+        lines[:0] = [reason, ""]
+    return Findings(files, reason, "\n".join(lines), entries[: checks.MAX_PROBLEMS], notes)
+
+
+def _failure(result: CheckResult) -> str:
+    """Why a bot that loads fails its check, if it does."""
+    faults = sum(problem.times for problem in result.problems.values() if problem.terms)
+    if 2 * faults > result.turns:
+        return f"It failed its check, with {counted(faults, 'fault')} in {counted(result.turns, 'turn')}."
+    if result.stuck:
+        return "It failed its check: it kept crashing, or running out of time or memory."
+    if result.match_seconds > result.terms.limits.match_seconds:
+        return "It failed its check: it is too slow to finish a match."
+    return ""
 
 
 def _notes(files: BotFiles, result: CheckResult) -> Iterator[str]:
@@ -78,13 +128,13 @@ def _notes(files: BotFiles, result: CheckResult) -> Iterator[str]:
     waiting = result.wall_seconds / max(result.turns, 1)
     if waiting > _WAITING_SECONDS and result.wall_seconds > _WAITING_FACTOR * result.cpu_seconds:
         yield (
-            f"It sleeps or waits about {waiting:.1f} s a turn. It gets only its share of the workers, "
-            "so its results will come slowly."
+            f"It sleeps or waits about {waiting:.1f} s a turn. A bot gets only its share of the workers, "
+            "so the results of one that waits come slowly."
         )
 
 
 def prospect(config: Config) -> str:
-    """What happens next to a bot that has been accepted."""
+    """What happens next to a bot that has been chosen."""
     missing = config.terms.table_size - len({found.name for found in find_bots(config)})
     if missing > 0:
         return f"It cannot play yet: a table needs {counted(missing, 'more bot')}."

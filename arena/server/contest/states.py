@@ -35,7 +35,7 @@ def entries(tournament: Tournament, ladder: Ladder, author: str) -> list[dict[st
                 "filename": version.filename,
                 "state": _state(tournament.snapshot, version, plays, bool(results)),
                 "chosen": plays,
-                "can_play": version.passed,
+                "can_play": version.can_play,
                 "digest": version.entrant or None,
                 "results": results,
                 "report": version.report,
@@ -47,7 +47,9 @@ def entries(tournament: Tournament, ladder: Ladder, author: str) -> list[dict[st
 def _state(now: Snapshot | None, version: Version, plays: bool, has_results: bool) -> str:
     if plays and now and has_results:
         return "playing" if now.standings.sets_played < now.standings.sets_planned else "ranked"
-    if version.state == "accepted":
+    if version.state == "faulty" and version.turn < 1:
+        return "held back"
+    if version.state in ("accepted", "faulty"):
         return "waiting" if plays else "replaced"
     return "checking" if version.state == "checking" else "refused"
 

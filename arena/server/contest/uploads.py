@@ -3,6 +3,7 @@
 import asyncio
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import IO, Any
 
 from starlette.concurrency import run_in_threadpool
@@ -14,33 +15,32 @@ from arena.botfiles.archives import suffix_of
 from arena.botfiles.names import clean_name, name_from
 from arena.botfiles.reading import MAX_BYTES
 from arena.ladder import tokens
+from arena.ladder.intake import Answer, Stopped
 from arena.ladder.queue import Ladder
 from arena.ladder.versions import Version
 from arena.server.connections import wait_for_body
-from arena.server.contest.acts import deadline_text, log, logged, require_open
+from arena.server.contest.acts import deadline_text, logged, require_open
 from arena.server.contest.authors import Authors
-from arena.server.contest.examining import examine, file_name, prospect
+from arena.server.contest.examining import file_name
 from arena.server.refusals import RateLimit, Refusal, body_chunks
 from arena.site.pages import Site
 from arena.text import shorten
 
 MAX_MB = MAX_BYTES >> 20
 _KEPT_GB = 5  # of one author's versions
-_CHECKS_AT_ONCE = 8
 _SENDING_SECONDS = 120
 _BYTES_A_SECOND = 100_000  # receiving this much earns one more second
-_NOT_STORED = "It could not be checked or stored. Send it again."
 
 
 def upload_routes(site: Site, ladder: Ladder, authors: Authors, complain: Callable[[str], object]) -> list[Route]:
-    uploads, checks = RateLimit(10, 60.0, "uploads"), asyncio.Semaphore(_CHECKS_AT_ONCE)
+    uploads = RateLimit(10, 60.0, "uploads")
 
     def page(request: Request) -> Response:
         config = ladder.config
         context: dict[str, Any] = {"most": MAX_MB, "deadline": deadline_text(config), "closed": config.closed}
         return HTMLResponse(site.render("upload.html", "upload", title=config.terms.heading, **context))
 
-    async def receive(request: Request) -> Version:
+    async def receive(request: Request) -> tuple[Version, Future[Answer]]:
         author = await authors.of(request)
         given = await run_in_threadpool(_given_name, ladder, request, author)
         if request.headers.get("content-type", "").startswith("multipart/"):
@@ -52,30 +52,21 @@ def upload_routes(site: Site, ladder: Ladder, authors: Authors, complain: Callab
         with tempfile.TemporaryFile(dir=ladder.folder) as content:
             await _read_into(content, request)
             require_open(ladder.config)
+            await authors.of(request)  # the token may have been revoked meanwhile
             filename = file_name(given, content.read(1024))
             content.seek(0)
-            return await run_in_threadpool(ladder.choices.add, author, filename, content)
+            return await run_in_threadpool(ladder.receive, author, filename, content)
 
     async def upload(request: Request) -> Response:
-        version = await receive(request)
-        author, number = version.author, version.number
-        log.info("%s: version %d arrived, as %s", author, number, version.filename)
+        version, check = await receive(request)
         try:
-            async with authors.turns[author], checks:
-                found = await run_in_threadpool(examine, ladder, version)
-                version = version._replace(report=found.report)
-                answer = {"version": number, "problems": found.problems, "report": found.report}
-                if found.files is None:
-                    raise Refusal(422, found.reason, **answer)
-                await authors.of(request)  # the token may have been revoked meanwhile
-                await run_in_threadpool(ladder.choose, version, found.files)
-        except Exception as error:
-            report = version.report if isinstance(error, Refusal) and error.status == 422 else _NOT_STORED
-            await run_in_threadpool(ladder.versions.save, version._replace(state="refused", report=report))
-            raise
-        log.info("%s: version %d accepted, with digest %s", author, number, found.files.digest)
-        answer |= {"notes": found.notes, "next": await run_in_threadpool(prospect, ladder.config)}
-        return JSONResponse({"name": author, "digest": found.files.digest} | answer)
+            return JSONResponse(await asyncio.wrap_future(check))
+        except Stopped:
+            kept = (
+                f"The server is stopping. Your upload is kept as version {version.number}, and will be checked when "
+                "the server is back, even after a deadline. You need not send it again."
+            )
+            return JSONResponse({"error": kept, "version": version.number}, 503)
 
     paths, handler = ("/upload", "/upload/", "/upload/{name}", "/author/upload"), logged("upload", upload, complain)
     return [Route("/upload", page), *(Route(path, handler, methods=["POST", "PUT"]) for path in paths)]

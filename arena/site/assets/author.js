@@ -33,7 +33,7 @@
 
   byId("versions").addEventListener("click", async ({ target }) => {
     if (!target.dataset.choose) return;
-    say("Choosing… An upload that is still being checked goes first.", "");
+    say("Choosing…", "");
     const { error, version, next } = await post("choice", JSON.stringify({ version: Number(target.dataset.choose) }));
     say(error ?? `Version ${version} is chosen. ${next}`, error ? "warn" : "");
     byId("result").scrollIntoView({ block: "nearest" });

@@ -7,7 +7,7 @@ async function post(path, body, headers = {}) {
   try {
     response = await fetch(path, { method: "POST", body, headers });
   } catch {
-    return { error: "The server cannot be reached, or the connection broke. Try again in a while." };
+    return { error: "The server cannot be reached, or the connection broke. Try again in a while.", unanswered: true };
   }
   try {
     return await response.json();
@@ -18,7 +18,7 @@ async function post(path, body, headers = {}) {
       502: "The server is down: only the proxy in front of it answered. Try again in a while.",
       504: "The proxy in front of the server stopped waiting. Look under Your bots to see what became of it.",
     };
-    return { error: `${causes[response.status] ?? "The answer cannot be read. Tell the organiser."} (Status ${response.status}.)` };
+    return { error: `${causes[response.status] ?? "The answer cannot be read. Tell the organiser."} (Status ${response.status}.)`, unanswered: response.status === 502 };
   }
 }
 
@@ -37,11 +37,12 @@ const say = (text, kind, ...more) => byId("result").replaceChildren(element("p",
     say("Checking it…", "");
     const headers = token ? { Authorization: `Bearer ${token}` } : {};
     const answer = await post(`upload?filename=${encodeURIComponent(file.name)}`, new Blob([content]), headers);
-    const { error, name, version, problems, notes, next, report } = answer;
+    const { error, name, version, chosen, problems, notes, next, report, unanswered } = answer;
     const details = report && report !== error ? [element("pre", "panel padded", report)] : [];
+    if (unanswered) return say(`${error} If Your bots then lists this upload, it has arrived, and you need not send it again.`, "warn");
     if (error) return say(error, "warn", ...details);
-    const warnings = [...notes, ...(problems.length ? ["The problems below will lose it rounds."] : [])];
-    say([`Accepted, as ${name}. It is version ${version}.`, next, ...warnings].join(" "), warnings.length ? "warn" : "", ...details);
+    const warnings = [...notes, ...(chosen && problems.length ? ["The problems below can lose it rounds."] : [])];
+    say([`${chosen ? "Accepted" : "Kept"}, as ${name}. It is version ${version}.`, next, ...warnings].join(" "), warnings.length || !chosen ? "warn" : "", ...details);
   }
 
   byId("address")?.append(new URL("upload/", location));
