@@ -1,5 +1,6 @@
 """A ladder's pages for authors, with real keys and clicks."""
 
+import contextlib
 import os
 import re
 from pathlib import Path
@@ -10,8 +11,9 @@ from playwright.sync_api import expect
 from tests.support.machine import needs_sandbox
 from tests.support.programs import needs
 from tests.support.proxy import NGINX, behind_nginx
+from tests.support.runs import wait_until
 from tests.support.tables import bot_source
-from tests.support.web import ladder, serving
+from tests.support.web import authors, ladder, serving
 
 pytestmark = [needs_sandbox, pytest.mark.slow]
 
@@ -93,3 +95,65 @@ def test_an_upload_that_fails_names_the_true_cause(arena, visit):
             choose_file(page, arena.write("small.py", bot_source()))
             send(page, "The server is down")
         send(page, "The server cannot be reached")
+
+
+def press(page, role, name):
+    """Reach a control with the Tab key, and press Enter."""
+    control = page.get_by_role(role, name=name).first
+    expect(control).to_be_visible()
+    wait_until(lambda: page.keyboard.press("Tab") or control.evaluate("one => one === document.activeElement"))
+    page.keyboard.press("Enter")
+
+
+@contextlib.contextmanager
+def two_tabs(arena, visit, first_looks=False):
+    """The first tab shows ann's page, and the second has since signed in as Bö b. Gives the first, and both authors."""
+    config, tokens = ladder(arena)
+    with authors(config, tokens) as (ann, bob), visit(ann.server.home + "author/", refusals=True) as first:
+        for author in (ann, bob):
+            for version in (1, 2):
+                author.upload(bot_source(top=f"# {version} {author is ann}").encode()).raise_for_status()
+        if not first_looks:  # as in a tab that is out of sight: the page does not ask for news
+            first.add_init_script("Object.defineProperty(document, 'hidden', { value: true })")
+        with first.context.new_page() as second:
+            second.goto(first.url)
+            type_token(first, tokens["ann"] + "\n")
+            expect(first.get_by_role("heading", level=1)).to_have_text("ann")
+            first.wait_for_load_state()
+            type_token(second, tokens["Bö b"] + "\n")
+            expect(second.get_by_role("heading", level=1)).to_have_text("Bö b")
+        yield first, ann, bob
+
+
+def expect_a_reload_as_the_other(page):
+    expect(page.get_by_role("heading", level=1)).to_have_text("Bö b")
+    expect(page.get_by_role("alert")).to_contain_text("This browser has signed in as Bö b since")
+
+
+@pytest.mark.parametrize(
+    ("role", "name"),
+    [
+        *(("button", name) for name in ("Upload", "Play this one", "Play a trial", "Sign out")),
+        *(("link", name) for name in ("bot.py", "Matches, faults and logs")),
+    ],
+)
+def test_a_page_does_nothing_once_another_tab_has_signed_in_as_another_author(arena, visit, role, name):
+    with two_tabs(arena, visit) as (page, ann, bob):
+        downloads = []
+        page.on("download", downloads.append)
+        choose_file(page, arena.write("new.py", bot_source()))
+        press(page, role, name)
+        expect_a_reload_as_the_other(page)
+        assert downloads == []
+        for author in (ann, bob):
+            assert [one["chosen"] for one in author.versions()] == [False, True] and not author.get().json()["trials"]
+
+        page.wait_for_load_state()
+        with page.expect_download() as download:
+            press(page, "link", "bot.py")
+        assert Path(download.value.path()).read_bytes() == bob.get("versions/2").content
+
+
+def test_a_page_never_shows_another_authors_versions_under_its_name(arena, visit):
+    with two_tabs(arena, visit, first_looks=True) as (page, _, _):
+        expect_a_reload_as_the_other(page)

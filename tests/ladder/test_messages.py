@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from arena.ladder.versions import Versions
+from arena.server.contest.authors import COOKIE
 from benchmarks.classroom import zipped
 from tests.support.machine import needs_sandbox
 from tests.support.tables import bot_source
@@ -83,3 +84,17 @@ def test_the_log_has_what_the_organiser_did_beside_the_server(arena, served):
 def test_a_tournament_that_is_no_ladder_gets_no_log(arena):
     arena("final", arena.config(sets=1, isolation="none"), "--out", "final")
     assert not Path("out/ladder.log").exists()
+
+
+@needs_sandbox
+@pytest.mark.parametrize("query", ["?author=ann", ""])
+def test_a_cookie_acts_only_for_a_page_that_names_its_author(arena, query):
+    config, tokens = ladder(arena)
+    with serving(config, "--ladder", "--no-play") as server:
+        cookie = {"cookie": f"{COOKIE}={tokens['Bö b']}"}
+        for path, body in (("upload", BOT), ("choice", '{"version": 1}'), ("trials", '{"against": 1}'), ("", "")):
+            answer = server.post(f"/author/{path}{query}", content=body, headers=cookie)
+            assert answer.status_code == 409 and "signed in as Bö b" in answer.json()["error"]
+            assert "set-cookie" not in answer.headers
+        assert Author(server, tokens["Bö b"]).versions() == []
+        assert server.post("/author/upload?author=Bö b", content=BOT, headers=cookie).json()["name"] == "Bö b"

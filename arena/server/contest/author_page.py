@@ -1,6 +1,7 @@
 """An author's own page: signing in, their versions, the choice of one, and trials."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qs
@@ -20,7 +21,7 @@ from arena.ladder.queue import Ladder
 from arena.ladder.versions import Version
 from arena.server.contest import states
 from arena.server.contest.acts import deadline_text, log, logged, require_open
-from arena.server.contest.authors import COOKIE, NO_STORE, Authors
+from arena.server.contest.authors import COOKIE, NO_STORE, Authors, require_own_page, wants_page
 from arena.server.contest.examining import prospect
 from arena.server.contest.uploads import MAX_MB
 from arena.server.refusals import RateLimit, Refusal, read_body, read_message
@@ -48,9 +49,9 @@ def author_routes(site: Site, ladder: Ladder, authors: Authors, complain: Callab
         return HTMLResponse(site.render(template, "author/", **context), status, NO_STORE)
 
     async def page(request: Request) -> Response:
-        for_browser = "text/html" in request.headers.get("accept", "")
+        for_browser = wants_page(request)
         try:
-            author = await authors.of(request)
+            author = await authors.signed_in(request)
         except Refusal as refusal:
             if not for_browser:
                 raise
@@ -60,16 +61,23 @@ def author_routes(site: Site, ladder: Ladder, authors: Authors, complain: Callab
             return JSONResponse(facts, headers=NO_STORE)
         config, rate = ladder.config, (_TRIALS, _TRIAL_MINUTES, trials.SECONDS, trials.KEPT)
         context = {"deadline": deadline_text(config), "unit": config.terms.payoff_unit, "most": MAX_MB, "rate": rate}
-        return html("author.html", 200, title=config.terms.heading, **facts | context)
+        switched = request.query_params.get("author", "") not in ("", author)
+        return html("author.html", 200, title=config.terms.heading, switched=switched, **facts | context)
 
     async def sign_in(request: Request) -> Response:
         """A form without a token signs out. The cookie's path is left to the browser, so a proxy may add a prefix."""
         token = parse_qs((await read_body(request)).decode(errors="replace")).get("token", [""])[0].strip()
         try:
             if token:
-                await authors.of(request, token)
+                await authors.signed_in(request, token)
         except Refusal as refusal:
             return html("sign_in.html", refusal.status, trouble=str(refusal))
+        if not token:
+            author = None
+            with contextlib.suppress(Refusal):  # a cookie that no longer works may always go
+                author = await authors.signed_in(request)
+            if author:
+                require_own_page(request, author)
         response, secure = RedirectResponse("./", 303), request.headers.get("origin", "").startswith("https:")
         age = None if token else 0
         response.set_cookie(COOKIE, token, age, path=None, secure=secure, httponly=True, samesite="strict")

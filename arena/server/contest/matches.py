@@ -13,7 +13,7 @@ from arena.errors import ArenaError
 from arena.games.core.plugins import game_error
 from arena.ladder.versions import Version
 from arena.referee.log import Log
-from arena.server.contest.authors import Authors
+from arena.server.contest.authors import Authors, wants_page
 from arena.server.refusals import Refusal
 from arena.site import results_page
 from arena.site.pages import Site
@@ -47,7 +47,7 @@ def match_routes(
         number = next((one.number for one in reversed(versions(author)) if one.entrant == digest), None)
         if not (number or found["opponents"]) and found["complete"]:
             raise Refusal(404, "You have no version with that digest.")
-        if "text/html" not in request.headers.get("accept", ""):
+        if not wants_page(request):
             return JSONResponse(found)
         return HTMLResponse(site.render("results.html", f"author/results/{digest}", ladder, number=number, **found))
 

@@ -22,6 +22,10 @@
     if (!text) return;
     const page = new DOMParser().parseFromString(text, "text/html");
     if (!page.getElementById("versions")) return location.reload(); // the token no longer works
+    if (page.getElementById("main").dataset.author !== author) {
+      if (!byId("send")?.disabled) reloadAsSignedIn(); // or it would cut off an upload that is on its way
+      return;
+    }
     for (const id of shown.keys()) replace(byId(id), page.getElementById(id));
   }
 

@@ -1,16 +1,24 @@
 // Sends a bot to the ladder, and shows what the check found.
 "use strict";
 
+// All tabs share one sign-in, so an author's page tells the server whose it is.
+const { author } = byId("main").dataset;
+const reloadAsSignedIn = () => location.replace(`./?${new URLSearchParams({ author })}`);
+
 // Posts to the ladder, and returns its answer. If something went wrong, `error` gives the cause.
 async function post(path, body, headers = {}) {
+  const address = new URL(path, location);
+  if (author) address.searchParams.set("author", author);
   let response;
   try {
-    response = await fetch(path, { method: "POST", body, headers });
+    response = await fetch(address, { method: "POST", body, headers });
   } catch {
     return { error: "The server cannot be reached, or the connection broke. Try again in a while.", unanswered: true };
   }
   try {
-    return await response.json();
+    const answer = await response.json();
+    if (answer.reload) reloadAsSignedIn();
+    return answer;
   } catch {
     const causes = {
       403: "The server does not take requests under this address. Tell the organiser.",
