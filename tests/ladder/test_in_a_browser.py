@@ -127,7 +127,7 @@ def two_tabs(arena, visit, first_looks=False):
 
 def expect_a_reload_as_the_other(page):
     expect(page.get_by_role("heading", level=1)).to_have_text("Bö b")
-    expect(page.get_by_role("alert")).to_contain_text("This browser has signed in as Bö b since")
+    expect(page.get_by_role("alert")).to_contain_text("This browser is now signed in as Bö b")
 
 
 @pytest.mark.parametrize(

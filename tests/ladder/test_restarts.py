@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from arena.ladder.versions import Versions
 from tests.support.machine import needs_sandbox
 from tests.support.runs import wait_until
 from tests.support.tables import bot_source
@@ -80,6 +81,17 @@ def test_uploads_keep_their_order_and_their_verdicts_across_a_restart(contest):
         ann.await_states("replaced", "replaced", "refused", "held back", "ranked")
         assert playing() == LAST
     assert logged("ann: version 3 refused: It does not load") == 1
+
+
+def test_a_crash_just_after_an_upload_took_its_place_makes_no_second_version(contest):
+    with authors(*contest) as (ann, _):
+        ann.upload(FIRST).raise_for_status()
+    versions = Versions(Path("out"))
+    versions.save(versions.of("ann")[0]._replace(state="checking", entrant="", turn=0, report=""))
+    with authors(*contest) as (ann, _):
+        wait_until(lambda: logged("ann: version 1 accepted") == 2)
+        ann.await_states("ranked")
+        assert "No problems" in ann.versions()[0]["report"]
 
 
 def test_a_choice_that_came_after_an_upload_still_stands_after_a_restart(contest):

@@ -50,7 +50,8 @@ const say = (text, kind, ...more) => byId("result").replaceChildren(element("p",
     if (unanswered) return say(`${error} If Your bots then lists this upload, it has arrived, and you need not send it again.`, "warn");
     if (error) return say(error, "warn", ...details);
     const warnings = [...notes, ...(chosen && problems.length ? ["The problems below can lose it rounds."] : [])];
-    say([`${chosen ? "Accepted" : "Kept"}, as ${name}. It is version ${version}.`, next, ...warnings].join(" "), warnings.length || !chosen ? "warn" : "", ...details);
+    const receipt = chosen ? `Accepted, as ${name}. It is version ${version}.` : `Kept as version ${version} of ${name}.`;
+    say([receipt, next, ...warnings].join(" "), warnings.length || !chosen ? "warn" : "", ...details);
   }
 
   byId("address")?.append(new URL("upload/", location));
