@@ -51,6 +51,7 @@ class CheckResult:
     terms: Terms  # the bot is measured against the limits in these
     problems: dict[object, Problem] = field(default_factory=dict)
     turns: int = 0
+    rounds: int = 0
     met: Counter[str] = field(default_factory=Counter)  # turns taken in each rare situation
     start_seconds: float = 0.0
     move_seconds: float = 0.0
@@ -186,6 +187,7 @@ def _try(
                 break
         match.finish()
         watched.note_faults(faults, noted)
+    result.rounds += len(rounds)
     # A first turn may compile or load something, so it is no guide to the pace, unless no other was timed.
     pace = watched.seconds / watched.timed if watched.timed else watched.first_seconds
     turns_a_round = watched.turns / max(1, len(rounds))

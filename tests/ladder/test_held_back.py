@@ -16,14 +16,15 @@ GOOD, RAISER = bot_source().encode(), bot_source("raise ValueError('no')").encod
 FLAKY = bot_source(members="def __init__(self): assert self.limits.match_seconds == 1e6").encode()
 """It loads only in a check, which relaxes that limit."""
 COUNTED = "self.turns = getattr(self, 'turns', 0) + 1\n"
-MOST = r"It failed its check, with (\d+) faults in \1 turns\."
+MOST = r"It failed its check, with (\d+) faults in \1 rounds\."
 BROKEN = {
     "raises": (RAISER, MOST),
     "loops": (bot_source("while True: pass").encode(), MOST),
     "sleeps": (bot_source("time.sleep(900)").encode(), MOST),
     "exits": (bot_source("os._exit(1)").encode(), MOST),
     "grows": (bot_source("self.all = b'x' * 2**31").encode(), MOST),
-    "loops later": (bot_source(COUNTED + "while self.turns == 4: pass").encode(), "It failed its check: it kept"),
+    "raises later": (bot_source(COUNTED + "assert self.turns % 3").encode(), MOST),
+    "loops later": (bot_source("while obs.round == 1: pass").encode(), "It failed its check: it kept"),
     "a program": (zipped(script(on_turn="print(-1)").files), MOST),
 }
 

@@ -74,7 +74,7 @@ def test_a_stop_while_an_upload_is_checked_tells_its_sender(arena, number, whole
         wait_until(lambda: any("a sleeper" in text for text in copies()))
         stop(server, number, whole_tree)
         assert answer.result().status_code == 503
-        assert "Send it again" in answer.result().json()["error"]
+        assert "You need not send it again" in answer.result().json()["error"]
     assert list(Path("entries").iterdir()) == []
 
 

@@ -113,8 +113,8 @@ def _examine(ladder: Ladder, version: Version) -> Findings:
 def _failure(result: CheckResult) -> str:
     """Why a bot that loads fails its check, if it does."""
     faults = sum(problem.times for problem in result.problems.values() if problem.terms)
-    if 2 * faults > result.turns:
-        return f"It failed its check, with {counted(faults, 'fault')} in {counted(result.turns, 'turn')}."
+    if 2 * faults > result.rounds:
+        return f"It failed its check, with {counted(faults, 'fault')} in {counted(result.rounds, 'round')}."
     if result.stuck:
         return "It failed its check: it kept crashing, or running out of time or memory."
     if result.match_seconds > result.terms.limits.match_seconds:
