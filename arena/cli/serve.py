@@ -91,8 +91,6 @@ def serve(
             routes += contest_routes(site, stack.enter_context(ladder), remark)
             on_stop.append(ladder.stop)
             site.links += LINKS
-        for one in site.tournaments:
-            remark(one.audience)
         for warning in filter(None, (one.warning for one in site.tournaments)):
             warn(warning)
         if not no_play:
@@ -110,6 +108,8 @@ def serve(
 
         def announce() -> None:
             say(f"Serving at {listener.url}")
+            for one in site.tournaments:
+                say(one.audience)
             remark("Press Ctrl-C to stop.")
 
         stopped_by = run(make_app(site, routes, listener.host_names(names), remark), listener, announce, on_stop)

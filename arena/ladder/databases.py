@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.files import keep_private, make_private
 from arena.tournament.results.damage import explained, read_schema, require_tables
 
 
 @contextlib.contextmanager
 def opened(path: Path, tables: Sequence[str], newest_format: int) -> Iterator[sqlite3.Connection]:
     """One transaction, which is on disk when the block ends. A new file is given the tables."""
+    make_private(path)
+    keep_private(path)
     with explained(path), contextlib.closing(sqlite3.connect(path, timeout=30)) as database, database:
         read_schema(database, path)
         (version,) = database.execute("PRAGMA user_version").fetchone()

@@ -16,8 +16,8 @@ from arena.ladder.databases import opened
 from arena.ladder.versions import Versions
 from arena.text import suggestion
 from arena.tournament.results.damage import check
+from arena.tournament.results.finals import TOKENS
 
-FILENAME = "tokens.db"
 FORMAT = 1
 
 _TABLE = "CREATE TABLE tokens (name TEXT PRIMARY KEY, hash TEXT UNIQUE, issued TEXT)"
@@ -64,7 +64,7 @@ def author_with(folder: Path, token: str) -> str | None:
 
 
 def _rows(folder: Path, query: str, *values: str) -> list[tuple[str, str]]:
-    if not (folder / FILENAME).exists():
+    if not (folder / TOKENS).exists():
         return []
     with _opened(folder) as database:
         return database.execute(query, values).fetchall()
@@ -76,6 +76,6 @@ def _hashed(token: str) -> str:
 
 @contextlib.contextmanager
 def _opened(folder: Path) -> Iterator[sqlite3.Connection]:
-    with opened(folder / FILENAME, [_TABLE], FORMAT) as database:
-        check(database, folder / FILENAME)  # a damaged index could give a token to another author
+    with opened(folder / TOKENS, [_TABLE], FORMAT) as database:
+        check(database, folder / TOKENS)  # a damaged index could give a token to another author
         yield database

@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
-from arena.files import replacing, sync
+from arena.files import keep_private, replacing, sync
 from arena.ladder.databases import opened
 from arena.tournament.results.damage import check
+from arena.tournament.results.finals import VERSIONS
 
-FILENAME = "versions.db"
 FORMAT = 1
 
 _TABLES = (
@@ -50,7 +50,7 @@ def now() -> str:
 
 def is_ladder(folder: Path) -> bool:
     """Whether this results folder has ever been served as a ladder."""
-    return (folder / FILENAME).exists()
+    return (folder / VERSIONS).exists()
 
 
 class Versions:
@@ -61,12 +61,13 @@ class Versions:
 
     def recover(self) -> None:
         """Call it when the server starts."""
-        self._folder.mkdir(parents=True, exist_ok=True)
+        (self._folder / "uploads").mkdir(parents=True, exist_ok=True)
+        keep_private(self._folder / "uploads")
         with self.database() as database:
-            check(database, self._folder / FILENAME)
+            check(database, self._folder / VERSIONS)
 
     def database(self) -> contextlib.AbstractContextManager[sqlite3.Connection]:
-        return opened(self._folder / FILENAME, _TABLES, FORMAT)
+        return opened(self._folder / VERSIONS, _TABLES, FORMAT)
 
     def of(self, author: str) -> list[Version]:
         """Oldest first."""

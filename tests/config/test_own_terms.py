@@ -80,10 +80,13 @@ def test_own_limits_hold_for_that_bot_alone_and_the_leaderboard_marks_it(arena):
     config = arena.config(bots=entries, rounds=1, limits={"move_seconds": 0.05})
     board = arena.json("run", config)
     assert {row["name"]: bool(row["faults"]) for row in board["bots"]} == {"usual": True, "given": False}
-    assert board["other_limits"] == {"given": {"move_seconds": 2}}
-    assert "given had other limits: move_seconds 2." in arena("leaderboard", "out").stdout
+    assert board["other_limits"] == {"given": {"move_seconds": 2, "match_seconds": 54}}  # 27 turns in a round
+    assert "given had other limits: move_seconds 2 and match_seconds 54." in arena("leaderboard", "out").stdout
     rows = csv.DictReader(arena("leaderboard", "out", "--format", "csv").stdout.lstrip("\ufeff").splitlines())
-    assert {row["name"]: row["other_limits"] for row in rows} == {"usual": "", "given": "move_seconds 2"}
+    assert {row["name"]: row["other_limits"] for row in rows} == {
+        "usual": "",
+        "given": "move_seconds 2 and match_seconds 54",
+    }
     arena("site", "out", "--out", "site")
     assert "other limits" in Path("site/out/index.html" if Path("site/out").exists() else "site/index.html").read_text()
     arena("verify", "out")

@@ -100,10 +100,11 @@ def test_it_refuses_a_folder_with_other_results(arena, contest):
     assert final_of(Path("out")) is None
 
 
-@pytest.mark.parametrize(("year", "warns"), [(2001, False), (2999, True)])
-def test_it_warns_before_the_deadline(arena, contest, year, warns):
-    said = arena("final", contest(deadline=f"{year}-01-01T00:00:00Z"), "--out", "final").stderr
-    assert ("has not come" in said) == warns
+def test_it_does_not_begin_before_the_deadline(arena, contest):
+    early = contest(deadline="2999-01-01T00:00:00Z")
+    assert "has not come" in arena.error("final", early, "--out", "final")
+    assert arena.json("final", early, "--out", "final", "--dry-run") and not Path("final").exists()
+    assert arena.json("final", contest(deadline="2001-01-01T00:00:00Z"), "--out", "final")["run"]["played"]
 
 
 def test_a_dry_run_stores_nothing(arena, contest):

@@ -84,9 +84,11 @@ def test_the_results_folder_is_private_without_its_config(arena):
 
 
 def test_a_site_that_is_written_again_as_private_keeps_no_old_replay(arena):
-    contest(arena, private=None)
+    contest(arena, private=False)
     assert leaks(static_site(arena, "small.yaml"), stored_sets())
-    Path("small.yaml").write_text(Path("small.yaml").read_text() + "private: true\ntitle: Cup\n")
+    Path("small.yaml").write_text(
+        Path("small.yaml").read_text().replace("private: false\n", "") + "private: true\ntitle: Cup\n"
+    )
     assert leaks(static_site(arena, "small.yaml"), stored_sets()) == {}
     assert arena.json("run", "small.yaml")["run"]["played"] == 0
 

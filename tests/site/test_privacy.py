@@ -78,6 +78,7 @@ def test_a_ladder_with_no_such_line_shows_a_visitor_no_folded_hand(arena):
     Path("out/tokens.db").unlink()  # so that only the flag makes it a ladder
     with serving("small.yaml", "--ladder", "--no-play") as server:
         pages = crawl(server, ["/"], {})
+    assert not any(Path("out", name).stat().st_mode & 0o077 for name in ("results.db", "versions.db", "uploads"))
     logs = [log for one in stored_sets() for log in one]
     shown = [(log, text) for log in logs for path, text in pages.items() if log.id in path]
     assert shown and len({log.id for log, _ in shown}) == len(logs) // 2

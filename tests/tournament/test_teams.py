@@ -41,7 +41,7 @@ def rows(arena, config):
 
 @pytest.mark.slow
 def test_in_the_example_the_good_bot_is_alone_in_first_place_and_the_others_are_level(arena):
-    good, *others = arena.json("run", ROOT / "examples/whist/whist.yaml", "--out", "out")["bots"]
+    good, *others = arena.json("run", ROOT / "examples/whist/whist.yaml", "--out", "out", "--seed", 1)["bots"]
     assert (good["name"], good["rank_low"], good["rank_high"]) == ("good", 1, 1)
     assert [(row["rank_low"], row["rank_high"]) for row in others] == [(2, 4)] * 3
     assert [(row["draws"], row["faults"]) for row in (good, *others)] == [(0, 0)] * 4

@@ -34,7 +34,8 @@ _FLAGS = ["--config", _CONFIG]
 
 def start_routes(site: Site, ladder: Ladder) -> list[Route]:
     def page(request: Request) -> Response:
-        return HTMLResponse(site.render("start.html", "start", **_context(ladder.config)))
+        private = site.tournaments[0].private
+        return HTMLResponse(site.render("start.html", "start", private=private, **_context(ladder.config)))
 
     def download(request: Request) -> Response:
         content = _file(ladder.config, request.path_params["name"])
@@ -47,7 +48,6 @@ def _context(config: Config) -> dict[str, Any]:
     terms = config.terms
     return {
         "terms": terms,
-        "private": config.private,
         "deadline": deadline_text(config),
         "closed": config.closed,
         "options": {name: _shown(value) for name, value in _options(config).items()},

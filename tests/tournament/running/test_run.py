@@ -161,19 +161,12 @@ def test_new_deals_draws_a_secret_that_later_runs_keep(arena):
     assert "small.yaml:3: this seed fixes the deals" in arena.error("run", arena.config(), "--new-deals")
 
 
-@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
-@pytest.mark.slow
-def test_raising_move_seconds_alone_is_warned_of_before_any_match(arena, flags):
-    config = arena.config(
-        game="holdem",
-        bots=["bots/holdem/caller.py", "bots/holdem/tight.py"],
-        rounds=50,
-        sets=1,
-        limits={"move_seconds": 60},
-    )
-    warning = " ".join(arena("run", config, *flags).stderr.split())
-    assert "small.yaml:7: move_seconds is 60, but all of a bot's turns in a match share match_seconds" in warning
-    assert "over 0.3 s a turn will forfeit. To allow 60 s, add `match_seconds: 12000`" in warning
+def test_raising_move_seconds_alone_gives_a_match_the_time_for_it(arena):
+    bots = ["bots/holdem/caller.py", "bots/holdem/tight.py"]
+    config = arena.config(game="holdem", bots=bots, rounds=50, sets=1, limits={"move_seconds": 60})
+    assert arena("run", config).stderr == ""
+    assert arena.json("replay", "out")["limits"]["match_seconds"] == 12000
+    assert arena.json("match", *bots, "--config", config, "--rounds", 5)["limits"]["match_seconds"] == 1200
 
 
 @pytest.mark.parametrize("limits", [{"move_seconds": 60, "match_seconds": 60}, {"move_seconds": 0.5}])
