@@ -9,6 +9,10 @@ class InputError(ArenaError):
     """A file, name or value that the user gave cannot be used."""
 
 
+class Unclear(InputError):
+    """There is no telling what an author meant to hand in. A grade is then left to the teacher."""
+
+
 class MachineError(ArenaError):
     """The machine or the arena itself failed. This never counts as a bot's fault."""
 

@@ -68,6 +68,7 @@ class BotFiles(Struct, frozen=True):
     main_label: str  # the author's own name for `bot.py`, for tracebacks
     own: OwnTerms = OwnTerms()
     variables: dict[str, str] = {}  # the values for `own.env`, which are never stored
+    notes: tuple[str, ...] = ()  # why these files may not be what their author meant; no part of the digest
 
     @property
     def is_program(self) -> bool:

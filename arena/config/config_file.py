@@ -38,7 +38,7 @@ Settle = int | Literal["all"]
 KEYS = (
     *("game", "options", "bots", "seats", "rounds", "sets", "seed", "out"),
     *("limits", "isolation", "preload", "score", "rank_by", "tables", "against", "adapter", "settle", "batch"),
-    *("title", "private", "deadline", "same_deals", "roster", "points"),
+    *("title", "private", "deadline", "same_deals", "roster", "points", "player_class"),
 )
 
 
@@ -74,6 +74,7 @@ class Config(NamedTuple):
     deadline: datetime | None = None  # always with a time zone
     roster: Path | None = None
     points: Points | None = None
+    player_class: str = ""
     has_strangers: bool = False  # the command knows that the bots are other people's
 
     @property
@@ -159,6 +160,7 @@ def config_from(root: Node, path: Path, trusted: bool = True) -> Config:
         deadline=_deadline(given["deadline"]) if "deadline" in given else None,
         roster=locate(path.parent, _path(given["roster"], "roster")) if "roster" in given else None,
         points=read_points(given["points"]) if "points" in given else None,
+        player_class=_player_class(given["player_class"]) if "player_class" in given else "",
     )
 
 
@@ -216,6 +218,13 @@ def _same_deals(given: dict[str, Node]) -> bool:
     if "settle" in given:
         node.fail("`same_deals` gives every entrant the same sets, but `settle` gives some of them more; remove one")
     return True
+
+
+def _player_class(node: Node) -> str:
+    name: str = read_value(node, "player_class", str).strip()
+    if not name.isidentifier():
+        node.fail(f"player_class must be the name of a class, such as MyBot, not {node.shown()}")
+    return name
 
 
 def _deadline(node: Node) -> datetime:

@@ -20,21 +20,22 @@ from arena.botfiles.manifest import MANIFEST
 from arena.botfiles.names import bot_name, clean_name, name_from
 from arena.botfiles.reading import BotFiles, read_bot
 from arena.config.config_file import BotsEntry, Config, locate
-from arena.config.course.collections import handins_of, register_of
+from arena.config.course.collections import handins_of, register_of, require_a_student
 from arena.config.course.handins import Owners, owner_among
 from arena.config.course.templates import Template
-from arena.errors import InputError
+from arena.errors import InputError, Unclear
 from arena.files import LIST, missing
 from arena.terms import OwnTerms
-from arena.text import listed, one_line
+from arena.text import listed
 
 MAX_TOTAL_BYTES = 4 * 2**30  # a run keeps every bot's files in memory
 _NOT_BOTS = ("__init__.py", "readme", "readme.md", "readme.txt", "submission_metadata.yml")
 
 
-class Excluded(Struct, frozen=True):
+class Excluded(Struct, frozen=True, omit_defaults=True):
     name: str
     reason: str
+    excused: bool = False  # it is not known to be its author's mistake, so it gets no score
 
 
 class Found(NamedTuple):
@@ -94,11 +95,8 @@ def read_entrants(config: Config, read: Reader = lambda one: one.read()) -> Entr
     theirs = {(one.name, os.path.realpath(one.path)) for one in references}
     entrants = [one for one in find_bots(config, config.bots) if (one.name, os.path.realpath(one.path)) not in theirs]
 
-    if config.roster and entrants and not any(one.owners.students or one.owners.perhaps for one in entrants):
-        raise InputError(
-            f"{config.places['roster']}: no upload matches a student in {config.roster}; is it another course's? "
-            f"The uploads include {one_line(listed([one.name for one in entrants[:3]]))}"
-        )
+    if config.roster and entrants:
+        require_a_student(config, {one.name: one.owners for one in entrants})
 
     adapter = adapter_of(config)
     bots, unusable = _read_each(references, {}, adapter, read)
@@ -136,9 +134,9 @@ def _read_each(
             bots[name] = entered(read(first), first.own, adapter)
             total += _size(bots[name])
         except InputError as error:
-            excluded.append(Excluded(name, clean_name(str(error))))
+            excluded.append(Excluded(name, clean_name(str(error)), isinstance(error, Unclear)))
         except OSError as error:
-            excluded.append(Excluded(name, f"it cannot be read: {error.strerror or error}"))
+            excluded.append(Excluded(name, f"it cannot be read: {error.strerror or error}", excused=True))
         if total > MAX_TOTAL_BYTES:
             largest = listed(sorted(bots, key=lambda name: -_size(bots[name]))[:3])
             raise InputError(

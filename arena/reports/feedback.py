@@ -14,7 +14,8 @@ from arena.reports import leaderboard
 from arena.reports.checks import with_advice
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
-from arena.reports.gradebook import GRADEBOOK, win_shares
+from arena.reports.gradebook import GRADEBOOK
+from arena.reports.grades import win_shares
 from arena.reports.output.terminal import Column, plain_table
 from arena.runtime.faults import Cause, FaultKind, mistake
 from arena.text import counted, listed, one_line, printable, shell_words, wrapped

@@ -3,16 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from arena.config.config_file import Config
 from arena.config.course.collections import roster_of, typed_in
-from arena.config.course.handins import Owners
 from arena.config.course.roster import Roster, Student
 from arena.config.entrants import find_bots
 from arena.config.points import Points
 from arena.errors import InputError
+from arena.reports.grades import plain, win_shares
 from arena.reports.output.escaping import csv_cell
 from arena.text import counted, listed, one_line
 from arena.tournament.results.standings import Standings
@@ -43,27 +43,6 @@ def _column_for(config: Config, roster: Roster) -> _Column:
             f"{config.places['points']}: points go up to {points.most:g}, but Moodle takes {most:g} at most"
         )
     return _Column(found[0] if found else wanted, points, not found)
-
-
-def win_shares(standings: Standings) -> dict[str, float]:
-    """As `grades.csv` shows them. A bot that was excluded won nothing."""
-    ranked = {name: round(share, 4) for name, share in standings.win_shares.items()}
-    own = {name: share for name, share in ranked.items() if name not in standings.plan.references}
-    return own | {one.name: 0.0 for one in standings.plan.excluded}
-
-
-def more_columns(
-    standings: Standings, owners: Mapping[str, Owners], points: Points | None
-) -> dict[str, dict[str, Any]]:
-    """What `grades.csv` gains, by column and then by entrant."""
-    columns: dict[str, dict[str, Any]] = {}
-    if owners:
-        columns["student"] = {name: " & ".join(one.name for one in own.students) for name, own in owners.items()}
-        columns["student_id"] = {name: " & ".join(one.id for one in own.students) for name, own in owners.items()}
-        columns["late"] = {name: "yes" for name, own in owners.items() if own.late}
-    if points:
-        columns["points"] = {name: _plain(points.of(share)) for name, share in win_shares(standings).items()}
-    return columns
 
 
 class Account(NamedTuple):
@@ -100,6 +79,11 @@ class Gradebook:
     def points(self) -> Points:
         return self._column.points
 
+    @property
+    def most(self) -> float | None:
+        """The assignment's maximum, if the roster has it."""
+        return self._roster.assignments.get(self._column.title)
+
     def mismatch(self) -> str:
         matched = sum(bool(own.students) for own in self.owners.values())
         if not 0 < matched < len(self.owners) / 2:
@@ -114,7 +98,7 @@ class Gradebook:
         rows: list[list[object]] = [[*roster.header, column.title]]
         if roster.site == "Canvas":
             most = roster.assignments.get(column.title) or column.points.most
-            rows.append(["    Points Possible", *[""] * (len(roster.header) - 1), _plain(most)])
+            rows.append(["    Points Possible", *[""] * (len(roster.header) - 1), plain(most)])
         rows += [[*one.cells, scores.get(one, "")] for one in roster.students]
         text = io.StringIO()
         csv.writer(text).writerows([cell if cell == "-" else csv_cell(cell) for cell in row] for row in rows)
@@ -141,9 +125,5 @@ class Gradebook:
         return f"{graded}, under '{title}'.{scale}"
 
     def _scores(self, standings: Standings) -> dict[Student, float]:
-        points = {name: _plain(self._column.points.of(share)) for name, share in win_shares(standings).items()}
+        points = {name: plain(self._column.points.of(share)) for name, share in win_shares(standings).items()}
         return {one: points[name] for name, own in self.owners.items() if name in points for one in own.students}
-
-
-def _plain(points: float) -> float:
-    return int(points) if points == int(points) else points

@@ -44,14 +44,17 @@ class BotFault(Exception):
         advice: str = "",
         legal: str = "",
         traceback: str = "",
+        excused: bool = False,
     ) -> None:
+        """A failure to load is `excused` if the machine lacks something, or there is no telling what should play."""
+        self.excused = excused
         self.kind, self.cause, self.traceback = kind, Cause(problem, place, advice, legal), traceback
 
     def __str__(self) -> str:
         return str(self.cause)
 
     def __copy__(self) -> "BotFault":
-        return BotFault(self.kind, *astuple(self.cause), traceback=self.traceback)  # type: ignore[misc]
+        return BotFault(self.kind, *astuple(self.cause), traceback=self.traceback, excused=self.excused)  # type: ignore[misc]
 
     def reword(self, change: Callable[[str], str]) -> None:
         self.cause = replace(self.cause, problem=change(self.cause.problem), advice=change(self.cause.advice))

@@ -65,6 +65,7 @@ class Plan(Struct, frozen=True):
     title: str = ""
     private: bool = False  # kept here so that the folder is private without its config
     scoring: int = 1  # stored results keep their figures until they are run again
+    notes: dict[str, list[str]] = {}  # by entrant: why what played may not be what its author meant
 
     @property
     def ranking(self) -> RankBy:

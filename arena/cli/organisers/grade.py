@@ -26,7 +26,8 @@ def grade(target: Path, out: Path, workers: int | None, trust: bool, form: str) 
     from arena.config.course.collections import submitters
     from arena.reports import leaderboard
     from arena.reports.feedback import GRADES, doubt_about, feedback_files
-    from arena.reports.gradebook import GRADEBOOK, Gradebook, more_columns
+    from arena.reports.gradebook import GRADEBOOK, Gradebook
+    from arena.reports.grades import more_columns
     from arena.reports.output.folder import require_room, write_folder
     from arena.reports.output.terminal import ProgressReporter
     from arena.tournament.results import store

@@ -1,5 +1,6 @@
 """A config's roster, and the students' uploads under its `bots`."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from arena.config.course.handins import Handin, Owners, handins, submissions_in
 from arena.config.course.register import Register
 from arena.config.course.roster import Roster, Student, read_roster
 from arena.errors import InputError
+from arena.text import listed, one_line
 
 
 def roster_of(config: Config) -> Roster:
@@ -31,6 +33,15 @@ def handins_of(entry: BotsEntry, config: Config, register: Register) -> list[Han
         return handins(path, register, config.deadline) if path else []
     except InputError as error:
         raise InputError(f"{entry.where}: {path}: {error}") from None
+
+
+def require_a_student(config: Config, owners: Mapping[str, Owners]) -> None:
+    """`owners` are by entrant."""
+    if not any(one.students or one.perhaps for one in owners.values()):
+        raise InputError(
+            f"{config.places['roster']}: no upload matches a student in {config.roster}; is it another course's? "
+            f"The uploads include {one_line(listed([*owners][:3]))}"
+        )
 
 
 def typed_in(config: Config) -> set[Student]:

@@ -68,6 +68,7 @@ class BotSeat(Seat, ABC):
         self.own, self.output = own, Output(variables)
         self.declared_game = "any"
         self.sharing: Sharing = "alone"
+        self.notes: Sequence[str] = ()  # from loading: why what plays may not be what its author meant
         self._starts = 0
         self.running = False
         self._observes = True

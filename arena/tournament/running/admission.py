@@ -51,6 +51,7 @@ class Field(NamedTuple):
     backend: Backend
     batcher: Batcher
     slow_imports: dict[str, SlowImports]
+    notes: Mapping[str, list[str]] = {}
 
     def suggest_preload(self, sets: Counter[str], reporter: Reporter) -> None:
         """`sets` are those that each bot has yet to play. The advice is given once."""
@@ -92,6 +93,7 @@ class Field(NamedTuple):
             title=config.title,
             private=was_private if config.says_private is None else config.private,
             scoring=SCORING,
+            notes=dict(self.notes),
         )
 
 
@@ -128,7 +130,8 @@ def admit(
         check_size(config, len(bots), len(references), excluded)
         batcher = Batcher(backend, terms, {one.name: one.room for one in tried})
         slow_imports = {one.name: one.imports for one in tried if one.imports}
-        yield Field(config, terms, bots, references, excluded, backend, batcher, slow_imports)
+        notes = {one.name: own for one in tried if one.name in bots and (own := [*bots[one.name].notes, *one.notes])}
+        yield Field(config, terms, bots, references, excluded, backend, batcher, slow_imports, notes)
 
 
 def _as_in(plan: Plan, found: Entrants, folder: Path) -> Entrants:
@@ -173,12 +176,13 @@ def under(terms: Terms, bots: Mapping[str, BotFiles]) -> dict[str, BotFiles]:
 def without_failures(config: Config, entrants: Entrants, tried: Iterable[Loaded]) -> Entrants:
     """The same entrants, with those that did not load excluded."""
     bots, references, excluded = entrants
-    reasons = {one.name: one.error for one in tried if one.error is not None}
+    failed = {one.name: Excluded(one.name, one.error, one.excused) for one in tried if one.error is not None}
     for name in references:
-        if name in reasons:  # going on without it would change every grade
-            raise InputError(f"{config.places['against']}: the reference bot {name} does not load: {reasons[name]}")
-    excluded = sorted([*excluded, *(Excluded(*item) for item in reasons.items())], key=lambda one: one.name)
-    loaded = {name: files for name, files in bots.items() if name not in reasons}
+        if name in failed:  # going on without it would change every grade
+            reason = failed[name].reason
+            raise InputError(f"{config.places['against']}: the reference bot {name} does not load: {reason}")
+    excluded = sorted([*excluded, *failed.values()], key=lambda one: one.name)
+    loaded = {name: files for name, files in bots.items() if name not in failed}
     return Entrants(loaded, references, explained(config, excluded))
 
 

@@ -87,6 +87,8 @@ class Loaded(NamedTuple):
     error: str | None
     imports: SlowImports | None = None
     room: Room = Room()
+    excused: bool = False
+    notes: tuple[str, ...] = ()
 
 
 class LoadBot(Struct, frozen=True):
@@ -107,10 +109,10 @@ class LoadBot(Struct, frozen=True):
                 seat.start()
                 used = seat.usage()
         except BotFault as fault:
-            return Loaded(name, str(fault))
+            return Loaded(name, str(fault), excused=fault.excused)
         shares = not bot.is_program and (seat.sharing != "alone" if self.batch is None else self.batch)
         room = Room(matches_that_fit(factory, bot, briefing, used.memory) if shares else 1, seat.sharing == "together")
-        return Loaded(name, None, slow_imports(factory, bot, briefing, used.cpu_seconds), room)
+        return Loaded(name, None, slow_imports(factory, bot, briefing, used.cpu_seconds), room, notes=(*seat.notes,))
 
     def __str__(self) -> str:
         return f"loading {self.entrant.name}"
