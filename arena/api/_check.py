@@ -39,11 +39,13 @@ class CheckReport:
 
     ok: bool
     problems: tuple[Problem, ...]
+    notes: tuple[str, ...]
     games: tuple[CheckedGame, ...]
 
     def __init__(self, document: Mapping[str, Any], lines: Iterable[str]) -> None:
         self.ok, self._text = document["ok"], printable("\n".join(lines))
         self.problems = tuple(Problem(**one) for one in document["problems"])
+        self.notes = tuple(document.get("notes", ()))
         self.games = tuple(CheckedGame(**one) for one in document.get("games", ()))
 
     def __bool__(self) -> bool:
@@ -54,7 +56,8 @@ class CheckReport:
 
     def __repr__(self) -> str:
         first = f", starting with {self.problems[0].message!r}" if self.problems else ""
-        return f"<CheckReport: {counted(len(self.problems), 'problem')}{first}>"
+        notes = f"; {counted(len(self.notes), 'note')}" if self.notes else ""
+        return f"<CheckReport: {counted(len(self.problems), 'problem')}{first}{notes}>"
 
     def _repr_html_(self) -> str:
         return html_text(self._text)

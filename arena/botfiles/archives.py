@@ -66,6 +66,10 @@ def file_member(path: Path) -> Member:
     return Member(path.name, path.stat().st_size, partial(io.FileIO, path))
 
 
+def in_memory(path: str, data: bytes) -> Member:
+    return Member(path, len(data), partial(io.BytesIO, data))
+
+
 def folder_members(folder: Path, prefix: str = "") -> Iterator[Member]:
     for child in sorted(folder.iterdir()):
         if is_junk(child.name) or os.path.isfile(child / "pyvenv.cfg"):

@@ -1,14 +1,13 @@
 """Reading a bot's file, folder or archive into memory, and hashing its content."""
 
 import hashlib
-import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from arena.botfiles.archives import (
     ARCHIVES,
@@ -18,24 +17,37 @@ from arena.botfiles.archives import (
     checked_path,
     file_member,
     folder_members,
+    in_memory,
     is_test,
     suffix_of,
     unwrapped,
     zip_members,
 )
 from arena.botfiles.manifest import HOW_TO_START, MANIFEST, has_run_key, read_manifest
-from arena.botfiles.notebooks import NOTEBOOK, Cell, cell_name, cells_of, data_files, in_a_cell, is_script, script_of
+from arena.botfiles.notebooks import (
+    NOTEBOOK,
+    Cell,
+    as_notebook,
+    cell_name,
+    cells_of,
+    data_files,
+    in_a_cell,
+    is_script,
+    notebooks_run_by,
+    script_of,
+)
 from arena.botfiles.tars import tar_members
-from arena.errors import InputError
+from arena.errors import InputError, Unclear
 from arena.limits import Isolation
 from arena.terms import OwnTerms
-from arena.text import decode, listed, shorten
+from arena.text import decode, listed, one_line, shorten
 
 MAX_BYTES = 100 * 2**20
 MAX_FILES = 2_000
 MAIN = "bot.py"
 EXECUTABLES = ".executables"
 """Marks a program, and lists its executable files. An author's own hidden files are left out, so none has this name."""
+HOW_TO_CHOOSE = "say which class plays with a line such as `player = MyBot`, or with the config's `player_class`"
 
 _BOUNDS = Bounds(MAX_FILES, MAX_BYTES, listing_bytes=4 * 2**20)
 _MAX_ARCHIVES_DEEP = 2
@@ -47,6 +59,7 @@ _DEFINES_A_BOT = re.compile(r"(?m)^class \w++\([^)\n]{0,200}Player\b|^[ \t]{1,40
 _EXTENDS_PLAYER = re.compile(
     r"\bclass ++\w++ *+\([^)]{0,200}Player\b|Player as\b|= *+(?:arena\.)?(?:Batch)?Player$", re.M
 )
+_NAMES_ITS_PLAYER = re.compile(r"(?m)^player *+= *+(?:\w++\.)*+(?!None\b)([A-Z]\w*+) *+(?:#.*+)?$")
 _LIKE_A_MANIFEST = re.compile(r"(?i)(^|/)bot\.ya?ml(\.\w+)?$")
 _NAME_THE_MANIFEST = f"a program needs a file called exactly {MANIFEST} at the top of its folder"
 _LIST_THE_CLASS = "If it is a whole class's zip, list it by its name directly under `bots`"
@@ -128,7 +141,7 @@ def from_members(members: Iterable[Member], depth: int = 0) -> BotFiles:
         if not homes or any(defines_a_bot(member) for member in listing if _suffix(member) == ".py"):
             raise
     if other := next((home for home in homes if not home.startswith(homes[0])), None):
-        raise InputError(f"it has a program in {homes[0]} and another in {other}; keep one. {_LIST_THE_CLASS}")
+        raise Unclear(f"it has a program in {homes[0]} and another in {other}; keep one. {_LIST_THE_CLASS}")
     return _program(_inside(homes[0], listing))
 
 
@@ -181,7 +194,7 @@ def notebook_bots(members: Iterable[Member]) -> dict[Member, str]:
     for member in [member for member in members if _suffix(member) == NOTEBOOK][:_MAX_NOTEBOOKS]:
         with suppress(InputError):
             script = script_of(member) if member.size <= MAX_BYTES else ""
-            if _EXTENDS_PLAYER.search(script) or _DEFINES_A_BOT.search(script):
+            if _EXTENDS_PLAYER.search(script) or _DEFINES_A_BOT.search(script) or player_named_in(script):
                 found[member] = script
     return found
 
@@ -192,20 +205,9 @@ def imported_by(source: str) -> set[str]:
     return {*re.findall(r"\w+", " ".join(lines))} - {"arena", "random"}
 
 
-def unused_files(files: dict[str, bytes]) -> list[str]:
-    """The files next to a `bot.py` that may be newer versions: archives, and other bots that nothing imports."""
-    sources = {name: decode(data[:_SKIM_BYTES]) for name, data in files.items() if name.endswith(".py")}
-    used = imported_by("\n".join(sources.values()))
-    bots = [name for name, text in sources.items() if _DEFINES_A_BOT.search(text) and Path(name).stem not in used]
-    bots += [name for name, data in files.items() if name.endswith(NOTEBOOK) and b"def act(" in data]
-    others = [*bots, *(name for name in files if suffix_of(name) in ARCHIVES)]
-    return sorted(name for name in others if name != MAIN and MAIN in files and not is_test(name))
-
-
-def has_several_players(files: dict[str, bytes]) -> bool:
-    """Whether it is a notebook in which the one to play has to be chosen."""
-    script = decode(files[MAIN]) if is_script(files.get(MAIN, b"")) else ""
-    return len({*re.findall(r"(?m)^class (\w++)\([^)\n]{0,200}Player\b", script)}) > 1
+def player_named_in(source: str) -> str:
+    """The class of a line such as `player = MyBot`, if it has one."""
+    return found[1] if (found := _NAMES_ITS_PLAYER.search(source)) else ""
 
 
 def skim(member: Member) -> str:
@@ -259,6 +261,8 @@ def _python_bot(listing: list[Member], depth: int) -> BotFiles:
     archives = _archives(listing, code)
     code = [member for member in code if not is_test(member.path)] or ([] if archives else code)
     top = [member for member in code if "/" not in member.path]
+    if not code and len(archives) > 1 and not _misnamed(listing):
+        raise Unclear(f"its bot could be in {listed([shorten(one.path, 60) for one in archives[:5]], 'or')}; keep one")
     if not code and len(archives) == 1 and depth < _MAX_ARCHIVES_DEEP:
         return from_members(archive_members(archives[0]), depth + 1)
     if not code:
@@ -274,46 +278,83 @@ def _python_bot(listing: list[Member], depth: int) -> BotFiles:
     if len(files) == 1:
         label, source = files.popitem()
         files = {MAIN: source}
-    return BotFiles(files, content_hash(files), label)
+    return _noting(BotFiles(files, content_hash(files), label))
 
 
 def _beside_notebooks(listing: list[Member], depth: int) -> BotFiles:
-    """A notebook plays only if nothing else can be the bot: stored digests rely on that."""
+    """A notebook plays if it says so, or if nothing else can be the bot."""
     notebooks = [member for member in listing if _suffix(member) == NOTEBOOK]
-    has_code = any(_suffix(member) == ".py" for member in listing)
+    bots, code = notebook_bots(notebooks), [member for member in listing if _suffix(member) == ".py"]
+    if any(map(player_named_in, bots.values())) and not any(
+        one.path.lower() == MAIN or player_named_in(skim(one)) for one in code
+    ):
+        return from_notebook(listing, list(bots))
     try:
         # A README or a report may quote a bot, and would be taken for a misnamed one.
-        other = _python_bot([one for one in listing if has_code or _suffix(one) not in (".md", ".html")], depth)
+        other = _python_bot([one for one in listing if code or _suffix(one) not in (".md", ".html")], depth)
     except InputError:
-        if any(defines_a_bot(member) for member in listing if _suffix(member) == ".py"):
-            raise
-        bots = notebook_bots(notebooks)
-        if not bots and any(_suffix(member) in (".py", *ARCHIVES) for member in listing):
+        if any(map(defines_a_bot, code)) or (not bots and (code or _archives(listing, code))):
             raise
         return from_notebook(listing, list(bots) or notebooks)
     sources = {name: decode(data) for name, data in other.files.items() if name.endswith(".py") and not is_test(name)}
     is_named = MAIN in other.files and other.main_label == MAIN
-    if other.is_program or is_named or any(map(_EXTENDS_PLAYER.search, sources.values())):
-        return other
     # Code with no Player may be a bot for an adapter. Only a notebook with a Player takes its place.
-    found = [one for one, script in notebook_bots(notebooks).items() if _EXTENDS_PLAYER.search(script)]
-    return from_notebook(listing, found) if found else other
+    found = [one for one, script in bots.items() if _EXTENDS_PLAYER.search(script)]
+    if found and not (other.is_program or is_named or any(map(_EXTENDS_PLAYER.search, sources.values()))):
+        return from_notebook(listing, found)
+    return _noting(other, [one.path for one in bots])
 
 
 def from_notebook(listing: list[Member], notebooks: list[Member]) -> BotFiles:
-    """The notebook's code becomes `bot.py`. Other notebooks are left out, so that no output changes the digest."""
-    notebooks = [one for one in notebooks if one.path.lower() == f"bot{NOTEBOOK}"] or notebooks
-    if len(notebooks) > 1:
-        names = listed([shorten(one.path, 60) for one in notebooks[:5]], "or")
-        raise InputError(f"its bot could be in {names}; keep one, or name it bot{NOTEBOOK}")
-    script = script_of(notebooks[0])
-    folder, slash, label = notebooks[0].path.rpartition("/")
-    beside = [one for one in _inside(folder + slash, listing) if _suffix(one) != NOTEBOOK]
+    """The notebook's code becomes `bot.py`. Of the others it keeps only the code that it runs, and no outputs."""
+    scripts = {one: script_of(one) for one in notebooks[:_MAX_NOTEBOOKS]} if len(notebooks) > 1 else {}
+    helpers = {name for script in scripts.values() for name in notebooks_run_by(script)}
+    notebooks = [one for one in notebooks if Path(one.path).name not in helpers] or notebooks
+    main, *rivals = (
+        [one for one in notebooks if one.path.lower() == f"bot{NOTEBOOK}"]
+        or [one for one in notebooks if player_named_in(scripts.get(one, ""))]
+        or notebooks
+    )
+    if rivals:
+        names = listed([shorten(one.path, 60) for one in (main, *rivals[:4])], "or")
+        raise Unclear(f"its bot could be in {names}; keep one, name it bot{NOTEBOOK}, or write `player = MyBot` in it")
+    script = script_of(main)
+    folder, slash, label = main.path.rpartition("/")
+    inside = [one for one in _inside(folder + slash, listing) if one.path != label]
+    beside = [one for one in inside if _suffix(one) != NOTEBOOK] + list(_run_notebooks(script, inside))
     taken = {MANIFEST, *(one.path.partition("/")[0] for one in beside)}
     made = {MAIN: script} | {name: text for name, text in data_files(script) if name not in taken}
-    beside += [Member(name, len(data := text.encode()), partial(io.BytesIO, data)) for name, text in made.items()]
-    files = _read(within_limits(beside))
-    return BotFiles(files, content_hash(files), checked_path(label))
+    files = _read(within_limits([*beside, *(in_memory(name, text.encode()) for name, text in made.items())]))
+    return _noting(
+        BotFiles(files, content_hash(files), checked_path(label)), [one.path for one in notebooks if one != main]
+    )
+
+
+def _run_notebooks(script: str, listing: list[Member]) -> Iterator[Member]:
+    """The code of the notebooks that a script runs, and of those that they run."""
+    left, scripts = [one for one in listing if _suffix(one) == NOTEBOOK][:_MAX_NOTEBOOKS], [script]
+    for wanted in map(notebooks_run_by, scripts):  # the list grows as it is read
+        for one in [one for one in left if Path(one.path).name in wanted]:
+            left.remove(one)
+            scripts.append(script_of(one))
+            yield in_memory(one.path, as_notebook(scripts[-1].encode()))
+
+
+def _noting(bot: BotFiles, left_out: Iterable[str] = ()) -> BotFiles:
+    """Says what else may be the bot: what is `left_out`, and beside a `bot.py` archives and bots that nothing uses."""
+    others = {*left_out}
+    if MAIN in bot.files and len(bot.files) > 1:
+        sources = {name: decode(data[:_SKIM_BYTES]) for name, data in bot.files.items() if name.endswith(".py")}
+        used = imported_by("\n".join(sources.values())) | {Path(name).stem for name in notebooks_run_by(sources[MAIN])}
+        others |= {
+            name for name, text in sources.items() if _DEFINES_A_BOT.search(text) and Path(name).stem not in used
+        }
+        others |= {name for name in bot.files if suffix_of(name) in ARCHIVES}
+    if not (names := [shorten(name, 60) for name in sorted(others - {MAIN}) if not is_test(name)][:5]):
+        return bot
+    played = bot.main_label if MAIN in bot.files else "a program" if bot.is_program else "a .py file"
+    note = f"{played} plays, and not {listed(names, 'or')}; to play another, hand it in without the rest"
+    return replace(bot, notes=(one_line(note),))
 
 
 def _archives(listing: list[Member], code: list[Member]) -> list[Member]:
@@ -348,7 +389,7 @@ def _where_the_code_is(listing: list[Member], code: list[Member]) -> list[Member
     homes = sorted({member.path.rpartition("/")[0] + "/" for member in bots}, key=lambda home: (len(home), home))
     top = homes[0]
     if other := next((home for home in homes if not home.startswith(top)), None):
-        raise InputError(
+        raise Unclear(
             f"it has code in {top} and in {other}, and no bot at its top level; move the bot's file up. "
             + _LIST_THE_CLASS
         )

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from arena.botfiles.adapting import adapted
+from arena.botfiles.additions import with_additions
 from arena.botfiles.archives import ARCHIVES, TARS, folder_members, is_junk, suffix_of
 from arena.botfiles.class_zip import is_only_a_program, uploads_in
 from arena.botfiles.manifest import MANIFEST
@@ -84,10 +84,10 @@ def adapter_of(config: Config) -> BotFiles | None:
         raise InputError(f"{config.places['adapter']}: {error}") from None
 
 
-def entered(bot: BotFiles, own: OwnTerms, adapter: BotFiles | None) -> BotFiles:
+def entered(bot: BotFiles, own: OwnTerms, adapter: BotFiles | None, player_class: str = "") -> BotFiles:
     """The bot with all that a config adds to it."""
     variables = {name: os.environ[name] for name in own.env if name in os.environ}
-    return replace(adapted(bot, adapter), own=own, variables=variables)
+    return replace(with_additions(bot, adapter, player_class), own=own, variables=variables)
 
 
 def read_entrants(config: Config, read: Reader = lambda one: one.read()) -> Entrants:
@@ -99,23 +99,28 @@ def read_entrants(config: Config, read: Reader = lambda one: one.read()) -> Entr
         require_a_student(config, {one.name: one.owners for one in entrants})
 
     adapter = adapter_of(config)
-    bots, unusable = _read_each(references, {}, adapter, read)
+
+    def enter(one: Found) -> BotFiles:
+        return entered(read(one), one.own, adapter, config.player_class)
+
+    bots, unusable = _read_each(references, {}, enter)
     if unusable:
         raise InputError(
             f"{config.places['against']}: the reference bot {unusable[0].name} cannot be used: {unusable[0].reason}"
         )
-    own, excluded = _read_each(entrants, bots, adapter, read)
+    own, excluded = _read_each(entrants, bots, enter)
     return Entrants(dict(sorted((bots | own).items())), sorted(bots), excluded)
 
 
 def _read_each(
-    found: list[Found], references: dict[str, BotFiles], adapter: BotFiles | None, read: Reader
+    found: list[Found], references: dict[str, BotFiles], read: Reader
 ) -> tuple[dict[str, BotFiles], list[Excluded]]:
-    by_name = defaultdict(list)
+    by_name, notes = defaultdict(list), {}
     plain = {one.name: one for one in found if not _gives_way(one)}
     for one in found:
         if _gives_way(one) and one.name in plain:  # often the same bot in another form; stored results have that one
-            error = InputError(f"{plain[one.name].path.name} has the same name, and is entered instead; remove one")
+            notes[one.name] = clean_name(f"{plain[one.name].path.name} plays, and not {one.path.name}")
+            error = Unclear(f"{plain[one.name].path.name} has the same name, and is entered instead; remove one")
             by_name[clean_name(one.path.name)].append(one._replace(read=partial(_refuse, error)))
         else:
             by_name[one.name].append(one)
@@ -123,15 +128,17 @@ def _read_each(
     for name, (first, *others) in sorted(by_name.items()):
         try:
             if any(one.path == first.path for one in others):
-                raise InputError("it is listed more than once; give each entry its own `name`")
+                raise Unclear("it is listed more than once; give each entry its own `name`")
             if others:
                 both = listed(sorted(f"{one.path.parent.name}/{one.path.name}" for one in (first, *others)))
                 if first.owners.students:
-                    raise InputError(f"{both} are from the same student; keep only the one to grade")
-                raise InputError(f"{both} have the same name; rename all but one")
+                    raise Unclear(f"{both} are from the same student; keep only the one to grade")
+                raise Unclear(f"{both} have the same name; rename all but one")
             if name in references:
-                raise InputError("a reference bot has the same name; rename it")
-            bots[name] = entered(read(first), first.own, adapter)
+                raise Unclear("a reference bot has the same name; rename it")
+            bots[name] = read(first)
+            if name in notes:
+                bots[name] = replace(bots[name], notes=(*bots[name].notes, notes[name]))
             total += _size(bots[name])
         except InputError as error:
             excluded.append(Excluded(name, clean_name(str(error)), isinstance(error, Unclear)))

@@ -22,6 +22,7 @@ from arena.referee.seats.in_process import Bot
 from arena.referee.seeds import Deals, derive, secret_from
 from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
+from arena.runtime.notebooks.running import RUNNING_CELLS
 from arena.terms import Terms, identity_of
 from arena.text import listed, span
 
@@ -30,6 +31,8 @@ T = TypeVar("T")
 
 
 def read_named(path: Path) -> tuple[str, BotFiles]:
+    if RUNNING_CELLS.get():  # the file may be this very notebook, which would load itself without end
+        raise InputError("a notebook that is being loaded as a bot can play classes, and not files")
     if not os.path.exists(path):
         raise InputError(missing(path))
     try:

@@ -71,4 +71,5 @@ def _explained(one: Excluded, entries: list[BotsEntry], is_main: bool) -> Exclud
         one.name,
         f"{problem}; {listed(paths)} {looks}, but each file of a folder under `bots` is entered as a bot of its own. "
         f"Write {listed(f'`{{path: {in_yaml(path)}}}`' for path in paths)} there instead",
+        one.excused or not own_mistake,
     )

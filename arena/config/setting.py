@@ -60,7 +60,8 @@ class Setting(NamedTuple):
             meant = [entry for entry in entries if _name(entry) == clean_name(str(path))]
             name, files = str(path), read_named(_path(meant[0]) if meant else path)[1]
         own = meant[0].own if len(meant) == 1 else OwnTerms()
-        return name, entered(files, replace(own, isolation=None) if self.chosen_isolation else own, self.adapter)
+        own = replace(own, isolation=None) if self.chosen_isolation else own
+        return name, entered(files, own, self.adapter, self.config.player_class if self.config else "")
 
     def lineup(self, paths: Sequence[Path]) -> list[tuple[str, BotFiles]]:
         return numbered([self.bot(path) for path in paths])
@@ -94,7 +95,7 @@ class Setting(NamedTuple):
 def as_entrant(config: Config, name: str, bot: BotFiles) -> BotFiles:
     """A submission as it will play under this name. While it is only being checked, it is trusted with nothing."""
     own = next((entry.own for entry in config.bots if entry.one_bot and _name(entry) == name), OwnTerms())
-    return entered(bot, OwnTerms(own.params, own.limits), adapter_of(config))
+    return entered(bot, OwnTerms(own.params, own.limits), adapter_of(config), config.player_class)
 
 
 def _name(entry: BotsEntry) -> str:

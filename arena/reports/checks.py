@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from arena.botfiles.adapting import ADAPTER, ADAPTER_LABEL
+from arena.botfiles.additions import ADAPTER, ADAPTER_LABEL
 from arena.botfiles.reading import MAIN
 from arena.games.core.base import parts_of
 from arena.referee.narrator import recent_lines
@@ -38,6 +38,7 @@ def document(checkup: Checkup) -> dict[str, Any]:
     return {
         "ok": not checkup.problems,
         "problems": [problem_entry(problem, checkup.bot) for problem in checkup.problems],
+        "notes": checkup.notes,
         "games": [
             {
                 "game": result.terms.game.name,
@@ -63,10 +64,16 @@ def lines(checkup: Checkup, advice: str = "") -> Iterator[str]:
     yield from problem_lines(checkup.problems, checkup.bot)
     if checkup.fence == "imitation" and any(_REFUSED.search(one.cause.problem) for one in checkup.problems):
         yield from ("", *wrapped(_IMITATED, _WIDTH, ""))
+    for note in checkup.notes:
+        yield from ("", *wrapped(f"Note: {one_line(note)}.", _WIDTH, ""))
     yield ""
-    yield (
-        f"Found {counted(len(checkup.problems), 'problem')}." if checkup.problems else f"No problems. {advice}".strip()
-    )
+    if checkup.problems:
+        yield f"Found {counted(len(checkup.problems), 'problem')}."
+    elif checkup.notes:
+        yield f"It plays, but perhaps not as you meant: see {counted(len(checkup.notes), 'note')} above."
+        yield from filter(None, [advice])
+    else:
+        yield f"No problems. {advice}".strip()
 
 
 def problem_entry(problem: Problem, bot: Bot) -> dict[str, Any]:

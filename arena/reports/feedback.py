@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from arena.botfiles.reading import EXECUTABLES, has_several_players, unused_files
+from arena.botfiles.reading import EXECUTABLES
 from arena.config.points import Points
 from arena.referee.log import Log, LoggedFault
 from arena.reports import leaderboard
@@ -72,14 +72,6 @@ def feedback_files(
             files[f"{folder}/{path}"] = text.encode("utf-8" if path.endswith("json") else "utf-8-sig")
         advance(1)
     return files
-
-
-def doubt_about(results: Store, standings: Standings, name: str) -> str:
-    """Empty unless the upload holds another bot than the one that played."""
-    files = _files_of(results, standings, name)
-    if spare := unused_files(files):
-        return one_line(f"bot.py was played, and not {listed(spare, 'or')}")
-    return "the notebook has several Players; printed.txt says which one played" if has_several_players(files) else ""
 
 
 def for_author(reason: str) -> str:
@@ -159,8 +151,6 @@ def _ranked(
         lines += [*_graded_faults(results, faulty(appearances[name])), *_practice(own, faults, appearances[name])]
     else:
         lines += [*_fault_count(len(faults), len(faulty(own))), *_mistakes(faults)]
-    if doubt := doubt_about(results, standings, name):
-        lines += ["", f"Note: {doubt}."]
     if files:
         lines += ["", f"Beside this file: {listed(files)}."]
     if hints:

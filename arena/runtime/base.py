@@ -8,6 +8,11 @@ from msgspec import Meta, Struct
 from arena.games import Action, Event, Observation
 from arena.runtime.faults import BotFault, Place
 from arena.terms import Terms
+from arena.text import one_line, shorten
+
+MAX_NOTES = 10
+_MAX_NOTE = 400
+_Note = Annotated[str, Meta(max_length=_MAX_NOTE)]
 
 Sharing = Literal["alone", "shared", "together"]
 """What a bot is: a Player, a BatchPlayer, or a BatchPlayer with its own `act_many`."""
@@ -31,6 +36,14 @@ class Ready(Struct, array_like=True, tag="_ready"):
     observes: bool = False
     returned_at: Place | None = None
     sharing: Sharing = "alone"
+    notes: Annotated[tuple[_Note, ...], Meta(max_length=MAX_NOTES)] = ()
+
+
+def bounded_notes(notes: Sequence[str]) -> tuple[str, ...]:
+    """As many as `Ready` takes, each on one line."""
+    if len(notes) > MAX_NOTES:
+        notes = [*notes[: MAX_NOTES - 1], f"there are {len(notes) - MAX_NOTES + 1:,} more notes like these"]
+    return tuple(shorten(one_line(note), _MAX_NOTE) for note in notes)
 
 
 class Runtime(Protocol):

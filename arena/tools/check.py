@@ -60,6 +60,7 @@ class CheckResult:
     wall_seconds: float = 0.0
     memory: int | None = None
     sharing: Sharing = "alone"
+    notes: Sequence[str] = ()  # from loading
     deadline: float = field(default_factory=lambda: time.monotonic() + _WAITING_SECONDS)
 
     def note(self, problem: Problem) -> None:
@@ -218,6 +219,7 @@ class _Watched(Seat):
         finally:
             self._result.start_seconds = max(self._result.start_seconds, self._measure(before))
         self._fresh, self._result.sharing = True, self._seat.sharing
+        self._result.notes = self._result.notes or self._seat.notes
 
     def send(self, obs: Observation) -> None:
         self._obs = obs

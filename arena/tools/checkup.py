@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from arena.botfiles.reading import BotFiles
 from arena.config.config_file import Config
 from arena.config.game_files import choose_game
 from arena.config.lineup import default_terms
@@ -23,6 +24,12 @@ class Checkup(NamedTuple):
     fence: Fence
     problems: list[Problem]
     results: list[CheckResult]  # one for each game
+
+    @property
+    def notes(self) -> list[str]:
+        """Why what plays may not be what its author meant."""
+        on_files = self.bot.notes if isinstance(self.bot, BotFiles) else ()
+        return [*on_files, *next((result.notes for result in self.results if result.notes), ())]
 
 
 def check_up(

@@ -4,12 +4,13 @@ import io
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from arena.botfiles.archives import Member
 from arena.botfiles.reading import content_hash, from_file, read_bot
 from arena.config.config_file import read_config
 from arena.config.entrants import read_entrants
-from arena.errors import InputError
+from arena.errors import InputError, Unclear
 from arena.ladder.submissions import write_zip
 from benchmarks.classroom import zipped
 from tests.support.notebooks import IMPORT, markdown, notebook, player
@@ -87,7 +88,7 @@ def test_a_notebook_plays_when_nothing_else_is_a_bot(files, names):
     bot = read(files)
     assert (sorted(bot.files), bot.files["bot.py"]) == (names, read(NOTEBOOK).files["bot.py"])
     write_zip(bot, stored := io.BytesIO())
-    assert read(stored.getvalue(), "stored.zip") == bot
+    assert read(stored.getvalue(), "stored.zip") == replace(bot, notes=())
 
 
 @pytest.mark.parametrize(
@@ -105,8 +106,48 @@ def test_a_notebook_beside_a_bot_leaves_it_as_it_was(files, expected):
 
 
 def test_two_notebooks_with_a_bot_are_not_guessed_between():
-    with pytest.raises(InputError, match=r"could be in a\.ipynb or b\.ipynb; keep one"):
+    with pytest.raises(Unclear, match=r"could be in a\.ipynb or b\.ipynb; keep one"):
         read({"a.ipynb": NOTEBOOK, "b.ipynb": HELPED})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.zip": zipped({"bot.py": BOT}), "b.zip": zipped({"bot.py": BOT})},
+        {"a/bot.py": BOT, "b/bot.py": BOT},
+        {"a/bot.yaml": b"run: [a]", "b/bot.yaml": b"run: [b]"},
+    ],
+)
+def test_two_places_that_could_hold_the_bot_are_left_to_the_teacher(files):
+    with pytest.raises(Unclear):
+        read(files)
+
+
+@pytest.mark.parametrize(
+    ("files", "notes"),
+    [
+        ({"bot.py": BOT, "new.ipynb": NOTEBOOK}, ["bot.py plays, and not new.ipynb"]),
+        ({"bot.py": BOT, "v2/b.py": BOT, "v3.zip": b""}, ["bot.py plays, and not v2/b.py or v3.zip"]),
+        ({"bot.ipynb": NOTEBOOK, "old.ipynb": HELPED}, ["bot.ipynb plays, and not old.ipynb"]),
+        ({"mine.py": BOT, "hw.ipynb": NOTEBOOK}, ["a .py file plays, and not hw.ipynb"]),
+        ({"src/mine.py": BOT, "hw.ipynb": NOTEBOOK}, ["mine.py plays, and not hw.ipynb"]),
+        ({"bot.py": b"import base\n" + BOT, "base.py": BOT, "test_a.py": BOT, "plots.ipynb": notebook("1")}, []),
+        ({"hw.ipynb": notebook("%run foe.py", player(), "player = Mine"), "foe.py": BOT}, []),
+    ],
+)
+def test_a_second_bot_that_does_not_play_is_noted(files, notes):
+    assert [note.partition(";")[0] for note in read(files).notes] == notes
+
+
+def test_only_the_code_of_a_notebook_that_is_run_counts():
+    main, shown = notebook("%run base.ipynb", player(base="Base")), [{"output_type": "stream", "text": "1"}]
+    first, second = (
+        read({"hw.ipynb": main, "base.ipynb": notebook(player(name="Base"), outputs=outputs)})
+        for outputs in ([], shown)
+    )
+    write_zip(first, stored := io.BytesIO())
+    assert first == second == read(stored.getvalue(), "stored.zip")
+    assert (first.main_label, sorted(first.files)) == ("hw.ipynb", ["base.ipynb", "bot.py"])
 
 
 def test_a_written_data_file_stays_in_the_bots_folder():

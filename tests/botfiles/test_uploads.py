@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from arena.botfiles.reading import read_bot
+from arena.botfiles.reading import HOW_TO_CHOOSE, read_bot
 from arena.config.config_file import read_config
 from arena.config.entrants import read_entrants
+from arena.tournament.results import store
 from benchmarks.classroom import course_download, odd_uploads, zipped
 from benchmarks.course_sites import fate_of
 from tests.support.machine import needs_sandbox
@@ -79,10 +80,8 @@ def test_a_listed_zip_is_a_collection_unless_it_holds_one_bot(arena, files, bots
 def test_a_zip_in_a_collection_is_always_one_bot(arena):
     Path("bots/gofish/pair.zip").write_bytes(zipped({"a.py": BOT, "b.py": BOT}))
     (excluded,) = arena.json("run", arena.config(isolation="none"))["excluded"]
-    assert excluded == {
-        "name": "pair",
-        "reason": "a.py and b.py each define a Player subclass; name the bot's file bot.py",
-    }
+    reason = f"a.py and b.py each define a Player subclass; name the bot's file bot.py, or {HOW_TO_CHOOSE}"
+    assert excluded == {"name": "pair", "reason": reason, "excused": True}
 
 
 def test_names_in_utf8_that_a_zip_does_not_declare_are_read_rightly(arena):
@@ -170,8 +169,9 @@ def test_a_second_version_is_pointed_out_and_edited_grades_are_kept(arena):
     for name in ("bot.py", "bot (1).py"):
         arena.write(f"class/ann/{name}", bot_source())
     command = ("grade", arena.config(bots="class", against="bots/gofish/random.py", isolation="none"), "--out", "fb")
-    assert "ann: bot.py was played, and not bot (1).py" in arena(*command).stderr
-    assert "bot.py was played, and not bot (1).py" in Path("fb/ann/feedback.txt").read_text("utf-8")
+    arena(*command)
+    with store.reading(read_config(command[1]).out) as results:
+        assert results.plan().notes["ann"][0].startswith("bot.py plays, and not bot (1).py")
     arena(*command)
     arena.write("fb/grades.csv", "my marks")
     assert "has been changed since" in arena.error(*command)

@@ -158,7 +158,7 @@ def test_a_students_bot_is_found_among_the_templates(arena, roster):
         {"mine.py"},
         {"greedy.py"},
         {"mine.py", "tracker.py"},
-        {"bot.py", "tracker.py"},
+        {"bot.py", "tracker.py", ".all_cells"},
     ]
     assert ("bots/gofish/greedy.py" in bots["d"].files) == (roster is None)  # as it was read before there were rosters
     assert [(one.name, "apart from the unchanged sample bots" in one.reason) for one in excluded] == [("e", True)]

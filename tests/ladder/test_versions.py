@@ -75,7 +75,7 @@ def test_an_upload_is_answered_in_the_words_of_arena_check(arena):
         assert "needs a folder with a bot.yaml" in ann.upload(b"int main() {}\n", "bot.cpp").json()["error"]
 
         answer = ann.upload(zipped({"bot.py": FIRST, "better.py": SECOND}), "two.zip").json()
-        assert answer["notes"] == ["Only bot.py plays, and not better.py. To play another file, name it bot.py."]
+        assert answer["notes"] == ["bot.py plays, and not better.py; to play another, hand it in without the rest."]
         assert answer["next"] == "It cannot play yet: a table needs 1 more bot."
         assert ann.states()[-1] == "waiting"
         assert bob.upload(FIRST).json()["next"] == "The leaderboard updates as it plays."

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from benchmarks.course_sites import DEADLINE, SITES, canvas, gradescope, moodle, odd_work, pupils, read_csv, unaccounted
-from tests.support.notebooks import notebook
 from tests.support.tables import bot_source
 
 POINTS = {0.3: 0, 0.6: 10}
@@ -79,16 +78,6 @@ def test_a_roster_that_fits_few_uploads_is_doubted(arena):
     arena.write("roster.csv", "Student,ID,Section\nOne,500,A\n")
     said = arena("grade", config(arena, download), "--out", "feedback").output
     assert "only 1 of 3 uploads match a student in roster.csv" in said and "李明_501 matches nobody" in said
-
-
-def test_teacher_and_author_are_told_of_a_notebooks_bot_that_did_not_play(arena):
-    spare = bot_source().replace("class ", "class Dummy(Player): ...\nclass ", 1)
-    arena.write("class/ann/bot.py", bot_source())
-    Path("class/ann/new.ipynb").write_bytes(notebook(bot_source()))
-    Path("class/bob.ipynb").write_bytes(notebook(spare))
-    said = arena("grade", config(arena, "class", roster=None), "--out", "feedback").output
-    for name, words in (("ann", "bot.py was played, and not new.ipynb"), ("bob", "the notebook has several Players")):
-        assert f"{name}: {words}" in said and words in Path("feedback", name, "feedback.txt").read_text("utf-8")
 
 
 def test_nothing_is_written_over_the_roster(arena):

@@ -5,7 +5,7 @@ import time
 import pytest
 from msgspec.structs import replace
 
-from arena.botfiles.adapting import adapted
+from arena.botfiles.additions import with_additions
 from arena.botfiles.reading import read_bot
 from arena.games.holdem import Call, Fold, RaiseTo
 from arena.reports.checks import problem_entry
@@ -22,7 +22,7 @@ ACT = "\n    def act(self, obs):\n        print('itself')\n        return obs.le
 def through(files, adapter=ADAPTER, label="mine.py"):
     files = {"bot.py": files} if isinstance(files, str) else files
     adapter = replace(bot_files({"bot.py": adapter}), main_label=label)
-    return adapted(replace(bot_files(files), main_label="ann.py" if len(files) == 1 else "bot.py"), adapter)
+    return with_additions(replace(bot_files(files), main_label="ann.py" if len(files) == 1 else "bot.py"), adapter)
 
 
 def first_lines(factory, *bots):
@@ -37,24 +37,38 @@ def problem(factory, files, **limits):
 
 
 @pytest.mark.parametrize(
-    "files",
+    "source",
     [
-        {"bot.py": "from arena import Player\nclass A(Player): pass"},
-        {"bot.py": "from arena import (\n    cards,  # yes\n    Player as P,\n)\nclass A(\n    Mixin, P\n): pass"},
-        {"bot.py": "import os, arena\nclass A(arena.Player): pass"},
-        {"bot.py": "import arena as a; Base = 1\nclass A (a.BatchPlayer): pass"},
-        {"bot.py": "import arena\nBase = arena.Player\nclass A(Base): pass"},
-        {"bot.py": "from arena import *\nclass A(Player): pass"},
-        {"bot.py": "try: from arena.player import Player\nexcept ImportError: Player = object\nclass A(Player): pass"},
-        {
-            "bot.py": "from .lib.base import B\nclass A(B): pass",
-            "lib/base.py": "import arena\nclass B(arena.Player): 1",
-        },
-        {"a.py": "import common\nclass A(common.Player): pass", "common/__init__.py": "from arena import Player"},
+        "from arena import Player\nclass A(Player): pass",
+        "from arena import (\n    cards,  # yes\n    BatchPlayer,\n)\nclass A(\n    Mixin, BatchPlayer\n): pass",
+        "import os, arena\nclass A(arena.Player): pass",
+        "from arena import *\nclass A(Player): pass",
+        "from arena.player import Player\nclass A (Player): pass",
     ],
 )
-def test_a_bot_with_a_player_keeps_its_digest(files):
-    assert through(files).digest == bot_files(files).digest
+def test_a_bot_with_a_player_keeps_its_digest(source):
+    assert through(source).digest == bot_files({"bot.py": source}).digest
+
+
+@pytest.mark.parametrize("adapter", [ADAPTER, LAZY_ADAPTER])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"bot.py": "from arena import Player as P\nclass A(P):" + ACT},
+        {"bot.py": "import arena\nBase = arena.Player\nclass A(Base):" + ACT},
+        {
+            "bot.py": "from .lib.base import B\nclass A(B):" + ACT,
+            "lib/base.py": "import arena\nclass B(arena.Player): 1",
+        },
+        {"a.py": "import common\nclass A(common.Player):" + ACT, "common/__init__.py": "from arena import Player"},
+        {
+            "a.py": "from b import B\nclass A(B):" + ACT,
+            "b.py": "import arena as a\nclass B(a.Player):\n  def choose(s): 1",
+        },
+    ],
+)
+def test_a_bot_that_extends_player_indirectly_plays_as_it_is(confined, files, adapter):
+    assert first_lines(confined, through(files, adapter), bot()) == ["itself"]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +94,7 @@ def test_a_bot_with_no_player_of_the_arenas_is_adapted(files):
 )
 def test_hostile_text_is_judged_quickly(piece):
     files, start = bot_files({"bot.py": "x" + piece * (4_000_000 // len(piece))}), time.process_time()
-    adapted(files, bot())
+    with_additions(files, bot())
     assert time.process_time() - start < 1
 
 
@@ -187,7 +201,7 @@ def test_a_bot_for_another_interface_is_told_of_adapters(confined, files):
 @pytest.mark.parametrize("name", ["first_lesson", "fullhouse", "pypokerengine"])
 def test_an_example_plays_without_a_fault(anywhere, name):
     adapter = read_bot(EXAMPLES / f"{name}.py")
-    bots = [adapted(read_bot(path), adapter) for path in sorted((EXAMPLES / "bots" / name).glob("[a-z]*"))]
+    bots = [with_additions(read_bot(path), adapter) for path in sorted((EXAMPLES / "bots" / name).glob("[a-z]*"))]
     raiser = bot("return obs.raise_to(self.rng.choice([0, 50, 400]))")
     options = {"format": "freezeout", "ante": 2}
     assert play(anywhere, *bots, *bots, raiser, game="holdem", rounds=30, options=options).faults == []
@@ -196,14 +210,14 @@ def test_an_example_plays_without_a_fault(anywhere, name):
 @pytest.mark.parametrize("line", ["return 'check'", "pass"])
 def test_a_first_lesson_is_told_its_three_answers(confined, line):
     student = bot_files({"bot.py": f"def play(cards, to_call, pot):\n    {line}\n"})
-    found = problem(confined, adapted(student, read_bot(EXAMPLES / "first_lesson.py")))
+    found = problem(confined, with_additions(student, read_bot(EXAMPLES / "first_lesson.py")))
     assert 'return "fold", "call" or "raise"' in found["message"]
     assert (found["kind"], found["source"]) == ("illegal", line)
 
 
 def first_action(factory, example, source):
     """The answer of a small blind who has 1,000 chips and faces a big blind of 10."""
-    played = adapted(bot_files({"bot.py": source}), read_bot(EXAMPLES / f"{example}.py"))
+    played = with_additions(bot_files({"bot.py": source}), read_bot(EXAMPLES / f"{example}.py"))
     watch = "def observe(self, event):\n    if hasattr(event, 'action'): print(event.action)"
     log = play(factory, played, bot(members=watch), game="holdem", rounds=1)
     assert log.faults == []

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import click
 from msgspec.structs import replace
 
-from arena.botfiles.adapting import without_adapter
+from arena.botfiles.additions import without_additions
 from arena.botfiles.notebooks import NOTEBOOK, is_script
 from arena.botfiles.reading import MAIN, BotFiles, content_hash
 from arena.botfiles.snapshots import Snapshots
@@ -82,10 +82,13 @@ def open_case(
     given = read_named(bot) if bot else None
     adapter = read_adapter(adapter_path) if adapter_path else None
 
-    def case(log: Log, stop: StopPoint, name: str, files: BotFiles, adapter: BotFiles | None) -> Case:
+    def case(
+        log: Log, stop: StopPoint, name: str, files: BotFiles, adapter: BotFiles | None, player_class: str = ""
+    ) -> Case:
         """A log cannot grant trust: the bot gets the params and limits that it had, and no isolation or variables."""
         own = log.own_terms[stop.seat] if log.own_terms else OwnTerms()
-        return Case(log, stop, name, entered(files, OwnTerms(own.params, own.limits), adapter), stored=not given)
+        files = entered(files, OwnTerms(own.params, own.limits), adapter, player_class)
+        return Case(log, stop, name, files, stored=not given)
 
     def stop_in(log: Log) -> StopPoint:
         own = given and given[0] in log.bots and seat is None and (turn is None or diff)
@@ -114,10 +117,10 @@ def open_case(
             log = replace(log, limits=results.plan().terms.limits)
         stop = stop_in(log)
         name = log.bots[stop.seat]
-        files, stored_adapter = without_adapter(results.bot_files(log.digests[stop.seat]))
+        files, stored_adapter, player_class = without_additions(results.bot_files(log.digests[stop.seat]))
         label = f"{name}.py" if len(files) == 1 else MAIN
         stored = BotFiles(files, content_hash(files), name + NOTEBOOK if is_script(files.get(MAIN, b"")) else label)
-        return case(log, stop, *(given or (name, stored)), adapter or stored_adapter)
+        return case(log, stop, *(given or (name, stored)), adapter or stored_adapter, player_class)
 
 
 def _require_a_match(target: Path, match_id: str | None) -> None:

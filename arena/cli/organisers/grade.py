@@ -25,7 +25,7 @@ def grade(target: Path, out: Path, workers: int | None, trust: bool, form: str) 
     """
     from arena.config.course.collections import submitters
     from arena.reports import leaderboard
-    from arena.reports.feedback import GRADES, doubt_about, feedback_files
+    from arena.reports.feedback import GRADES, feedback_files
     from arena.reports.gradebook import GRADEBOOK, Gradebook
     from arena.reports.grades import more_columns
     from arena.reports.output.folder import require_room, write_folder
@@ -58,9 +58,6 @@ def grade(target: Path, out: Path, workers: int | None, trust: bool, form: str) 
             ranked, excluded = [row for row in standings.rows if not row.reference], standings.plan.excluded
             if standings.sets_played < standings.sets_planned:
                 reporter.warn(f"only {standings.sets_played:,} of {standings.sets_planned:,} sets have been played")
-            for row in ranked:
-                if doubt := doubt_about(results, standings, row.name):
-                    reporter.warn(f"{one_line(row.name)}: {doubt}")
             reporter.begin("Writing feedback", len(ranked) + len(excluded))
             files = feedback_files(results, standings, sets, book.points if book else points, reporter.advance)
     more = more_columns(standings, owners, points)

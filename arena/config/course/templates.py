@@ -1,13 +1,12 @@
 """Finding a student's own bot in a repository that still has the sample bots of its template."""
 
-import io
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
-from arena.botfiles.archives import Member, is_test
+from arena.botfiles.archives import Member, in_memory, is_test
 from arena.botfiles.reading import (
     MAIN,
     BotFiles,
@@ -55,7 +54,7 @@ class Template:
         """A folder that is one bot as it stands keeps all its files, and so its digest."""
         with suppress(InputError):
             bot = read()
-            top = _bots(Member(name, len(data), partial(io.BytesIO, data)) for name, data in bot.files.items())
+            top = _bots(in_memory(name, data) for name, data in bot.files.items())
             top = {path: text for path, text in top.items() if "/" not in path}
             if MAIN in bot.files or len(top.keys() - _imported(top, top.values())) < 2:
                 return bot

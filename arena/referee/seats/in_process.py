@@ -88,6 +88,7 @@ class InProcessSeat(BotSeat):
             self._enter = partial(_call_each, self._enter, self._imitation.enter)
             self._leave = partial(_call_each, self._imitation.leave, self._leave)
         self.declared_game, self.sharing = self._runner.declared_game, self._runner.sharing
+        self.notes = [self.output.hidden(note) for note in runner.notes]
         return self._runner.observe is not None
 
     def _use(self, runner: Runner) -> None:

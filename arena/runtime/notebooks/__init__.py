@@ -1,1 +1,1 @@
-"""Running the part of a notebook that its bot needs. All of this happens in the bot's own process."""
+"""Running the cells of a notebook or of its export. All of this happens in the bot's own process."""

@@ -1,86 +1,212 @@
-"""Running a notebook as a bot's main module."""
+"""Running a notebook's cells in order, as a bot's main module."""
+
+import __future__
 
 import ast
+import importlib
+import inspect
+import linecache
+import os
 import re
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
+from typing import Any, NamedTuple
 
-from arena.runtime.notebooks.cells import files_in
-from arena.runtime.notebooks.effects import Effects
-from arena.runtime.notebooks.needs import Needs
-from arena.runtime.notebooks.players import chosen, players_in
-from arena.runtime.notebooks.statements import DEFINITIONS, Statement, statements_of
-from arena.text import listed
+from arena.botfiles.archives import file_member
+from arena.botfiles.notebooks import NOTEBOOK, Cell, run_by, script_of, written_by
+from arena.botfiles.reading import MAIN
+from arena.errors import Terminated
+from arena.runtime.notebooks.cells import Code, cells_in
 
-CHOSEN = "__notebook_player__"
-"""The module's name for the class that plays."""
-
-
-def run_notebook(text: str, main: ModuleType, offer: Callable[[ModuleSpec], None], adapter: str) -> None:
-    """`offer` makes a module importable. `adapter` is the text of the bot's adapter, if it has one."""
-    path = str(main.__file__)
-    files = {name: statements_of(cells, path) for name, cells in files_in(text, path).items()}
-    players = players_in(files)
-    bot = chosen(players, files[""]) if players else None
-    module = players[bot].module if bot else "bot" if "bot" in files else ""
-    for name in files.keys() - {"", module}:
-        spec = ModuleSpec(name, _Written(files[name]), origin=path)  # type: ignore[arg-type]
-        spec.has_location = True
-        offer(spec)
-
-    if bot and (others := [name for name in players if name != bot]):
-        print(f"Of the notebook's Players, {bot} plays, and not {listed(others, 'or')}.")
-
-    statements = files[module]
-    own_modules = {*files, *(part for one in Path(path).parent.rglob("*.py") for part in (one.stem, one.parent.name))}
-    effects, tried = Effects(statements, {*players}, own_modules), False
-    needed = Needs(statements, effects, {*players}).of({bot} if bot else _wanted_without_a_player(statements, adapter))
-    for statement in statements:
-        # A call such as `log.pop()` may rely on a trial that was passed over.
-        if statement in needed and not (tried and isinstance(statement.node, ast.Expr)):
-            statement.run(vars(main))
-        elif statement in needed or _may_be_needed(statement):
-            with suppress(Exception):
-                statement.run(vars(main))
-        tried |= statement in effects.trials
-    if bot:
-        vars(main)[CHOSEN] = vars(main).get(bot)
+RUNNING_CELLS = ContextVar("RUNNING_CELLS", default=False)
+_RUN_THEIR_CODE = ("time", "capture", "prun")
 
 
-def _wanted_without_a_player(statements: list[Statement], adapter: str) -> set[str]:
-    """The bot may extend a class from another file, or have whatever form its adapter expects."""
-    classes = {name for one in statements for name in one.classes}
-    if not adapter:
-        return classes
-    defined = {name for one in statements if isinstance(one.node, DEFINITIONS) for name in one.defines}
-    taken = " ".join(re.findall(r"\bentrant(?:\.| import )(\([^)]*|[\w, ]+)", adapter))
-    return classes | {*re.findall(r"\w+", taken)} | (defined & {*re.findall(r"\w+", adapter)} or defined)
+class NotRun(BaseException):
+    """Why a cell cannot run here. It is no `Exception`, so that a loop which asks until it gets an answer ends."""
 
 
-def _may_be_needed(statement: Statement) -> bool:
-    """No one can tell what `import *` defines, nor which function a saved model names."""
-    node = statement.node
-    if isinstance(node, ast.ImportFrom):
-        return node.names[0].name == "*"
-    return isinstance(node, ast.FunctionDef) and not (node.decorator_list or _calls_in(node.args))
+class Failure(NamedTuple):
+    code: Code
+    line: int  # of the statement that failed, in the whole file
+    error: BaseException
+
+    @property
+    def players(self) -> list[str]:
+        """The names of the Player classes that its cell was to define."""
+        return re.findall(r"(?m)^class +(\w+) *\([^()]*Player\b", self.code.cell.text)
 
 
-def _calls_in(node: ast.AST) -> bool:
-    return any(isinstance(one, ast.Call) for one in ast.walk(node))
+class Notebook:
+    """Also what `get_ipython()` gives: IPython and nbconvert turn magics and shell lines into calls of its methods."""
 
+    def __init__(self, main: ModuleType, offer: Callable[[ModuleSpec], None]) -> None:
+        """`offer` makes a module importable."""
+        self._main, self._offer, self._folder = main, offer, os.path.dirname(str(main.__file__))
+        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self._open: list[str] = []
+        self._given = {"get_ipython": lambda: self, "display": _display}
+        self.statements: list[ast.stmt] = []  # those of the notebook's own file
+        self.failures: list[Failure] = []
+        self.written: dict[str, list[Code]] = {}  # by the name of the module that `%%writefile` writes
 
-class _Written:
-    """Loads a module that `%%writefile` wrote. It runs whole, as any imported file does."""
+    def run(self, text: str) -> None:
+        names = vars(self._main)
+        names.update(self._given, input=_no_input)
+        with _unattended():
+            self._run_cells(str(self._main.__file__), text)
+        if names.get("input") is _no_input:
+            del names["input"]
 
-    def __init__(self, statements: list[Statement]) -> None:
-        self._statements = statements
+    def written_bots(self) -> Iterator[ModuleType]:
+        """A file that a cell writes may hold the bot, though no cell imports it."""
+        for name, parts in list(self.written.items()):
+            if f"{name}.py" == MAIN:
+                yield importlib.import_module(name)
+            elif any(re.search(r"(?m)^class \w+\(", one.cell.text) for one in parts):
+                try:
+                    yield importlib.import_module(name)
+                except Exception as error:
+                    self.failures.append(Failure(parts[0], parts[0].cell.start, error))
+
+    def _run_cells(self, path: str, text: str) -> None:
+        self._open.append(path)
+        for cell in cells_in(text):
+            self._run_cell(Code(path, cell))
+        self._open.pop()
+
+    def _run_cell(self, code: Code) -> None:
+        line = code.cell.start + 1
+        try:
+            magic, body = code.cell.magic()
+            if magic:
+                self._cell_magic(magic, code._replace(cell=body))
+                return
+            statements = code.statements()
+            self.statements += statements if code.path == self._main.__file__ else []
+            for statement in statements:
+                line = statement.lineno
+                try:
+                    self._execute(statement, code.path, vars(self._main))
+                except ImportError as error:
+                    # Notebooks keep all their imports in one cell, and the bot seldom needs them all.
+                    if not isinstance(statement, ast.Import | ast.ImportFrom):
+                        raise
+                    self.failures.append(Failure(code, line, error))
+        except (KeyboardInterrupt, Terminated):
+            raise
+        except BaseException as error:
+            self.failures.append(Failure(code, line, error))
+
+    def _execute(self, statement: ast.stmt, path: str, names: dict[str, Any], local: Any = None) -> object:
+        """Returns the value of an expression."""
+        if isinstance(statement, ast.Expr):
+            compiled = compile(ast.Expression(statement.value), path, "eval", self._flags, dont_inherit=True)
+        else:
+            compiled = compile(ast.Module([statement], []), path, "exec", self._flags, dont_inherit=True)
+        self._flags |= compiled.co_flags & __future__.annotations.compiler_flag
+        value = eval(compiled, names, local)
+        if compiled.co_flags & inspect.CO_COROUTINE:
+            import asyncio
+
+            return asyncio.run(value)
+        return value
+
+    def _cell_magic(self, magic: str, code: Code) -> None:
+        name, appends = written_by(magic)
+        if magic.split()[0] in _RUN_THEIR_CODE:
+            self._run_cell(code)
+        elif name.endswith(".py"):
+            module = name.removesuffix(".py")
+            self.written[module] = [*(self.written.get(module, []) if appends else []), code]
+            spec = ModuleSpec(module, self, origin=code.path)  # type: ignore[arg-type]
+            spec.has_location = True
+            self._offer(spec)
+        elif not os.path.isfile(os.path.join(self._folder, name)):  # intake has made a notebook's data files
+            raise NotRun(f"%%{magic.split()[0]} does not run here")
+
+    def run_cell_magic(self, name: str, arguments: str, text: str) -> None:
+        self._cell_magic(f"{name} {arguments}", _at(sys._getframe(1), text))
+
+    def run_line_magic(self, name: str, arguments: str) -> object:
+        caller, value = sys._getframe(1), None
+        if name == "run":
+            self._run_file(arguments)
+        elif name in _RUN_THEIR_CODE:
+            for statement in (code := _at(caller, arguments)).statements():
+                value = self._execute(statement, code.path, caller.f_globals, caller.f_locals)
+        return value
+
+    def system(self, command: str) -> list[str]:
+        return []
+
+    getoutput = magic = system
+
+    def _run_file(self, arguments: str) -> None:
+        """As in Jupyter, a notebook shares the names of the cells. A script has its own, and hands them over."""
+        wanted, names = run_by(arguments), vars(self._main)
+        own = names if "-i" in arguments.split() else {"__name__": self._main.__name__, **self._given}
+        if (module := wanted.removesuffix(".py")) in self.written:
+            self._run_written(module, own)
+        elif not (file := self._file(wanted)):
+            raise NotRun(f"%run finds no {wanted} among the bot's files")
+        elif file.suffix.lower() != NOTEBOOK:
+            own.setdefault("__file__", str(file))
+            exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), own)
+        elif str(file) not in self._open:
+            text = script_of(file_member(file))
+            linecache.cache[str(file)] = (len(text), None, text.splitlines(keepends=True), str(file))
+            self._run_cells(str(file), text)
+            return
+        names.update({name: value for name, value in own.items() if not name.startswith("__")})
+
+    def _file(self, name: str) -> Path | None:
+        files = (path for path in Path(self._folder).rglob("*") if path.name in (name, f"{name}.py", name + NOTEBOOK))
+        return min(filter(Path.is_file, files), key=lambda path: (len(path.parts), path), default=None)
+
+    def _run_written(self, module: str, names: dict[str, Any]) -> None:
+        for code in self.written[module]:
+            for statement in code.statements():
+                self._execute(statement, code.path, names)
+                self.statements += [] if is_main_guard(statement) else [statement]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        for statement in self._statements:
-            statement.run(vars(module))
+        """Imports a module that `%%writefile` wrote. It runs whole, as any imported file does."""
+        self._run_written(module.__name__, vars(module))
+
+
+def is_main_guard(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and ast.unparse(statement.test) == "__name__ == '__main__'"
+
+
+def _at(caller: FrameType, text: str) -> Code:
+    return Code(caller.f_code.co_filename, Cell(caller.f_lineno - 1, text), on_one_line=True)
+
+
+def _display(*values: object, **_: object) -> None:
+    print(*values, sep="\n")
+
+
+def _no_input(prompt: object = "") -> str:
+    raise NotRun("it asks for input")
+
+
+@contextmanager
+def _unattended() -> Iterator[None]:
+    """A plot must not open a window, and wait for someone to close it."""
+    backend, token = os.environ.get("MPLBACKEND"), RUNNING_CELLS.set(True)
+    os.environ["MPLBACKEND"] = "agg"
+    try:
+        yield
+    finally:
+        RUNNING_CELLS.reset(token)
+        os.environ.pop("MPLBACKEND", None)
+        os.environ.update({} if backend is None else {"MPLBACKEND": backend})

@@ -7,13 +7,15 @@ import signal
 import sys
 import traceback
 from functools import lru_cache
+from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
 import arena
-from arena.botfiles.adapting import ADAPTER, ADAPTER_LABEL
-from arena.botfiles.notebooks import HEADER, Cell, cells_of, in_a_cell
-from arena.errors import Terminated
+from arena.botfiles.additions import ADAPTER, ADAPTER_LABEL
+from arena.botfiles.archives import file_member
+from arena.botfiles.notebooks import HEADER, NOTEBOOK, Cell, cells_of, in_a_cell, script_of
+from arena.errors import InputError, Terminated
 from arena.games import AnyGame, Observation
 from arena.runtime.faults import BotFault, FaultKind, Place
 from arena.runtime.python import advice, moving_advice
@@ -50,7 +52,7 @@ class Origin(NamedTuple):
     def tidy(self, text: str) -> str:
         """Replace the paths in `text` with the file names that the author used."""
         if self.folder:
-            main = re.escape(os.path.join(self.folder, "bot.py"))
+            main = re.escape(self.folder + os.sep) + r'(?:bot\.py|[^"\n]{1,240}?\.ipynb)'
             text = re.sub(rf'(?:File ")?({main})(?:", line (\d{{1,9}})|\((\d{{1,9}})\))', self._by_cell, text)
             text = text.replace(self.folder + _ADAPTER, ADAPTER_LABEL)
             text = text.replace(os.path.join(self.folder, "bot.py"), self.main_label)
@@ -59,7 +61,7 @@ class Origin(NamedTuple):
         return text.encode(errors="backslashreplace").decode()
 
     def place(self, filename: str, line: int | None) -> Place:
-        cells = _cells(filename) if self.folder and filename == os.path.join(self.folder, "bot.py") else []
+        cells = _cells(filename) if self.folder and filename.startswith(self.folder) else []
         name = self.tidy(filename).replace(os.sep, "/")  # as among the bot's files
         return Place(*in_a_cell(cells, shorten(name, 250), line or 0))
 
@@ -73,6 +75,9 @@ class Origin(NamedTuple):
 @lru_cache(maxsize=64)
 def _cells(path: str) -> list[Cell]:
     text = text_of(path)
+    if path.lower().endswith(NOTEBOOK):  # one that `%run` runs
+        with contextlib.suppress(InputError, OSError):
+            text = script_of(file_member(Path(path)))
     return cells_of(text) if text.startswith(HEADER) else []
 
 

@@ -1,129 +1,159 @@
-"""Finding and importing the one Player class of a bot, or of the adapter that it is played through."""
+"""Running a bot's main file, or the adapter that it is played through, to get the class that plays."""
 
+import ast
 import builtins
 import inspect
 import os
+import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from arena.botfiles.adapting import ADAPTER
-from arena.botfiles.notebooks import HEADER
+from msgspec.structs import replace
+
+from arena.botfiles.additions import ADAPTER, PLAYER_CLASS
+from arena.botfiles.notebooks import has_cells
+from arena.botfiles.reading import MAIN
 from arena.player import BatchPlayer, Player, acts_together
 from arena.runtime.faults import BotFault
-from arena.runtime.notebooks.cells import is_export
-from arena.runtime.notebooks.running import CHOSEN, run_notebook
+from arena.runtime.notebooks.running import Failure, Notebook, NotRun, is_main_guard
 from arena.runtime.python import advice
-from arena.runtime.python.blame import IN_THE_ADAPTER, Origin
+from arena.runtime.python.blame import IN_THE_ADAPTER, Origin, blame
+from arena.runtime.python.choosing import Choice, chosen, main_file
 from arena.runtime.python.home import Home, new_module
-from arena.runtime.python.main_file import main_file, may_have_a_player
-from arena.runtime.python.own_files import text_of
-from arena.text import listed
+from arena.runtime.python.own_files import own_paths, text_of
+from arena.text import shorten
 
 ADAPTER_MODULE = "_adapter"  # never its file's name, which may be that of the package it adapts to
 
 
-def load_class(origin: Origin) -> type[Player]:
-    """Run the bot's main file, or its adapter. The caller has put the bot's folder on `sys.path`."""
-    names = os.listdir(origin.folder)
-    adapter = origin.adapter() if ADAPTER.rstrip("/") in names else ""
-    home = Home(origin.folder, names, main_file(origin.folder, names, adapter))
-    if adapter:
-        return _through_adapter(adapter, _Entrant(home, adapter), origin)
-    _run_main(home)
-    return _only_player(home.main, origin)
+class Loader:
+    """The caller has put the bot's folder on `sys.path`."""
 
+    def __init__(self, origin: Origin) -> None:
+        self._origin = origin
+        self._modules: list[ModuleType] = []  # the main file's, once it has run, then those that its cells write
+        self._notebook: Notebook | None = None
+        self._failures: list[Failure] = []
+        self.notes: list[str] = []
 
-def _run_main(home: Home, adapter: str = "") -> None:
-    """A file that was exported from a notebook is read as one only if it fails as a script."""
-    main, fresh = home.main, dict(vars(home.main))
-    text = text_of(str(main.__file__))
-    if not text.startswith(HEADER):
-        try:
+    def load(self) -> type[Player]:
+        folder, names = self._origin.folder, os.listdir(self._origin.folder)
+        adapter = self._origin.adapter() if ADAPTER.rstrip("/") in names else ""
+        self._player_class = text_of(folder, PLAYER_CLASS) if PLAYER_CLASS in names else ""
+        main = main_file(folder, names, self._player_class, adapter and text_of(adapter))
+        self._home = Home(folder, names, main)
+        if main != MAIN and MAIN in names:
+            self.notes.append(f"{main} plays, as it has the config's `player_class`, and not {self._origin.main_label}")
+        if adapter:
+            choice = self._through_adapter(adapter)
+        else:
+            self._run_main()
+            choice = self._choice(self._modules) or self._no_player(self._home.main)
+        self.notes += [*choice.notes, *self._passed_over(), *self._left_out(choice.cls)]
+        return choice.cls
+
+    def explain(self, fault: BotFault) -> BotFault:
+        """A bot may fail to load for want of a cell that runs on its author's machine, and not here."""
+        if first := next(self._passed_over(), None):
+            hints = filter(None, (fault.cause.advice, f"before that, {first}"))
+            fault.cause, fault.excused = replace(fault.cause, advice="; ".join(hints)), True
+        return fault
+
+    def _run_main(self) -> None:
+        main = self._home.main
+        if has_cells(text := text_of(str(main.__file__))):
+            self._notebook = notebook = Notebook(main, self._home.offer)
+            self._failures = notebook.failures
+            notebook.run(text)
+            self._modules = [main, *notebook.written_bots()]
+        else:
             _run(main)
-            if adapter or len(_players(main)) == 1 or not is_export(text):
-                return
-        except (Exception, SystemExit):
-            if not is_export(text):
-                raise
-        vars(main).clear()
-        vars(main).update(fresh)
-    run_notebook(text, main, home.offer, text_of(adapter))
+            self._modules = [main]
 
+    def _entrant(self) -> ModuleType:
+        if not self._modules:
+            self._run_main()
+        return next((module for module in self._modules if f"{module.__name__}.py" == MAIN), self._home.main)
 
-class _Entrant:
-    """The main file of an adapted bot. It is run when the adapter first imports it."""
+    def _choice(self, modules: list[ModuleType]) -> Choice | None:
+        if not modules:
+            return None
+        label = self._origin.tidy(str(modules[0].__file__))
+        if self._notebook and modules is self._modules:
+            lost = [name for failure in self._failures for name in failure.players]
+            return chosen(modules, self._notebook.statements, self._player_class, label, lost)
+        statements = ast.parse(_source(modules[0])).body if "player" in vars(modules[0]) else []
+        return chosen(modules, statements, self._player_class, label)
 
-    def __init__(self, home: Home, adapter: str) -> None:
-        self.module, self.loaded = home.main, False
-        self._home, self._adapter = home, adapter
+    def _through_adapter(self, path: str) -> Choice:
+        """A bot that has a Player plays as it is. It runs when the adapter first imports it."""
 
-    def load(self) -> ModuleType:
-        if not self.loaded:
-            _run_main(self._home, self._adapter)
-            self.loaded = True
-        return self.module
+        def importing(name: str, *arguments: Any, **keywords: Any) -> ModuleType:
+            """For the bot's own code, `entrant` is a name like any other."""
+            return self._entrant() if name == "entrant" else __import__(name, *arguments, **keywords)
 
-    def importing(self, name: str, *arguments: Any, **keywords: Any) -> ModuleType:
-        """The adapter's own `__import__`. For the bot's code, `entrant` is a name like any other."""
-        return self.load() if name == "entrant" else __import__(name, *arguments, **keywords)
-
-
-def _through_adapter(path: str, entrant: _Entrant, origin: Origin) -> type[Player]:
-    """The referee judges by the text alone that a bot has no Player. If it does have one, that is played."""
-    adapter = sys.modules[ADAPTER_MODULE] = new_module(ADAPTER_MODULE, path)
-    vars(adapter)["__builtins__"] = vars(builtins) | {"__import__": entrant.importing}
-    try:
-        _run(adapter)
-    except Exception:
-        if not (entrant.loaded and _players(entrant.module)):
+        adapter = sys.modules[ADAPTER_MODULE] = new_module(ADAPTER_MODULE, path)
+        vars(adapter)["__builtins__"] = vars(builtins) | {"__import__": importing}
+        try:
+            _run(adapter)
+        except Exception:
+            if own := self._choice(self._modules):
+                return own
             raise
-    if not entrant.loaded and may_have_a_player(text_of(str(entrant.module.__file__))):
-        with suppress(Exception):  # it may need what the adapter sets up later
-            entrant.load()
-    return _only_player(entrant.module if entrant.loaded and _players(entrant.module) else adapter, origin)
+        folder = self._origin.folder
+        if not self._modules and any(_mentions_player(folder, name) for name in own_paths(folder)):
+            with suppress(Exception):  # it may need what the adapter sets up later
+                self._run_main()
+        return self._choice(self._modules) or self._choice([adapter]) or self._no_player(adapter)
+
+    def _no_player(self, module: ModuleType) -> Choice:
+        """Raises the reason why there is none."""
+        path = str(module.__file__)
+        for place, failure in reversed(list(enumerate(self._failures))):
+            if failure.players and not isinstance(failure.error, NotRun):
+                del self._failures[0 if isinstance(failure.error, SyntaxError) else place :]
+                raise failure.error
+        plain = [name for name, value in vars(module).items() if isinstance(value, type) and "act" in vars(value)]
+        hint = f"write `class {next((name for name in plain if name != 'Player'), 'MyBot')}(Player):`"
+        if other := advice.about_other_interface(text_of(path)):
+            hint += f". Or, {other}"
+        hint = IN_THE_ADAPTER if self._origin.adapts(path) else hint
+        raise BotFault("error", f"{self._origin.tidy(path)} defines no Player subclass", advice=hint)
+
+    def _passed_over(self) -> Iterator[str]:
+        for code, line, error in self._failures:
+            place = self._origin.place(code.path, error.lineno or line if isinstance(error, SyntaxError) else line)
+            why = str(error) if isinstance(error, NotRun) else blame(error, self._origin, None, None).cause.problem
+            yield f"{place} was passed over: {shorten(why, 200)}"
+
+    def _left_out(self, cls: type[Player]) -> Iterator[str]:
+        """Jupyter runs such code, so it may be training. What names the bot's class is taken to try it out."""
+        for one in filter(is_main_guard, self._notebook.statements if self._notebook else ()):
+            if not re.search(rf"\b{re.escape(cls.__name__)}\b(?!\.)", ast.unparse(one)):
+                place = self._origin.place(str(self._home.main.__file__), one.lineno)
+                yield f'{place} was left out: code under `if __name__ == "__main__":` does not run'
+
+
+def _mentions_player(folder: str, name: str) -> bool:
+    return name.endswith(".py") and "arena" in (source := text_of(folder, name)) and "Player" in source
+
+
+def _source(module: ModuleType) -> bytes:
+    with open(str(module.__file__), "rb") as source:
+        return source.read()
 
 
 def _run(module: ModuleType) -> None:
-    path = str(module.__file__)
-    with open(path, "rb") as source:
-        code = _compile(source.read(), path)
-    exec(code, vars(module))
+    exec(_compile(_source(module), str(module.__file__)), vars(module))
 
 
 @lru_cache(maxsize=64)
 def _compile(source: bytes, path: str) -> CodeType:
     return compile(source, path, "exec", dont_inherit=True)
-
-
-def _players(module: ModuleType) -> list[type[Player]]:
-    """The Player classes that a module defines, without those that another one extends."""
-    if isinstance(chosen := vars(module).get(CHOSEN), type) and issubclass(chosen, Player):
-        return [chosen]
-    own = dict.fromkeys(
-        value
-        for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, Player) and value.__module__ == module.__name__
-    )
-    return [cls for cls in own if not any(other is not cls and issubclass(other, cls) for other in own)]
-
-
-def _only_player(module: ModuleType, origin: Origin) -> type[Player]:
-    players, path = _players(module), str(module.__file__)
-    if len(players) == 1:
-        return players[0]
-    if players:
-        problem = f"defines more than one Player subclass ({listed(cls.__name__ for cls in players)})"
-        hint = "keep one, and move each of the others to its own file"
-    else:
-        plain = [name for name, value in vars(module).items() if isinstance(value, type) and "act" in vars(value)]
-        name = next((name for name in plain if name != "Player"), "MyBot")
-        problem, hint = "defines no Player subclass", f"write `class {name}(Player):`"
-        if other := advice.about_other_interface(text_of(path)):
-            hint += f". Or, {other}"
-    raise BotFault("error", f"{origin.tidy(path)} {problem}", advice=IN_THE_ADAPTER if origin.adapts(path) else hint)
 
 
 def require_methods(cls: type[Player], origin: Origin) -> None:

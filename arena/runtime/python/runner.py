@@ -10,13 +10,13 @@ from typing import Any
 from arena.games import Action, AnyGame, Event, Observation
 from arena.games.core.catalog import give_way_to_installed
 from arena.player import BatchPlayer, Player, acts_together
-from arena.runtime.base import Briefing, Sharing
+from arena.runtime.base import Briefing, Sharing, bounded_notes
 from arena.runtime.faults import BotFault, Place, is_fatal
 from arena.runtime.named_game import named_game, wrong_game
 from arena.runtime.python.answers import well_formed
 from arena.runtime.python.blame import Origin, blame
 from arena.runtime.python.given import Clock, attributes
-from arena.runtime.python.loader import ADAPTER_MODULE, load_class, require_methods
+from arena.runtime.python.loader import ADAPTER_MODULE, Loader, require_methods
 
 Method = Callable[[Any], Any]
 
@@ -45,29 +45,28 @@ class Runner:
             give_way_to_installed()
         self._frame: FrameType | None = None
         self.clock = Clock(briefing.terms.limits.match_seconds if briefing else 0.0)
+        loader = Loader(origin)
         try:
-            self.cls = cls or load_class(origin)
+            self.cls = cls or loader.load()
             require_methods(self.cls, origin)
             self.declared_game = _declared_game(self.cls)
             self.sharing: Sharing = "alone"
             if issubclass(self.cls, BatchPlayer):
                 self.sharing = "together" if acts_together(self.cls) else "shared"
+            if briefing and self._game and not briefing.shared:
+                self._sit(briefing, self._game)
         except BaseException as error:
-            raise self._blame(error) from None
-        if briefing and self._game and not briefing.shared:
-            self._sit(briefing, self._game)
+            raise loader.explain(self._blame(error)) from None
+        self.notes = bounded_notes(loader.notes)
 
     def _sit(self, briefing: Briefing, game: AnyGame) -> None:
         self._action_types = frozenset(game.action_types)
-        try:
-            self._player = player = new_player(self.cls, briefing, self.clock)
-            # With `act_many` for a lone match too, it cannot matter how matches were grouped.
-            act = self._act_in_a_call_of_one if self.sharing == "together" else player.act
-            self.act: Method = self._traced(act) if briefing.traced else act
-            if inspect.getattr_static(player, "observe") is not Player.observe and callable(player.observe):
-                self.observe = player.observe
-        except BaseException as error:
-            raise self._blame(error) from None
+        self._player = player = new_player(self.cls, briefing, self.clock)
+        # With `act_many` for a lone match too, it cannot matter how matches were grouped.
+        act = self._act_in_a_call_of_one if self.sharing == "together" else player.act
+        self.act: Method = self._traced(act) if briefing.traced else act
+        if inspect.getattr_static(player, "observe") is not Player.observe and callable(player.observe):
+            self.observe = player.observe
 
     def _act_in_a_call_of_one(self, obs: Observation) -> object:
         return self._act_many([self], [obs])[0]

@@ -29,7 +29,7 @@ def serve(folder: str, trace: Callable[[], object]) -> None:
     load = receive(_LOAD.decode)
     sys.path.insert(0, folder)
     sys.argv[:] = [load.main_label]
-    if load.briefing and load.briefing.traced:
+    if load.has_cells or (load.briefing and load.briefing.traced):
         trace()
     try:
         seed_globals(load.briefing.seed if load.briefing else "")
@@ -38,7 +38,7 @@ def serve(folder: str, trace: Callable[[], object]) -> None:
         send(failed(fault))
         return
     runner.clock.start()
-    send(Ready(runner.declared_game, runner.observe is not None, sharing=runner.sharing))
+    send(Ready(runner.declared_game, runner.observe is not None, sharing=runner.sharing, notes=runner.notes))
     if load.briefing:
         (play_many if load.briefing.shared else _play)(runner, load.briefing)
 

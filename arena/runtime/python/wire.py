@@ -29,6 +29,7 @@ HEADER = 4
 class Load(Struct, array_like=True):
     main_label: str
     briefing: Briefing | None
+    has_cells: bool = False  # then the referee may ask which cell is too slow
 
 
 class Failed(Struct, array_like=True, tag="_failed"):
@@ -37,6 +38,7 @@ class Failed(Struct, array_like=True, tag="_failed"):
     place: Place | None = None
     advice: Annotated[str, Meta(max_length=MAX_TEXT)] = ""
     traceback: Annotated[str, Meta(max_length=5_000)] = ""
+    excused: bool = False
 
 
 class Answers(Struct, array_like=True, tag="_answers"):
@@ -50,7 +52,8 @@ encode = msgspec.msgpack.Encoder().encode
 
 def failed(fault: BotFault) -> Failed:
     cause = fault.cause
-    return Failed(fault.kind, cause.problem[:MAX_TEXT], cause.place, cause.advice[:MAX_TEXT], fault.traceback)  # type: ignore[arg-type]
+    problem, advice = cause.problem[:MAX_TEXT], cause.advice[:MAX_TEXT]
+    return Failed(fault.kind, problem, cause.place, advice, fault.traceback, fault.excused)  # type: ignore[arg-type]
 
 
 def frame(message: object) -> bytes:
@@ -148,7 +151,14 @@ class PythonRuntime:
 
     def _fault(self, reply: Failed) -> BotFault:
         lead = f"it went over memory_mb ({self._memory_mb} MB): " if reply.kind == "memory" else ""
-        return BotFault(reply.kind, lead + reply.problem, reply.place, reply.advice, traceback=reply.traceback)
+        return BotFault(
+            reply.kind,
+            lead + reply.problem,
+            reply.place,
+            reply.advice,
+            traceback=reply.traceback,
+            excused=reply.excused,
+        )
 
 
 python_runtime = cache(PythonRuntime)

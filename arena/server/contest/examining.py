@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from arena.botfiles.archives import ARCHIVES, is_junk, suffix_of
 from arena.botfiles.names import clean_name
-from arena.botfiles.reading import MAIN, BotFiles, unused_files
+from arena.botfiles.reading import MAIN, BotFiles
 from arena.botfiles.tars import packing
 from arena.config.config_file import Config
 from arena.config.entrants import find_bots
@@ -20,7 +20,7 @@ from arena.reports import checks
 from arena.reports.feedback import for_author
 from arena.server.contest.acts import log
 from arena.server.refusals import Refusal
-from arena.text import counted, listed, one_line, shorten, wrapped
+from arena.text import counted, wrapped
 from arena.tools.check import CheckResult, check_bot
 from arena.tools.checkup import Checkup
 
@@ -91,20 +91,22 @@ def _examine(ladder: Ladder, version: Version) -> Findings:
             raise InputError("it is empty")
         if version.filename.endswith(".py") and b"\n" not in files.files[MAIN]:
             raise InputError("it has no line breaks. With curl, write -T FILE or --data-binary @FILE, with the @")
+        entrant = as_entrant(config, version.author, files)
     except InputError as error:
         return Findings(None, reason := f"It was not accepted: {for_author(str(error))}", reason, [], [])
-    entrant = as_entrant(config, version.author, files)
     with ladder.sandbox(config) as factory:
         result = check_bot(factory, entrant, config.terms, vary_options=False, vary_seats=False)
     problems = list(result.problems.values())
     entries = [checks.problem_entry(problem, entrant) for problem in problems]
-    lines = list(checks.lines(Checkup(version.filename, entrant, True, "sandbox", problems, [result])))
+    checkup = Checkup(version.filename, entrant, True, "sandbox", problems, [result])
+    lines = list(checks.lines(checkup))
     if unloadable := next((entry for entry in entries if entry["kind"] == "load"), None):
         stays = ", so your last bot stays" if version.author in ladder.choices.chosen else ""
         reason = f"It does not load{stays}: {unloadable['message']}"
         return Findings(None, reason, "\n".join(lines), entries[: checks.MAX_PROBLEMS], [])
-    notes = list(_notes(files, result))
-    lines += [line for note in notes for line in ("", *wrapped(f"Warning: {note}", 80))]
+    warnings = list(_warnings(result))
+    notes = [*(f"{note}." for note in checkup.notes), *warnings]
+    lines += [line for note in warnings for line in ("", *wrapped(f"Warning: {note}", 80))]
     if reason := _failure(result):
         lines[:0] = [reason, ""]
     return Findings(files, reason, "\n".join(lines), entries[: checks.MAX_PROBLEMS], notes)
@@ -122,9 +124,7 @@ def _failure(result: CheckResult) -> str:
     return ""
 
 
-def _notes(files: BotFiles, result: CheckResult) -> Iterator[str]:
-    if unused := [one_line(shorten(name, 60)) for name in unused_files(files.files)[:5]]:
-        yield f"Only {MAIN} plays, and not {listed(unused, 'or')}. To play another file, name it {MAIN}."
+def _warnings(result: CheckResult) -> Iterator[str]:
     waiting = result.wall_seconds / max(result.turns, 1)
     if waiting > _WAITING_SECONDS and result.wall_seconds > _WAITING_FACTOR * result.cpu_seconds:
         yield (
