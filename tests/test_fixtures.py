@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from arena.api import read_log, read_results
+from arena.botfiles.reading import read_bot
 from arena.config.config_file import read_config
 from arena.ladder import tokens
 from benchmarks.course_sites import read_csv
@@ -87,6 +88,8 @@ def enter(arena, monkeypatch):
     return go
 
 
+NOTEBOOKS = {"class-1": "Noether, Emmy", "ladder-1": "ann"}  # their sets were played with only some of their cells
+
 # Each has its fixture, its results folder, and the command that played it.
 PLAYED = [
     pytest.param("terms-1", "results/settle", "run settle.yaml", id="settle, tables, runoff and adjusted Go Fish"),
@@ -100,7 +103,7 @@ PLAYED = [
 
 
 @pytest.mark.parametrize(("fixture", "folder", "command"), PLAYED)
-def test_results_open_whole_and_leave_nothing_to_play(arena, enter, fixture, folder, command):
+def test_results_open_whole_and_leave_only_notebooks_to_play(arena, enter, fixture, folder, command):
     then = enter(fixture)[folder]
     arena("leaderboard", folder, "--trust")
     for reader in ("leaderboard", "matches", "verify"):
@@ -110,7 +113,13 @@ def test_results_open_whole_and_leave_nothing_to_play(arena, enter, fixture, fol
         config.write_text(
             config.read_text().replace("move_seconds: 5", f"move_seconds: 5, match_seconds: {10 + rounds}")
         )
+    if folder == "final":  # its notebook is no longer the bot that played, and a final is never changed
+        assert "the entrants have changed since final was begun: ann." in arena.error(*command.split())
+        return
     now = arena.json(*command.split())
+    if again := sum(NOTEBOOKS.get(fixture) in match["bots"] for match in then["matches"]):
+        assert now["run"] == {"played": again, "reused": len(then["matches"]) - again}
+        return
     assert now["run"] == {"played": 0, "reused": len(then["matches"])}
     assert kept(now, then["leaderboard"]) == then["leaderboard"]
     assert matches_in(folder) == then["verify"]["checked"]  # no practice set was played either
@@ -120,6 +129,7 @@ def test_a_class_is_graded_again_to_the_same_points_with_the_same_practice(arena
     def written():
         grades = [(row["name"], row["win_share"], row["points"], row["late"]) for row in read_csv(grades_file)]
         logs = {path: read_log(path).id for path in Path("feedback").glob("*/replays/*.json")}
+        logs = {path: key for path, key in logs.items() if NOTEBOOKS["class-1"] not in path.parts}
         return grades, read_csv(Path("feedback/gradebook.csv")), logs
 
     enter("class-1")
@@ -137,7 +147,12 @@ def test_a_ladder_serves_its_versions_choices_trials_and_final(enter):
         for name, facts in then["authors"].items():
             author = Author(server, then["tokens"][name])
             author.await_states(*(version["state"] for version in reversed(facts["versions"])))
-            assert kept(author.get().json(), facts) == facts
+            now = kept(author.get().json(), facts)
+            for version, stored in zip(now["versions"], facts["versions"], strict=True):
+                if stored["filename"].endswith(".ipynb"):  # it is a new entrant
+                    assert version["digest"] != stored["digest"]
+                    version["digest"] = stored["digest"]
+            assert now == facts
             for number in (version["number"] for version in facts["versions"]):
                 sent = Path(f"results/ladder/uploads/{name}/{number}").read_bytes()
                 assert author.get(f"versions/{number}").content == sent
@@ -154,4 +169,14 @@ def test_a_ladders_stored_uploads_are_still_the_bots_that_played(enter):
         for name, number in (("ann", 1), ("ann", 4), ("ann", 3), ("bob", 1)):  # .py, zip, notebook and tar
             author = Author(server, then["tokens"][name])
             assert author.post("choice", version=number).status_code == 200
-            assert author.versions()[number - 1]["digest"] == then["authors"][name]["versions"][-number]["digest"]
+            stored = then["authors"][name]["versions"][-number]
+            assert read_bot(Path(f"entries/{name}.zip")).digest == stored["digest"]
+            is_same_entrant = author.versions()[number - 1]["digest"] == stored["digest"]
+            assert is_same_entrant != stored["filename"].endswith(".ipynb")
+
+
+def test_a_stored_notebook_can_still_be_debugged(arena, enter):
+    matches = enter("class-1")["results/class"]["matches"]
+    match = next(one for one in matches if NOTEBOOKS["class-1"] in one["bots"])
+    seat = str(match["bots"].index(NOTEBOOKS["class-1"]))
+    assert arena.json("debug", "results/class", match["id"], "--seat", seat, "--diff")["differences"] == []

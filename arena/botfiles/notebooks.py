@@ -160,8 +160,8 @@ def run_by(arguments: str) -> str:
     return re.split(r"[/\\]", "".join(found.groups("")).replace("\\ ", " "))[-1] if found else ""
 
 
-def notebooks_run_by(script: str) -> set[str]:
-    return {run_by(arguments).removesuffix(NOTEBOOK) + NOTEBOOK for arguments in _RUNS.findall(script)}
+def files_run_by(script: str) -> set[str]:
+    return {*map(run_by, _RUNS.findall(script))}
 
 
 def data_files(script: str) -> Iterator[tuple[str, str]]:

@@ -31,9 +31,9 @@ from arena.botfiles.notebooks import (
     cell_name,
     cells_of,
     data_files,
+    files_run_by,
     in_a_cell,
     is_script,
-    notebooks_run_by,
     script_of,
 )
 from arena.botfiles.tars import tar_members
@@ -308,8 +308,8 @@ def _beside_notebooks(listing: list[Member], depth: int) -> BotFiles:
 def from_notebook(listing: list[Member], notebooks: list[Member]) -> BotFiles:
     """The notebook's code becomes `bot.py`. Of the others it keeps only the code that it runs, and no outputs."""
     scripts = {one: script_of(one) for one in notebooks[:_MAX_NOTEBOOKS]} if len(notebooks) > 1 else {}
-    helpers = {name for script in scripts.values() for name in notebooks_run_by(script)}
-    notebooks = [one for one in notebooks if Path(one.path).name not in helpers] or notebooks
+    helpers = {Path(name).stem for script in scripts.values() for name in files_run_by(script)}
+    notebooks = [one for one in notebooks if Path(one.path).stem not in helpers] or notebooks
     main, *rivals = (
         [one for one in notebooks if one.path.lower() == f"bot{NOTEBOOK}"]
         or [one for one in notebooks if player_named_in(scripts.get(one, ""))]
@@ -333,8 +333,8 @@ def from_notebook(listing: list[Member], notebooks: list[Member]) -> BotFiles:
 def _run_notebooks(script: str, listing: list[Member]) -> Iterator[Member]:
     """The code of the notebooks that a script runs, and of those that they run."""
     left, scripts = [one for one in listing if _suffix(one) == NOTEBOOK][:_MAX_NOTEBOOKS], [script]
-    for wanted in map(notebooks_run_by, scripts):  # the list grows as it is read
-        for one in [one for one in left if Path(one.path).name in wanted]:
+    for wanted in map(files_run_by, scripts):  # the list grows as it is read
+        for one in [one for one in left if {Path(one.path).name, Path(one.path).stem} & wanted]:
             left.remove(one)
             scripts.append(script_of(one))
             yield in_memory(one.path, as_notebook(scripts[-1].encode()))
@@ -345,7 +345,7 @@ def _noting(bot: BotFiles, left_out: Iterable[str] = ()) -> BotFiles:
     others = {*left_out}
     if MAIN in bot.files and len(bot.files) > 1:
         sources = {name: decode(data[:_SKIM_BYTES]) for name, data in bot.files.items() if name.endswith(".py")}
-        used = imported_by("\n".join(sources.values())) | {Path(name).stem for name in notebooks_run_by(sources[MAIN])}
+        used = imported_by("\n".join(sources.values())) | {Path(name).stem for name in files_run_by(sources[MAIN])}
         others |= {
             name for name, text in sources.items() if _DEFINES_A_BOT.search(text) and Path(name).stem not in used
         }

@@ -88,7 +88,7 @@ def test_a_notebook_plays_when_nothing_else_is_a_bot(files, names):
     bot = read(files)
     assert (sorted(bot.files), bot.files["bot.py"]) == (names, read(NOTEBOOK).files["bot.py"])
     write_zip(bot, stored := io.BytesIO())
-    assert read(stored.getvalue(), "stored.zip") == replace(bot, notes=())
+    assert replace(read(stored.getvalue(), "stored.zip"), notes=bot.notes) == bot
 
 
 @pytest.mark.parametrize(

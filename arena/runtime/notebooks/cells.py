@@ -17,7 +17,7 @@ _PARAGRAPH = re.compile(
     r"(?P<gap>\n\n++)(?=(?:#.*+\n++)*+(?![\s)\]}#]|(?:else|elif|except|finally)\b))"
 )
 """Comments, strings and open lists are matched only so that a blank line in them ends nothing."""
-_NO_CODE = re.compile(r'\s*+(?:"""(?s:(?!""").)*+"""|(?:pip3?|conda) +install\b.*)\s*')
+_NO_CODE = re.compile(r'(?:\s|#.*+)*+(?:"""(?s:(?!""").)*+"""|(?:pip3?|conda) +install\b.*+)(?:\s|#.*+)*+')
 """Colab's form of a text cell, and a shell line that IPython takes without its `!`."""
 
 

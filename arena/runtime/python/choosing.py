@@ -38,8 +38,8 @@ def main_file(folder: str, names: list[str], player_class: str, adapter: str) ->
         {one.file for one in classes if one.name == player_class}
         or {MAIN} & {*names}
         or {name for name in names if player_named_in(texts[name]) in {one.name for one in classes}}
-        or _used_by(adapter, texts)
         or {one.file for one in classes if one.name not in extended}
+        or _used_by(adapter, texts)
     )
     if len(found) == 1:
         return found[0]
