@@ -150,8 +150,9 @@ def test_a_ladder_serves_its_versions_choices_trials_and_final(enter):
             now = kept(author.get().json(), facts)
             for version, stored in zip(now["versions"], facts["versions"], strict=True):
                 if stored["filename"].endswith(".ipynb"):  # it is a new entrant
-                    assert version["digest"] != stored["digest"]
-                    version["digest"] = stored["digest"]
+                    assert version.pop("digest") != stored.pop("digest")
+                if stored["chosen"]:  # its sets against the notebook were played again
+                    assert version.pop("results").keys() == stored.pop("results").keys()
             assert now == facts
             for number in (version["number"] for version in facts["versions"]):
                 sent = Path(f"results/ladder/uploads/{name}/{number}").read_bytes()

@@ -322,7 +322,7 @@ def test_a_player_line_says_which_class_plays(factory, files):
         ({"hw.py": MINE + SPARRING}, []),
         ({"hw.ipynb": notebook(MINE, SPARRING)}, []),
         ({"a.py": MINE, "b.py": OTHER}, []),
-        ({"hw.ipynb": notebook(MINE), "b.py": OTHER}, []),
+        ({"hw.ipynb": notebook("import b", MINE), "b.py": OTHER}, []),
         ({"hw.py": f"{IMPORT}\n{player(name='Renamed')}"}, []),
         ({"bot.py": OTHER, "a.py": MINE}, ["a.py plays, as it has the config's `player_class`, and not bot.py"]),
         (
@@ -350,10 +350,10 @@ def test_changing_player_class_plays_only_the_affected_sets_again(arena):
         done = arena.json("run", config)
         return config, done["run"], [one["name"] for one in done["excluded"]]
 
-    assert run()[1:] == ({"played": 1, "reused": 0}, ["ann"])
-    assert run(player_class="Caller")[1:] == ({"played": 1, "reused": 1}, [])
+    assert run()[1:] == ({"played": 2, "reused": 0}, ["ann"])
+    assert run(player_class="Caller")[1:] == ({"played": 2, "reused": 2}, [])
     config, *counts = run(player_class="Mine")
-    assert counts == [{"played": 1, "reused": 1}, []]
+    assert counts == [{"played": 2, "reused": 2}, []]
     assert arena.json("check", "class/ann.py", "--config", config)["ok"]
     match = next(one["id"] for one in arena.json("matches", config) if "ann" in one["bots"])
     assert arena.json("debug", config, match, "--bot", "class/ann.py", "--diff")["edited"] is False

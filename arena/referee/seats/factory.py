@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakSet
 
@@ -55,7 +56,7 @@ class SeatFactory(ExitStack):
         super().__init__()
         self.isolation = isolation or choose(None)[0]
         self._preload, self._imitating, self._hosts_bots = preload, imitating, False
-        self.awaited = awaited or Awaited()
+        self._awaited = awaited
         self._workshop: Workshop | None = None
         self._in_process: WeakSet[InProcessSeat] = WeakSet()
         self._aborted = False
@@ -70,6 +71,11 @@ class SeatFactory(ExitStack):
             else:
                 self._open_workshop()
             stack.pop_all()
+
+    @cached_property
+    def awaited(self) -> Awaited:
+        """Made late: the sandbox refuses shared memory, and a notebook in it may play a match between its classes."""
+        return self._awaited or Awaited()
 
     def isolation_of(self, bot: Bot) -> Isolation:
         return "none" if isinstance(bot, BotClass) else bot.isolation(self.isolation)
