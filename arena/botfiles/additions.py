@@ -60,7 +60,11 @@ def _where_the_class_is(bot: BotFiles, player_class: str) -> BotFiles:
         return replace(bot, notes=()) if any("/" not in name for name in having) else bot  # the loader says which
     listing = [in_memory(name, data) for name, data in bot.files.items() if name != MAIN]
     notebooks = notebook_bots(one for one in listing if one.path in having)
-    return from_notebook(listing, list(notebooks)) if notebooks else bot
+    if not notebooks:
+        return bot
+    found = from_notebook(listing, list(notebooks))
+    note = f"{found.main_label} plays, as it has the config's `player_class`, and not {bot.main_label}"
+    return replace(found, notes=(*found.notes, note)) if MAIN in bot.files else found
 
 
 def _plainly_has_a_player(source: bytes) -> bool:

@@ -353,8 +353,8 @@ def _noting(bot: BotFiles, left_out: Iterable[str] = ()) -> BotFiles:
     if not (names := [shorten(name, 60) for name in sorted(others - {MAIN}) if not is_test(name)][:5]):
         return bot
     played = bot.main_label if MAIN in bot.files else "a program" if bot.is_program else "a .py file"
-    note = f"{played} plays, and not {listed(names, 'or')}; to play another, hand it in without the rest"
-    return replace(bot, notes=(one_line(note),))
+    cure = "hand it in without the rest" if MAIN in bot.files else "write `player = MyBot` in it"
+    return replace(bot, notes=(one_line(f"{played} plays, and not {listed(names, 'or')}; to play another, {cure}"),))
 
 
 def _archives(listing: list[Member], code: list[Member]) -> list[Member]:

@@ -176,6 +176,12 @@ def test_notebooks_in_a_listed_zip(arena, files, bots, excluded):
     assert (list(entrants.bots), [one.name for one in entrants.excluded]) == (bots, excluded)
 
 
+def test_a_namesake_that_gives_way_is_noted_and_gets_no_zero(arena):
+    Path("all.zip").write_bytes(zipped({"ann.py": BOT, "ann.ipynb": NOTEBOOK, "bob.py": BOT}))
+    bots, _, (excluded,) = read_entrants(read_config(arena.config(bots="all.zip")))
+    assert (bots["ann"].notes, excluded.excused) == (("ann.py plays, and not ann.ipynb",), True)
+
+
 def test_a_submitted_notebook_stays_the_same_bot(arena):
     Path("ann.ipynb").write_bytes(notebook(IMPORT, "", "%%writefile a.txt\né", player()))
     path = arena.json("submit", "ann.ipynb", arena.config(isolation="none"))["path"]

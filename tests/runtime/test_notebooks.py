@@ -87,11 +87,12 @@ def load_fault(factory, files, **limits):
         ("T = repr('''\n!a\nb%''')  # it's (\n!ls", r"'\n!a\nb%'"),
         ("%%time\nT = 1", "1"),
         ("%time T = 1", "1"),
+        ("from IPython import get_ipython\n!ls\nT = 1", "1"),
         ("%%capture\nT = 1\n\n!ls\nT += 1", "2"),
         ("T = 0\nfor n in range(3):\n    %time T += n", "3"),
         ("def f():\n    display(1, 2)\n    return 3\nT = f()", "3"),
         ("import asyncio\nT = await asyncio.sleep(0, 4)", "4"),
-        ("class A:\n    n = 1\n\n# a remark\n\n    m = [\n\n2,\n\n3]\n\nT = A.m", "[2, 3]"),
+        ("class A:\n    n = 1\n\n# a remark\n\n    m = [\n\n2,  # two\n\n3]\n\nT = A.m", "[2, 3]"),
         ("T = repr('''a\n\nb''')", r"'a\n\nb'"),
     ],
 )
@@ -149,6 +150,7 @@ def test_training_gives_the_same_bot_as_a_notebook_as_its_exports_and_as_a_file(
         ("print('unclosed'\nT = 'spoilt'", "SyntaxError"),
         ("%%bash\nT=9", "%%bash does not run here"),
         ("%%time\n1 / 0", "ZeroDivisionError"),
+        ("%timeit T.upper()", "%timeit does not run here"),
         ("%run absent.py", "%run finds no absent.py"),
     ],
 )
@@ -324,6 +326,10 @@ def test_a_player_line_says_which_class_plays(factory, files):
         ({"a.py": MINE, "b.py": OTHER}, []),
         ({"hw.ipynb": notebook("import b", MINE), "b.py": OTHER}, []),
         ({"hw.py": f"{IMPORT}\n{player(name='Renamed')}"}, []),
+        (
+            {"bot.py": OTHER, "a.ipynb": notebook(MINE)},
+            ["a.ipynb plays, as it has the config's `player_class`, and not bot.py"],
+        ),
         ({"bot.py": OTHER, "a.py": MINE}, ["a.py plays, as it has the config's `player_class`, and not bot.py"]),
         (
             {"hw.py": MINE + SPARRING + "player = Caller"},

@@ -66,7 +66,8 @@ class PythonSeat(ProcessSeat):
 
     def _blame_a_cell(self, fault: BotFault) -> None:
         """It may only try the bot out, which is no mistake."""
-        own = [(file, int(line)) for file, line in self._frames() if self._origin.owns(file)]
+        frames = self._frames() if fault.kind == "timeout" else []
+        own = [(file, int(line)) for file, line in frames if self._origin.owns(file)]
         place = self._origin.place(*own[-1]) if own else fault.cause.place
         fault.cause, fault.excused = replace(fault.cause, place=place, advice=_LEAVE_IT_OUT), True
 

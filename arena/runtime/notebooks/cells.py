@@ -13,7 +13,7 @@ _HAS_MAGIC = "# Commented out IPython magic"
 _COMMENTED_CELL = re.compile(r"(.*\n(?:#.*\n)*?)(# %%\w.*\n(?:#.*\n)*)")
 _COMMENTED_LINE = re.compile(r"(?m)^# (?=%[a-z]|[ \t]+%)")
 _PARAGRAPH = re.compile(
-    r"""#.*|("{3}|'{3})(?s:\\.|(?!\1).)*+\1|(["'])(?:\\.|(?!\2).)*+\2?|[,([{]\s*+|"""
+    r"""#.*|("{3}|'{3})(?s:\\.|(?!\1).)*+\1|(["'])(?:\\.|(?!\2).)*+\2?|[,([{](?:\s|#.*+)*+|"""
     r"(?P<gap>\n\n++)(?=(?:#.*+\n++)*+(?![\s)\]}#]|(?:else|elif|except|finally)\b))"
 )
 """Comments, strings and open lists are matched only so that a blank line in them ends nothing."""

@@ -105,6 +105,7 @@ class Notebook:
 
     def _execute(self, statement: ast.stmt, path: str, names: dict[str, Any], local: Any = None) -> object:
         """Returns the value of an expression."""
+        names["get_ipython"] = self._given["get_ipython"]  # a cell may have imported IPython's own, which gives None
         if isinstance(statement, ast.Expr):
             compiled = compile(ast.Expression(statement.value), path, "eval", self._flags, dont_inherit=True)
         else:
@@ -135,10 +136,13 @@ class Notebook:
 
     def run_line_magic(self, name: str, arguments: str) -> object:
         caller, value = sys._getframe(1), None
+        code = _at(caller, arguments)
         if name == "run":
             self._run_file(arguments)
+        elif name == "timeit":
+            self.failures.append(Failure(code, caller.f_lineno, NotRun("%timeit does not run here")))
         elif name in _RUN_THEIR_CODE:
-            for statement in (code := _at(caller, arguments)).statements():
+            for statement in code.statements():
                 value = self._execute(statement, code.path, caller.f_globals, caller.f_locals)
         return value
 
