@@ -78,7 +78,7 @@ def test_falling_off_the_end_of_act_is_a_missing_return(factory):
     [
         ("class Mine:\n    def act(self, obs): pass", "defines no Player subclass; write `class Mine(Player):`"),
         ("class Mine(Player): pass", "add the line `from arena import Player`"),
-        (bot_source() + "class Other(Player): pass", "(Bot and Other); keep one"),
+        (bot_source() + "class Other(Player): pass", "(Bot and Other); say which class plays"),
         (bot_source(members="game = 'holdem'"), "it plays holdem, not gofish; enter it in a holdem tournament"),
         ("import helper", "hand in a folder or zip with both files"),
         ("import arena.games.go_fish", "did you mean 'arena.games.gofish'?"),

@@ -61,7 +61,9 @@ def test_an_entrant_cannot_knock_out_a_reference_bot_by_taking_its_name(arena):
     for name in ("ann", "random"):
         student(arena, name)
     document = arena.json("run", config(arena))
-    assert document["excluded"] == [{"name": "random", "reason": "a reference bot has the same name; rename it"}]
+    assert document["excluded"] == [
+        {"name": "random", "reason": "a reference bot has the same name; rename it", "excused": True}
+    ]
     assert len(document["bots"]) == 3
 
 
