@@ -9,6 +9,7 @@ Isolation = Literal["sandbox", "process", "none"]
 
 MAX_SECONDS = 1_000_000
 BUILD_SECONDS = 60.0
+NO_LIMIT = 1_000_000  # of faults: no match has so many rounds
 _Seconds = Annotated[float, Meta(ge=0.001, le=MAX_SECONDS)]
 
 
@@ -19,9 +20,14 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
     match_seconds: _Seconds
     start_seconds: _Seconds
     memory_mb: Annotated[int, Meta(ge=16, le=1_048_576)]
-    faults: Annotated[int, Meta(ge=1, le=1_000_000)]  # this many faults forfeit a match
+    faults: Annotated[int, Meta(ge=1, le=NO_LIMIT)]  # this many faults forfeit a match
     build_seconds: Annotated[_Seconds, "added later"] = BUILD_SECONDS  # by the wall clock, for a program's build
+    # This many of the faults after which a bot must be started again forfeit a match too.
+    crashes: Annotated[int, Meta(ge=1, le=NO_LIMIT), "added later"] = NO_LIMIT
 
     @classmethod
-    def default(cls, rounds: int) -> "Limits":
-        return cls(1.0, 10.0 + rounds, 10.0, 1024, max(3, math.ceil(rounds / 20)))
+    def default(cls, rounds: int, each_is_rated: bool = False) -> "Limits":
+        """A round that is rated by itself is penalty enough for a fault, unless that costs a new process."""
+        few = max(3, math.ceil(rounds / 20))
+        faults, crashes = (NO_LIMIT, few) if each_is_rated else (few, NO_LIMIT)
+        return cls(1.0, 10.0 + rounds, 10.0, 1024, faults, crashes=crashes)

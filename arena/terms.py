@@ -41,8 +41,8 @@ class Terms(Struct, frozen=True, dict=True):
     @classmethod
     def of(cls, game: AnyGame, options: object, seats: int, rounds: int, limits: Limits | None = None) -> "Terms":
         values = msgspec.to_builtins(options)
-        limits, teams = limits or Limits.default(rounds), teams_of(game, seats)
-        return cls(game.name, values, seats, rounds, limits, game_file=game.file, teams=teams)
+        limits = limits or Limits.default(rounds, game.rated_unit(options) == "round")
+        return cls(game.name, values, seats, rounds, limits, game_file=game.file, teams=teams_of(game, seats))
 
     def changed(self, **changes: Any) -> "Terms":
         if "options" in changes:

@@ -14,6 +14,7 @@ from arena.reports.tables.table import Table, TableName
 from arena.tournament.progress import Reporter
 from arena.tournament.results import store
 from arena.tournament.results.counting import counted_sets
+from arena.tournament.results.finals import elsewhere
 from arena.tournament.results.logs import StoredLogs, stored_match
 from arena.tournament.results.standings import Row, Standings
 from arena.tournament.results.targets import read_standings, trust_games
@@ -95,7 +96,7 @@ def run_tournament(
         read = config_from(from_data(config, "config"), Path("tournament"))
     else:
         read = read_config(Path(config))
-    read = read._replace(out=Path(out or read.out))
+    read = elsewhere(read, Path(out) if out else None)
     standings = run.run_tournament(read, Reporter(), run.Flags(workers, scheduler)).standings
     leaderboard.keep(standings, read.out)
     return Results(read.out, standings)

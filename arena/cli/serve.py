@@ -91,8 +91,6 @@ def serve(
             routes += contest_routes(site, stack.enter_context(ladder), remark)
             on_stop.append(ladder.stop)
             site.links += LINKS
-        for warning in filter(None, (one.warning for one in site.tournaments)):
-            warn(warning)
         if not no_play:
             offers = Offers(_games_to_offer(site, game_names))
             factory = stack.enter_context(seat_factory(isolation))

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Container
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +11,7 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from arena.config.game_files import choose_game
+from arena.config.limits import limits_for
 from arena.config.points import Points, read_points
 from arena.config.typed_values import read_params, read_struct, read_value
 from arena.errors import InputError
@@ -21,7 +21,6 @@ from arena.games.core.catalog import built_in
 from arena.games.core.teams import teams_of
 from arena.limits import Isolation, Limits
 from arena.referee.log import MAX_ROUNDS
-from arena.referee.pace import with_time_for_moves
 from arena.referee.seeds import new_secret
 from arena.terms import OwnTerms, Score, Terms
 from arena.text import span
@@ -95,10 +94,10 @@ def read_config(path: Path, trusted: bool = True) -> Config:
     return config_from(parse(read_text(path, MAX_BYTES, "a config"), str(path)), path, trusted)
 
 
-def says_private(path: Path) -> bool | None:
-    """As `Config.says_private`, but no game's file is run."""
+def privacy_and_out(path: Path) -> tuple[bool | None, Path]:
+    """A config's `says_private` and `out`. No game's file is run."""
     given = parse(read_text(path, MAX_BYTES, "a config"), str(path)).fields("a config", KEYS)
-    return read_value(given["private"], "private", bool) if "private" in given else None
+    return read_value(given["private"], "private", bool) if "private" in given else None, _out(given, path)
 
 
 def config_from(root: Node, path: Path, trusted: bool = True) -> Config:
@@ -114,16 +113,16 @@ def config_from(root: Node, path: Path, trusted: bool = True) -> Config:
 
     name = _path(given["game"], "game")
     try:
-        game = choose_game(name, path.parent, None if trusted else path)
+        game = choose_game(name, path.parent, trusted)
     except InputError as error:
         given["game"].fail(str(error))
     nothing = Node(str(path), None)
     options = read_struct(given.get("options", nothing), "options", game.options_type)
     seats = _seats(given["seats"], game) if "seats" in given else game.seats[0]
     rounds = value("rounds", _between(1, MAX_ROUNDS), DEFAULT_ROUNDS)
-    limit_places = given.get("limits", nothing).fields("limits", Limits.__struct_fields__, noun="limit")
-    terms = Terms.of(game, options, seats, rounds)
-    terms = terms.changed(limits=_limits(given.get("limits", nothing), terms, limit_places))
+    terms, limits = Terms.of(game, options, seats, rounds), _written_limits(given.get("limits", nothing))
+    terms = terms.changed(limits=limits_for(terms, limits))
+    limit_places = given.get("limits", nothing).fields("limits", Limits.__struct_fields__)
     if "against" in given and "tables" in given:
         given["tables"].fail(
             "`tables` samples a round robin, but with `against` every entrant plays the same opponents"
@@ -132,7 +131,7 @@ def config_from(root: Node, path: Path, trusted: bool = True) -> Config:
     settle, usual_sets = _settle(given.get("settle")), 1 if game.rated_unit(options) == "round" else 10
 
     def entries(key: str) -> list[BotsEntry]:
-        return [_bots_entry(item, key, path.parent, terms, limit_places) for item in given.get(key, nothing).items()]
+        return [_bots_entry(item, key, path.parent, terms, limits) for item in given.get(key, nothing).items()]
 
     return Config(
         path=path,
@@ -147,7 +146,7 @@ def config_from(root: Node, path: Path, trusted: bool = True) -> Config:
         sets=value("sets", _between(1, MAX_SETS), SETTLING_SETS if settle else usual_sets),
         tables=value("tables", _between(1, MAX_SETS), None),
         seed=None if seed is None else plain_seed(seed),
-        out=locate(path.parent, _path(given["out"], "out") if "out" in given else f"leaderboards/{path.stem}"),
+        out=_out(given, path),
         rank_by=value("rank_by", RankBy, "rating"),
         game_path=locate(path.parent, name) if game.file else None,
         places={key: node.where for key, node in (given | limit_places).items()},
@@ -184,6 +183,10 @@ def locate(folder: Path, written: str) -> Path:
     path = folder / os.path.expanduser(written)
     short = os.path.normpath(path)
     return Path(short) if os.path.realpath(short) == os.path.realpath(path) else path
+
+
+def _out(given: dict[str, Node], path: Path) -> Path:
+    return locate(path.parent, _path(given["out"], "out") if "out" in given else f"leaderboards/{path.stem}")
 
 
 def _between(least: int, most: int) -> Any:
@@ -247,15 +250,12 @@ def _path(node: Node, name: str) -> str:
     return text.replace("\\", "/")
 
 
-def _limits(node: Node, terms: Terms, written: Container[str]) -> Limits:
-    """The limits of `terms`, with those in `node` in their place. `written` are the tournament's that were given."""
-    limits = read_struct(node, "limits", Limits, asdict(terms.limits))
-    if "match_seconds" in written or "match_seconds" in node.fields("limits", Limits.__struct_fields__):
-        return limits
-    return with_time_for_moves(limits, terms)
+def _written_limits(node: Node) -> dict[str, Any]:
+    read = read_struct(node, "limits", Limits, asdict(Limits.default(1)))
+    return {key: getattr(read, key) for key in node.fields("limits", Limits.__struct_fields__)}
 
 
-def _bots_entry(node: Node, key: str, folder: Path, terms: Terms, written: Container[str]) -> BotsEntry:
+def _bots_entry(node: Node, key: str, folder: Path, terms: Terms, written: dict[str, Any]) -> BotsEntry:
     if not isinstance(node.value, Pairs):
         return BotsEntry(node.where, folder, _path(node, f"an entry under {key}"), False, None)
     homes = dict.fromkeys(Limits.__struct_fields__, "limits")
@@ -263,7 +263,7 @@ def _bots_entry(node: Node, key: str, folder: Path, terms: Terms, written: Conta
     if "path" not in given:
         node.fail(f"this entry under {key} needs a `path`")
     name = read_value(given["name"], "name", str) if "name" in given else None
-    limits = _limits(given["limits"], terms, written) if "limits" in given else terms.limits
+    limits = limits_for(terms, written | _written_limits(given["limits"])) if "limits" in given else terms.limits
     own = _own_terms(given, None if limits == terms.limits else limits)
     return BotsEntry(node.where, folder, _path(given["path"], "path"), True, name or None, own)
 

@@ -16,14 +16,14 @@ from arena.referee.log import GameRef
 MAX_BYTES = 2**20
 
 
-def choose_game(written: str | os.PathLike[str], folder: Path = Path(), read_from: Path | None = None) -> AnyGame:
-    """With `read_from`, that config names the game and the user did not, so a file must be trusted already."""
+def choose_game(written: str | os.PathLike[str], folder: Path = Path(), trusted: bool = True) -> AnyGame:
+    """A config that the user only reads is not `trusted` to choose a file, which must then be trusted already."""
     text = os.fspath(written)
     if isinstance(written, str) and not text.lower().endswith(".py") and not {*text} & {*"/\\"}:
         return find_game(text)
     file = read_game_file(folder / os.path.expanduser(text.replace("\\", "/")))
-    if read_from:
-        trust.require(file, read_from)
+    if not trusted:
+        trust.require(file, "it")
     trust.remember(file)
     return load_game(file)
 

@@ -36,6 +36,7 @@ results.db*
 tokens.db*
 versions.db*
 **/leaderboards/*/uploads/
+/entries/
 ladder.log
 .run.lock
 """

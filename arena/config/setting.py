@@ -11,11 +11,11 @@ from arena.botfiles.names import bot_name, clean_name
 from arena.botfiles.reading import BotFiles
 from arena.config.config_file import BotsEntry, Config, locate, read_config
 from arena.config.entrants import adapter_of, entered, read_adapter
+from arena.config.limits import limits_for
 from arena.config.lineup import Lineup, match_length, numbered, read_named, require_loading, seats_for, terms_for
 from arena.config.typed_values import GivenOptions
 from arena.errors import InputError
-from arena.limits import Isolation, Limits
-from arena.referee.pace import with_time_for_moves
+from arena.limits import Isolation
 from arena.referee.seats.factory import SeatFactory
 from arena.sandbox.isolation import why_not
 from arena.terms import OwnTerms, Terms
@@ -83,10 +83,8 @@ class Setting(NamedTuple):
         seats = terms.seats if len(lineup) == terms.table_size else seats_for(terms.game, len(lineup))
         rounds = rounds or match_length(terms, usual_rounds)
         written = {key: value for key, value in asdict(terms.limits).items() if key in self.config.places}
-        limits = replace(Limits.default(rounds), **written)
-        terms = terms.changed(seats=seats, rounds=rounds, limits=limits, isolation=factory.isolation)
-        if "match_seconds" not in written:
-            terms = terms.changed(limits=with_time_for_moves(limits, terms))
+        terms = terms.changed(seats=seats, rounds=rounds, isolation=factory.isolation)
+        terms = terms.changed(limits=limits_for(terms, written))
         require_loading(factory, lineup, terms)
         return terms
 

@@ -21,7 +21,7 @@ def remember(file: GameFile) -> None:
         _mark(file).touch()
 
 
-def require(file: GameFile, source: Path) -> None:
+def require(file: GameFile, source: object) -> None:
     """`source` is the config or the results folder that asks for the file to be run."""
     if file.digest not in _in_this_process and not _mark(file).exists():
         raise InputError(

@@ -17,6 +17,7 @@ from arena.config.config_file import Config
 from arena.config.entrants import children
 from arena.config.setting import as_entrant
 from arena.errors import InputError
+from arena.files import keep_private
 from arena.ladder import submissions
 from arena.ladder.versions import Version, Versions
 
@@ -62,6 +63,7 @@ class Choices:
             # An upload stays unchecked until it plays. After a crash in between, the digest tells whose the file is.
             self._versions.save(self._versions.latest(version)._replace(digest=files.digest))
             path = submissions.store(config, version.author, ".zip", files, keep_old=False)
+            keep_private(path)
             version = self._as_chosen(config, version, files)
             self._seen[version.author] = _Seen(_stamp(config, path), version)
             return version

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from arena.games import AnyGame, Round
 from arena.games.core.base import parts_of
-from arena.games.core.parts import Scoring
 from arena.games.core.teams import Teams, shared, sides, team_of
 from arena.referee.log import Fault, Forfeit, Log, game_of
 from arena.referee.names import members, seat_labels
-from arena.text import listed, one_line, ordinal
+from arena.referee.replay import replay
+from arena.text import counted, listed, one_line, ordinal
 
 
 class RoundEnding(NamedTuple):
@@ -54,10 +54,11 @@ def counted_payoffs(log: Log) -> list[Sequence[float]]:
     played = [shared(one.payoffs, log.teams) for one in log.rounds]
     if not log.faults:
         return played
-    scoring, lost = parts_of(game_of(log)).scoring, lost_rounds(log)
+    lost = lost_rounds(log)
+    lowered = parts_of(game_of(log)).scoring.faulted_payoffs(log.options, played, replay(log))
     return [
-        [scoring.faulted_payoff(row, seat) if number in lost[seat] else payoff for seat, payoff in enumerate(row)]
-        for number, row in enumerate(played)
+        [low[seat] if number in lost[seat] else payoff for seat, payoff in enumerate(row)]
+        for number, (row, low) in enumerate(zip(played, lowered, strict=True))
     ]
 
 
@@ -73,10 +74,9 @@ def round_winners(game: AnyGame, state: Round, teams: Teams, seats: Sequence[int
 def match_results(log: Log) -> Sequence[Any]:
     """A value for each seat that ranks it in the match, forfeits aside. Greater is better."""
     game = game_of(log)
-    if game.rated_unit(log.options) != "match" or (log.teams and not log.faults):
-        return shared(log.payoffs, log.teams)
-    scoring = Scoring() if log.teams else parts_of(game).scoring
-    return scoring.finishing_order(log.options, counted_payoffs(log))
+    if game.rated_unit(log.options) == "match" and not log.teams:
+        return parts_of(game).scoring.finishing_order(log.options, counted_payoffs(log))
+    return list(map(sum, zip(*counted_payoffs(log), strict=True))) if log.faults else shared(log.payoffs, log.teams)
 
 
 def round_ending(
@@ -95,18 +95,22 @@ def round_ending(
 
 
 def match_ending(log: Log) -> MatchEnding:
-    """A seat or team that forfeited is last. So is one that faulted in the only round, if rounds are rated."""
+    """A seat or team that forfeited is last. So is one that faulted in most rounds, if rounds are rated."""
     game, names = game_of(log), [one_line(name) for name in log.bots]
     results, labels, every = match_results(log), seat_labels(names, log.teams), sides(log.teams, len(names))
     forfeited = {one.seat for one in log.forfeits}
-    faulted = offenders(0, log.faults, ()) if len(log.rounds) == 1 and game.rated_unit(log.options) == "round" else {}
-    keys = {side: (forfeited.isdisjoint(side), faulted.keys().isdisjoint(side), results[side[0]]) for side in every}
+    lost, by_round = lost_rounds(log), game.rated_unit(log.options) == "round"
+    faulted = {one.seat for one in log.faults if by_round and one.turn is not None}
+    failing = {seat for seat in faulted if 2 * len(lost[seat]) > len(log.rounds)}
+    keys = {side: (forfeited.isdisjoint(side), failing.isdisjoint(side), results[side[0]]) for side in every}
     place_of = {seat: 1 + sum(other > keys[side] for other in keys.values()) for side in every for seat in side}
     places = [place_of[seat] for seat in range(len(names))]
 
     winners = [seat for seat, place in enumerate(places) if place == 1]
     sentences = [f"{labels[seat]} forfeited" for seat in sorted(forfeited)]
-    sentences += [f"{labels[seat]} lost by a fault" for seat in faulted if seat not in forfeited]
+    for seat in sorted(faulted - forfeited):
+        how_many = f" {counted(len(lost[seat]), 'round')}" if len(log.rounds) > 1 else ""
+        sentences.append(f"{labels[seat]} lost{how_many} by a fault")
     verdict = " ".join(f"{one}." for one in [_who_won(winners, names, log.teams, ""), *sentences])
     scores = [parts_of(game).scoring.first_score(log.options) + payoff for payoff in log.payoffs]
     return MatchEnding(places, scores, verdict, order_in_words(places, names) if len(every) > 2 else "")

@@ -5,10 +5,7 @@ import random
 from contextlib import suppress
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from arena.games import AnyGame
-from arena.limits import MAX_SECONDS, Limits
 from arena.referee.referee import Referee
 from arena.referee.seeds import Deals
 from arena.terms import Terms
@@ -20,14 +17,6 @@ _SAMPLE_ROUNDS = 20
 def ordinary_turns(terms: Terms) -> int:
     """Measured, so that no game has to declare it: the mean with random moves, or with first moves if that is less."""
     return max(_AT_LEAST, min(_mean_turns(terms.game, terms.options, terms.seats, way) for way in (True, False)))
-
-
-def with_time_for_moves(limits: Limits, terms: Terms) -> Limits:
-    """For limits that do not state `match_seconds`. Without more of that, a raised `move_seconds` could not be used."""
-    if limits.move_seconds <= Limits.default(terms.rounds).move_seconds:
-        return limits
-    enough = min(math.ceil(limits.move_seconds * terms.rounds * ordinary_turns(terms)), MAX_SECONDS)
-    return replace(limits, match_seconds=max(limits.match_seconds, float(enough)))
 
 
 @lru_cache(maxsize=64)

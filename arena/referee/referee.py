@@ -10,7 +10,7 @@ from arena.games.core.plugins import rules_bug
 from arena.limits import Limits
 from arena.referee.log import Forfeit, LoggedFault, Restart, RoundLog
 from arena.referee.seeds import Shuffled
-from arena.runtime.faults import BotFault
+from arena.runtime.faults import BotFault, is_fatal
 from arena.terms import Terms
 from arena.text import counted
 
@@ -35,7 +35,7 @@ class Referee:
         self.terms, self._game, self._watch = terms, terms.game, watch
         self._max_turns = terms.game.max_turns
         self._previous: Round | None = None
-        self._fault_counts = [0] * terms.seats
+        self._fault_counts, self._crash_counts = [0] * terms.seats, [0] * terms.seats
         self.playing = set(range(terms.seats))
         """The seats that have not forfeited."""
         self.rounds: list[RoundLog[Any]] = []
@@ -84,7 +84,9 @@ class Referee:
             cause = replace(cause, legal=state.legal_text())
         self.faults.append(LoggedFault(seat, state.number, turn, fault.kind, str(cause), fault.traceback, cause))
         self._fault_counts[seat] += 1
-        if out_of_time or self._fault_counts[seat] >= (limits or self.terms.limits).faults:
+        self._crash_counts[seat] += is_fatal(fault.kind)
+        limits = limits or self.terms.limits
+        if out_of_time or self._fault_counts[seat] >= limits.faults or self._crash_counts[seat] >= limits.crashes:
             self.forfeits.append(Forfeit(seat, state.number))
             self.playing.remove(seat)
         if turn is not None:

@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from arena.botfiles.reading import EXECUTABLES, has_several_players, unused_files
+from arena.botfiles.reading import EXECUTABLES
+from arena.config.entrants import Excluded
 from arena.config.points import Points
 from arena.referee.log import Log, LoggedFault
+from arena.referee.seeds import derive
 from arena.reports import leaderboard
 from arena.reports.checks import with_advice
 from arena.reports.commentary import narrate
@@ -19,7 +21,7 @@ from arena.reports.grades import win_shares
 from arena.reports.output.terminal import Column, plain_table
 from arena.runtime.faults import Cause, FaultKind, mistake
 from arena.text import counted, listed, one_line, printable, shell_words, wrapped
-from arena.tournament.practice import practice_sets
+from arena.tournament.practice import open_sets
 from arena.tournament.results.by_bot import Appearance, appearances_by_bot, by_opponent, faulty, notable_rounds
 from arena.tournament.results.standings import Standings
 from arena.tournament.results.store import Store, StoredSet
@@ -46,22 +48,20 @@ _KINDS: dict[FaultKind, str] = {
 def feedback_files(
     results: Store,
     standings: Standings,
-    sets: Sequence[StoredSet],
+    sets: list[StoredSet],
     points: Points | None,
     advance: Callable[[int], object],
 ) -> dict[str, bytes]:
     """The contents of each file, by path. Text has a byte-order mark, so that any editor shows suits and accents."""
-    appearances = shown = appearances_by_bot(standings, sets)
-    if standings.plan.keys.same_deals:
-        practice = [stored for _, stored in practice_sets(results, standings.plan, sets) if stored]
-        shown = appearances_by_bot(standings, practice)
-    authors = [(row.name, "") for row in standings.rows if not row.reference]
-    authors += [(one.name, one.reason) for one in standings.plan.excluded]
+    appearances = appearances_by_bot(standings, sets)
+    shown = appearances_by_bot(standings, open_sets(results, standings.plan, sets))
+    excluded = {one.name: one for one in standings.plan.excluded}
+    authors = [*(row.name for row in standings.rows if not row.reference), *excluded]
     files, taken, shares = {}, {GRADES, GRADEBOOK}, win_shares(standings)
-    for name, reason in sorted(authors):
+    for name in sorted(authors):
         folder = _folder_name(name, taken)
-        if reason:
-            own = {"feedback.txt": _excluded(reason)}
+        if name in excluded:
+            own = {"feedback.txt": _excluded(excluded[name])}
         else:
             own = _ranked(results, standings, appearances, shown[name], name)
         heading = [f"Feedback for {one_line(name)}", leaderboard.heading(standings)[0], ""]
@@ -74,25 +74,13 @@ def feedback_files(
     return files
 
 
-def doubt_about(results: Store, standings: Standings, name: str) -> str:
-    """Empty unless the upload holds another bot than the one that played."""
-    files = _files_of(results, standings, name)
-    if spare := unused_files(files):
-        return one_line(f"bot.py was played, and not {listed(spare, 'or')}")
-    return "the notebook has several Players; printed.txt says which one played" if has_several_players(files) else ""
-
-
 def for_author(reason: str) -> str:
     """Why an upload cannot be read, without the advice about the organiser's config."""
     return _FOR_THE_ORGANISER.sub("", reason)
 
 
 def is_program(results: Store, standings: Standings, name: str) -> bool:
-    return EXECUTABLES in _files_of(results, standings, name)
-
-
-def _files_of(results: Store, standings: Standings, name: str) -> dict[str, bytes]:
-    return results.bot_files(next(one.digest for one in standings.plan.entrants if one.name == name))
+    return EXECUTABLES in results.bot_files(next(one.digest for one in standings.plan.entrants if one.name == name))
 
 
 def _folder_name(name: str, taken: set[str]) -> str:
@@ -115,9 +103,21 @@ def _score(points: Points, share: float) -> list[str]:
     ]
 
 
-def _excluded(reason: str) -> str:
+def _excluded(one: Excluded) -> str:
     advice = "Fix that, test it with `arena check YOUR_FILE`, and hand it in again."
-    return "\n".join(["Your bot could not take part:", "", *wrapped(for_author(reason), 100, "  "), "", advice, ""])
+    if one.excused:
+        advice = "This may not be your mistake. It has no score yet, and is marked for your teacher to look at."
+    reason = wrapped(for_author(one.reason), 100, "  ")
+    return "\n".join(["Your bot could not take part:", "", *reason, "", advice, ""])
+
+
+def _labels(standings: Standings, name: str) -> dict[str, str]:
+    """What an author's feedback calls each bot. Classmates get numbers that say nothing of their names or ranks."""
+    plan = standings.plan
+    others = [] if plan.references else [one.name for one in plan.entrants if one.name != name]
+    others.sort(key=lambda other: derive(plan.keys.deals, "classmates", name, other))
+    labels = {other: f"classmate {number}" for number, other in enumerate(others, 1)}
+    return {one: labels.get(one, one) for one in (name, *plan.references, *others)}
 
 
 def _ranked(
@@ -125,7 +125,8 @@ def _ranked(
 ) -> dict[str, str]:
     """`own` are the matches of which the author may see more than totals."""
     faults: list[tuple[Appearance, LoggedFault]] = []
-    printed, room = [], _MAX_PRINTED
+    printed, room, labels = [], _MAX_PRINTED, _labels(standings, name)
+    own = [one._replace(names=tuple([labels[other] for other in one.names])) for one in own]
     for appearance in own:
         log = results.log(appearance.match.id)
         faults += [(appearance, fault) for fault in log.faults if fault.seat in appearance.seats]
@@ -147,20 +148,20 @@ def _ranked(
     hints, program = [], is_program(results, standings, name)
     bot = "YOUR_FOLDER --diff" if program else "YOUR_FILE"
     for title, appearance, number, seat in rounds:
-        log = results.log(appearance.match.id)
+        log = replace(results.log(appearance.match.id), bots=list(appearance.names))
         files[f"replays/{title}.txt"] = "\n".join([*narrate(log, number, seat), ""])
         if standings.plan.references and title != "best-round":  # a log shows all hands, so only against references
             files[f"replays/{title}.json"] = as_json(_only_of(log, appearance.seats))
             game = f" {shell_words(['--game', log.game_file.name])}" if log.game_file else ""
             hints.append(f"  arena debug replays/{title}.json --bot {bot} --seat {seat} --round {number}{game}")
 
-    lines = list(_results(standings, appearances, name))
+    lines = list(_results(standings, appearances, name, labels))
     if standings.plan.keys.same_deals:
         lines += [*_graded_faults(results, faulty(appearances[name])), *_practice(own, faults, appearances[name])]
     else:
-        lines += [*_fault_count(len(faults), len(faulty(own))), *_mistakes(faults)]
-    if doubt := doubt_about(results, standings, name):
-        lines += ["", f"Note: {doubt}."]
+        lines += [*_fault_count(len(faults), faulty(own)), *_mistakes(faults)]
+    for note in standings.plan.notes.get(name, ()):
+        lines += ["", *wrapped(f"Note: {one_line(note).removesuffix('.')}.", 100)]
     if files:
         lines += ["", f"Beside this file: {listed(files)}."]
     if hints:
@@ -169,7 +170,9 @@ def _ranked(
     return {"feedback.txt": "\n".join([*lines, ""])} | files
 
 
-def _results(standings: Standings, appearances: dict[str, list[Appearance]], name: str) -> Iterator[str]:
+def _results(
+    standings: Standings, appearances: dict[str, list[Appearance]], name: str, labels: dict[str, str]
+) -> Iterator[str]:
     place = list(appearances).index(name)
     columns, rows = leaderboard.table(standings, [standings.rows[place]])
     facts = [[column.title, text] for column, text in zip(columns, rows[0], strict=True) if column.title != "Bot"]
@@ -182,19 +185,22 @@ def _results(standings: Standings, appearances: dict[str, list[Appearance]], nam
     wins, draws, _ = standings.pairs
     places = {other: number for number, other in enumerate(appearances)}
     outcomes = []
-    for other in by_opponent(appearances, name):
+    met = by_opponent(appearances, name)
+    for other in met if standings.plan.references else filter(met.__contains__, labels):
         counts = wins[place, places[other]], draws[place, places[other]], wins[places[other], place]
-        outcomes.append([other, *(f"{count:,}" for count in counts)])
+        outcomes.append([labels[other], *(f"{count:,}" for count in counts)])
     yield from ("", *plain_table([Column("Against", "left"), *map(Column, ("Won", "Drawn", "Lost"))], outcomes))
 
 
-def _fault_count(faults: int, matches: int) -> Iterator[str]:
+def _fault_count(faults: int, troubled: list[Appearance]) -> Iterator[str]:
     if not faults:
         yield from ("", "It had no faults.")
         return
     yield ""
-    yield f"It had {counted(faults, 'fault')}, in {counted(matches, 'match', 'matches')}."
-    yield "A fault loses its round, and too many in a match forfeit every round of that set."
+    yield f"It had {counted(faults, 'fault')}, in {counted(len(troubled), 'match', 'matches')}."
+    yield "A fault loses its round."
+    if forfeits := sum(one.forfeited for one in troubled):
+        yield f"It forfeited {counted(forfeits, 'match', 'matches')}, and a forfeit loses every round of its set."
 
 
 def _graded_faults(results: Store, troubled: list[Appearance]) -> Iterator[str]:
@@ -202,7 +208,7 @@ def _graded_faults(results: Store, troubled: list[Appearance]) -> Iterator[str]:
     kinds = Counter(
         fault.kind for one in troubled for fault in results.log(one.match.id).faults if fault.seat in one.seats
     )
-    yield from _fault_count(kinds.total(), len(troubled))
+    yield from _fault_count(kinds.total(), troubled)
     yield from (f"  {kind}, {counted(count, 'time')}: {_KINDS[kind]}." for kind, count in kinds.most_common())
 
 

@@ -1,11 +1,16 @@
 """What `grades.csv` says of each entrant, beyond its row of the leaderboard."""
 
-from collections.abc import Mapping
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from arena.config.course.handins import Owners
 from arena.config.points import Points
+from arena.text import counted, one_line
 from arena.tournament.results.standings import Standings
+
+_MAY_BE_THE_MACHINE = re.compile("ModuleNotFoundError|went over build_seconds")
 
 
 def win_shares(standings: Standings) -> dict[str, float]:
@@ -15,8 +20,27 @@ def win_shares(standings: Standings) -> dict[str, float]:
     return own | {one.name: 0.0 for one in standings.plan.excluded if not one.excused}
 
 
+def attention(standings: Standings, owners: Mapping[str, Owners]) -> dict[str, list[str]]:
+    """By entrant: why a person should look at its grade."""
+    plan, found = standings.plan, defaultdict[str, list[str]](list)
+    for one in plan.excluded:
+        if one.excused:
+            found[one.name].append(f"it has no score: {one.reason}")
+        elif _MAY_BE_THE_MACHINE.search(one.reason):
+            found[one.name].append(f"it might play on another machine: {one.reason}")
+    for row in standings.rows:
+        if not row.reference:
+            found[row.name] += plan.notes.get(row.name, ())
+            if standings.sets_played < standings.sets_planned:
+                found[row.name].append(f"only {standings.sets_played:,} of {standings.sets_planned:,} sets were played")
+    for name, own in owners.items():
+        if own.doubt:
+            found[name].append(f"it {own.doubt}")
+    return {name: reasons for name, reasons in sorted(found.items()) if reasons}
+
+
 def more_columns(
-    standings: Standings, owners: Mapping[str, Owners], points: Points | None
+    standings: Standings, owners: Mapping[str, Owners], points: Points | None, alike: list[list[str]]
 ) -> dict[str, dict[str, Any]]:
     """What `grades.csv` gains, by column and then by entrant."""
     columns: dict[str, dict[str, Any]] = {}
@@ -26,7 +50,31 @@ def more_columns(
         columns["late"] = {name: "yes" for name, own in owners.items() if own.late}
     if points:
         columns["points"] = {name: plain(points.of(share)) for name, share in win_shares(standings).items()}
+    columns["attention"] = {name: "; ".join(reasons) for name, reasons in attention(standings, owners).items()}
+    columns["plays_like"] = {
+        name: "; ".join(other for other in group if other != name)
+        for group in alike
+        for name in group
+        if name not in standings.plan.references
+    }
     return columns
+
+
+def lines(standings: Standings, alike: list[list[str]]) -> Iterator[str]:
+    """What `arena grade` says of the class. Doubts about whose an upload is are in the gradebook's account."""
+    ranked, excluded = [row for row in standings.rows if not row.reference], standings.plan.excluded
+    uploads, troubled = counted(len(ranked) + len(excluded), "entrant"), sum(row.faults > 0 for row in ranked)
+    yield f"{uploads}: {len(ranked):,} ranked ({troubled:,} with faults), and {len(excluded):,} excluded."
+    marked = attention(standings, {})
+    yield from (one_line(f"  {one.name}: {one.reason}") for one in excluded if one.name not in marked)
+    if marked:
+        yield f"Look at these yourself; `attention` in the spreadsheet says the same ({len(marked):,}):"
+        yield from (one_line(f"  {name}: {'; '.join(reasons)}") for name, reasons in marked.items())
+    for title, groups in (
+        ("Identical files", standings.identical),
+        ("The same decisions on the same deals", [group for group in alike if group not in standings.identical]),
+    ):
+        yield from (one_line(f"{title}: " + ("; " if "," in "".join(names) else ", ").join(names)) for names in groups)
 
 
 def plain(points: float) -> float:

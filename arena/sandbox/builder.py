@@ -45,6 +45,7 @@ class Outcome(Struct):
     problem: str = ""
     advice: str = ""
     printed: str = ""
+    excused: bool = False  # the problem is the machine's
 
 
 def main() -> None:
@@ -58,7 +59,7 @@ def _build(order: Order, referee: socket.socket) -> Outcome:
     if order.sandbox:
         if not namespaces.available():
             fix = f"ask the organiser to {namespaces.HOW_TO_ALLOW}. For a bot of your own, use `isolation: process`"
-            return Outcome(problem="this machine cannot confine a build", advice=fix)
+            return Outcome(problem="this machine cannot confine a build", advice=fix, excused=True)
         namespaces.enter(own_pids=True)
         namespaces.make_read_only()
         namespaces.mount_empty(order.place, DISK_MB, DISK_FILES)

@@ -91,8 +91,9 @@ class Builds:
             files = with_runnable(manifest.run[0], files)
             return Built(BotFiles(files, name, MAIN), _resolved(manifest.run, files, sandbox))
         except BotFault as fault:
-            advice = about_missing_program(manifest, given, files) or fault.cause.advice
-            raise BotFault(fault.kind, fault.cause.problem, advice=advice) from None
+            if advice := about_missing_program(manifest, given, files):
+                raise BotFault(fault.kind, fault.cause.problem, advice=advice) from None
+            raise
 
     def _build(
         self, files: dict[str, bytes], command: tuple[str, ...], sandbox: bool, seconds: float
@@ -105,7 +106,8 @@ class Builds:
         if outcome.status is None:
             raise cannot_run(command[1], files, outcome.printed)
         if outcome.problem:
-            raise BotFault("error", outcome.problem, advice=outcome.advice, traceback=outcome.printed[-4_000:])
+            printed = outcome.printed[-4_000:]
+            raise BotFault("error", outcome.problem, advice=outcome.advice, traceback=printed, excused=outcome.excused)
         if outcome.status:
             raise build_failure(outcome.status, outcome.printed, files)
         return outcome.files

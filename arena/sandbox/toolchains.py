@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -79,10 +80,17 @@ def find_tool(word: str, sandbox: bool) -> str:
         return found
     if found or shutil.which(word):
         advice = "ask the organiser to install it under /usr/local, or use `isolation: process` for a bot of your own"
-        raise BotFault("error", f"{name} is installed where a sandboxed bot cannot read it", advice=advice)
+        raise BotFault(
+            "error", f"{name} is installed where a sandboxed bot cannot read it", advice=advice, excused=True
+        )
     package = next((f" (on Debian or Ubuntu: {one.package})" for one in LANGUAGES.values() if word in one.tools), "")
     advice = f"check its spelling in bot.yaml, or ask the organiser to install it{package}"
-    raise BotFault("error", f"{name} is not installed where the bots run", advice=advice)
+    raise BotFault("error", f"{name} is not installed where the bots run", advice=advice, excused=True)
+
+
+def lacks_a_tool(printed: str) -> bool:
+    """Whether a shell or `make` said that a command is not installed."""
+    return bool(re.search(r": [\w+-]+: (?:[Cc]ommand )?not found|make(?:\[\d+\])?: [\w+-]+: No such file", printed))
 
 
 def variables(temporary: str, memory_mb: int, sandbox: bool) -> dict[str, str]:

@@ -15,7 +15,7 @@ _FAULTY_MATCHES = 10
 
 
 def context(tournament: Tournament, now: Snapshot, name: str, show_output: bool = False) -> dict[str, Any]:
-    standings, appearances = now.standings, now.appearances[name]
+    standings, appearances = now.standings, now.listed[name]
     place = list(now.appearances).index(name)
     outcomes = dict(zip(now.appearances, cells(standings, place, list(range(len(standings.rows)))), strict=True))
     rate, factor = standings.plan.terms.payoff_rate

@@ -27,8 +27,6 @@ def build(tournaments: Sequence[Tournament], max_bytes: int, show_output: bool, 
     tournaments = site.with_finals()
     if show_output and any(one.private for one in tournaments):
         reporter.warn("--show-output adds nothing to the pages of a private contest")
-    for warning in filter(None, (one.warning for one in tournaments)):
-        reporter.warn(warning)
     reporter.begin("Drawing charts", len(tournaments))
     for tournament in tournaments:
         tournament.count()

@@ -20,7 +20,7 @@ def context(
     tournament: Tournament, now: Snapshot, name: str, has_replay: Callable[[str], bool], room: int
 ) -> dict[str, Any]:
     """About `room` matches are listed. Sets with a replay come first, and then those in which the bot faulted."""
-    terms, opponents = now.standings.plan.terms, by_opponent(now.appearances, name)
+    terms, opponents = now.standings.plan.terms, by_opponent(now.listed, name)
     most = max(1, max(4, room // max(1, len(opponents))) // terms.table_size)
 
     def interest(own: list[Appearance]) -> tuple[bool, bool]:

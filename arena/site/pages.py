@@ -106,7 +106,7 @@ class Site:
             return now.shows(match_id) and (self.replays is None or match_id in self.replays)
 
         def page(template: str, **context: Any) -> bytes:
-            context |= {"private": now.private, "waiting": waiting, "has_replay": has_replay}
+            context |= {"private": now.private, "practice": now.practice, "waiting": waiting, "has_replay": has_replay}
             return self.render(
                 template, path, tournament, title=title, summary=summary, standings=now.standings, **context
             )

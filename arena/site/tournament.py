@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.config.config_file import MAX_BYTES, config_from, says_private
+from arena.config.config_file import MAX_BYTES, config_from, privacy_and_out
 from arena.config.entrants import Excluded
 from arena.errors import InputError
 from arena.files import read_text
@@ -18,11 +18,11 @@ from arena.site.history import History
 from arena.site.slugs import plain_name
 from arena.site.slugs import slug as slug
 from arena.text import one_line
+from arena.tournament.practice import open_sets
 from arena.tournament.results import store
 from arena.tournament.results.by_bot import Appearance, appearances_by_bot
 from arena.tournament.results.database import NoResults
-from arena.tournament.results.finals import final_of, is_contest
-from arena.tournament.results.standings import Standings
+from arena.tournament.results.finals import final_of, is_contest, origin_of
 from arena.tournament.results.statistics import SAMPLE_ROUNDS, Statistics, statistics
 from arena.tournament.results.targets import Target, read_target
 from arena.yaml_tree import parse
@@ -41,11 +41,20 @@ class Counts(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, version: object, standings: Standings, sets: list[store.StoredSet], private: bool) -> None:
-        self.version, self.standings, self.sets, self.private = version, standings, sets, private
+    def __init__(self, version: object, target: Target, results: store.Store, private: bool) -> None:
+        standings, sets = target.read(results)
+        self.version, self.standings, self.private = version, standings, private
+        self.practice = standings.plan.keys.same_deals  # a late upload will meet the graded deals
+        self.sets = open_sets(results, standings.plan, sets)
+        """Those whose matches the pages list."""
         self.appearances = appearances_by_bot(standings, sets)
+        self.listed = appearances_by_bot(standings, self.sets) if self.practice else self.appearances
         self.by_slug = {slug(name): name for name in self.appearances}
-        self._shown = {one.tally.shown.id for one in sets} if private else set()
+        self._shown = None
+        if private or self.practice:
+            self._shown = {
+                match.id for one in self.sets for match in ([one.tally.shown] if private else one.tally.matches)
+            }
         if private:  # a reason can quote the bot's own error
             excluded = [Excluded(one.name, "It could not be loaded.") for one in standings.plan.excluded]
             standings.plan = replace(standings.plan, excluded=excluded)
@@ -53,10 +62,10 @@ class Snapshot:
 
     def shows(self, match_id: str) -> bool:
         """Whether the public may see more of a match than its totals and the kinds of its faults."""
-        return not self.private or match_id in self._shown
+        return self._shown is None or match_id in self._shown
 
     def shown_appearances(self, name: str) -> list[Appearance]:
-        return [one for one in self.appearances[name] if self.shows(one.match.id)]
+        return [one for one in self.listed[name] if self.shows(one.match.id)]
 
 
 class Tournament:
@@ -101,19 +110,11 @@ class Tournament:
     @property
     def audience(self) -> str:
         """For whoever is about to publish these pages."""
+        if self.snapshot and self.snapshot.practice:
+            return f"The pages of {self.name} show only practice sets, so the graded deals stay secret."
         if self.private:
             return f"The pages of {self.name} are private: they show only the cards that every seat saw."
         return f"The pages of {self.name} are public: they show every card. `private: true` in its config hides them."
-
-    @property
-    def warning(self) -> str | None:
-        config, now = self.target.config, self.snapshot
-        if (config and config.same_deals) or (now and now.standings.plan.keys.same_deals):
-            return (
-                f"{self.name} has `same_deals`, so its replays show the deals that a late upload will get; "
-                "keep these pages from authors until the last one is graded"
-            )
-        return None
 
     @property
     def counts(self) -> Counts | None:
@@ -156,7 +157,7 @@ class Tournament:
                 if old and old.version == (stored, target, self.private):
                     return False
                 self._stored_title, private = results.plan().title, self.private
-                self.snapshot = Snapshot((stored, target, private), *target.read(results), private)
+                self.snapshot = Snapshot((stored, target, private), target, results, private)
         except NoResults:
             self.snapshot = None
             return old is not None
@@ -167,10 +168,14 @@ class Tournament:
             return self.target.config.says_private
         if self.ladder:  # it reads the config
             return None
+        if not (path := results.config()):
+            return None
         try:
-            return says_private(path) if (path := results.config()) else None
+            private, out = privacy_and_out(path)
         except InputError as error:
             raise InputError(f"{results.folder} may be private, and its config cannot be read: {error}") from None
+        is_its_own = out.resolve() in (results.folder.resolve(), origin_of(results.folder).resolve())
+        return private if private or is_its_own else None  # the config may have moved on to another tournament
 
     def count(self) -> bool:
         """Update the statistics and charts to match the snapshot, and return whether they were out of date."""

@@ -14,6 +14,7 @@ from arena.tournament.results.finals import ladder_of, note_final, note_ladder
 from arena.tournament.running.admission import Entry
 from arena.tournament.running.dry_run import DryRun, estimate
 from arena.tournament.running.run import Flags, Run, run_tournament
+from arena.tournament.same_deals import decided
 
 _SETTLE = 3
 _LOAD_TRIES = 5
@@ -28,6 +29,7 @@ class Final(NamedTuple):
         """With no `seed`, the first run draws a secret, and the store keeps it for the later ones."""
         if out.resolve() == config.out.resolve():
             raise InputError(f"{out} is the config's own results folder; give --out another one for the final")
+        config = decided(config, out if ladder_of(out) else config.out)
         settle = None if config.same_deals else config.settle or _SETTLE
         sets = sets or (config.sets if "sets" in config.places or not settle else SETTLING_SETS)
         own = config._replace(out=out, seed=None, settle=settle, sets=sets, has_strangers=True)

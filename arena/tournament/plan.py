@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from arena.botfiles.reading import BotFiles
 from arena.config.config_file import RankBy, Settle
 from arena.config.entrants import Excluded
-from arena.limits import BUILD_SECONDS
+from arena.limits import BUILD_SECONDS, NO_LIMIT
 from arena.referee.seeds import derive
 from arena.terms import OwnTerms, Terms, identity_of
 
@@ -44,6 +44,8 @@ class Keys(Struct, frozen=True):
         deals = derive(secret, "same deals" if same_deals else "deals", terms.game_name, identity_of(terms.options))
         version = terms.game.digest or terms.version
         limits = replace(terms.limits, build_seconds=BUILD_SECONDS)  # it decides who enters, and no match
+        if limits.faults == NO_LIMIT:  # which faults count matters to few sets, and `Work` plays just those again
+            limits = replace(limits, faults=limits.crashes, crashes=NO_LIMIT)
         sets = derive(deals, "sets", terms.rounds, version, identity_of(limits), terms.isolation)
         return cls(deals, derive(sets, terms.teams) if terms.teams else sets, same_deals)
 

@@ -41,5 +41,12 @@ def practice_sets(
                 break
 
 
+def open_sets(results: Store, plan: Plan, graded: list[StoredSet]) -> list[StoredSet]:
+    """The sets of which authors may see more than totals."""
+    if not plan.keys.same_deals:
+        return graded
+    return [stored for _, stored in practice_sets(results, plan, graded) if stored]
+
+
 def _entrant_faulted(stored: StoredSet) -> bool:
     return any(match.faults_of(0) for match in stored.tally.matches)

@@ -6,7 +6,7 @@ from arena.config.config_file import read_config
 from arena.config.entrants import read_entrants
 from arena.errors import InputError
 from arena.games.holdem import Options
-from arena.limits import Limits
+from arena.limits import NO_LIMIT, Limits
 from tests.support.tables import bot_source
 
 CLEAN = "game: holdem\noptions:\n  betting: no-limit\n  blinds: [1, 2]\nbots:\n  - bots/holdem\nrounds: 1000\n"
@@ -22,7 +22,7 @@ def test_the_defaults(arena):
     )
     assert (config.sets, config.seed, config.out) == (10, None, Path("configs/leaderboards/club"))
     config = read_config(arena.config(rounds=10, limits={"memory_mb": 64}))
-    assert (config.sets, config.terms.limits) == (1, Limits(1, 20, 10, 64, 3))
+    assert (config.sets, config.terms.limits) == (1, Limits(1, 20, 10, 64, NO_LIMIT, crashes=3))
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def test_three_teams_finish_in_three_places(arena):
     assert commentary("high", "middle", "low", **game).endswith("Finishing order: 1st high, 2nd middle, 3rd low")
 
 
-@pytest.mark.parametrize(("rounds", "why"), [(1, "lost by a fault"), (9, "forfeited")])
+@pytest.mark.parametrize(("rounds", "why"), [(1, "lost by a fault"), (9, "lost 9 rounds by a fault")])
 def test_a_partners_offence_loses_the_match(arena, rounds, why):
     assert f"\nlow wins. late (2) {why}." in commentary("late", "low", rounds=rounds)
 

@@ -47,6 +47,17 @@ def test_the_autograder_scores_a_submission_on_new_deals_each_time(arena):
     broken = autograde("class Mine(\n")
     assert broken["score"] == 0 and "SyntaxError" in broken["tests"][0]["output"]
 
+    Path("submission/bot.yaml").write_text("run: [no-such-tool]\n")
+    written, said = autograde("")
+    assert not written and "no-such-tool is not installed" in said
+    Path("submission/bot.yaml").unlink()
+
+    hook = next(Path("source/venv/lib").glob("*/site-packages")) / "no_sandbox.pth"
+    hook.write_text("import arena.sandbox.kernel.confine as kernel; kernel.why_no_sandbox = lambda: 'no Landlock'")
+    written, said = autograde(bot_source())
+    assert not written and "`isolation: process`" in said
+    hook.unlink()
+
     Path("source/bots/gofish/memory.py").unlink()
     written, said = autograde(bot_source())
     assert not written and "memory.py" in said

@@ -64,6 +64,7 @@ def test_the_lines_of_a_match_are_as_specified(factory):
             "memory_mb": 1024,
             "faults": 3,
             "build_seconds": 60,
+            "crashes": 10**6,
         },
         "params": {"depth": 2},
     }

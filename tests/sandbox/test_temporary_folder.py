@@ -10,7 +10,7 @@ from arena.botfiles.reading import BotFiles, content_hash
 from arena.referee.seats.factory import SeatFactory
 from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
-from tests.support.machine import OWN_PROCESS, needs_sandbox
+from tests.support.machine import NO_NAMESPACES, OWN_PROCESS, needs_sandbox
 from tests.support.programs import program, script
 from tests.support.tables import bot, kinds, play, terms
 
@@ -22,7 +22,6 @@ LEAVES_A_NOTE = """
     print(folder, os.listdir(folder))
     open(f'{folder}/note-of-a-test', 'w').close()
 """
-NO_NAMESPACES = "import ctypes\nctypes.CDLL.unshare = property(lambda libc: lambda flags: libc.close(-1))"
 
 
 @pytest.mark.parametrize("isolation", OWN_PROCESS)

@@ -67,8 +67,18 @@ def test_a_ladders_folder_and_its_final_are_private_until_the_config_says_false(
     assert not read_tournaments([config])[0].final.private
 
 
-def test_a_released_ladder_is_private(arena):
-    assert is_private(shutil.copytree(ROOT / "tests/fixtures/format-2/results/gofish", "old"))
+def test_a_released_ladder_is_private_and_so_are_its_copies(arena):
+    shutil.copytree(ROOT / "tests/fixtures/format-2", "old")
+    assert is_private("old/results/gofish")
+    arena("run", "old/gofish.yaml", "--new-deals")
+    arena("run", "old/gofish.yaml", "--out", "rehearsal")
+    assert is_private("old/results/gofish/earlier-1") and is_private("rehearsal")
+
+
+def test_a_config_that_has_moved_on_does_not_open_its_old_folder(arena):
+    arena("run", arena.config(**QUICK, private=True))
+    arena.config(**QUICK, private=False, out="next")
+    assert is_private("out")
 
 
 @needs_sandbox

@@ -8,3 +8,6 @@ OWN_PROCESS = [isolation for isolation in ("process", "sandbox") if not why_not(
 ISOLATIONS = ["none", *OWN_PROCESS]
 
 needs_sandbox = pytest.mark.skipif(bool(why_not("sandbox")), reason=f"no sandbox: {why_not('sandbox')}")
+
+# As a `sitecustomize.py`: no namespace can be made, as under Docker's default profile.
+NO_NAMESPACES = "import ctypes\nctypes.CDLL.unshare = property(lambda libc: lambda flags: libc.close(-1))"

@@ -116,7 +116,7 @@ def test_a_partners_fault_loses_the_round_for_the_team(arena):
 def test_a_team_forfeits_once_however_many_of_its_seats_do(arena):
     highs()
     arena.write("broken.py", Path("low.py").read_text().replace("[0]", "[9]"))
-    assert rows(arena, team_config(arena, "broken", "low"))["broken"]["forfeits"] == 2
+    assert rows(arena, team_config(arena, "broken", "low", limits={"faults": 3}))["broken"]["forfeits"] == 2
     assert [match["forfeits"] for match in arena.json("matches", "out")] == [["broken"]] * 2
 
 

@@ -51,6 +51,8 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
     from arena.ladder.versions import is_ladder
     from arena.reports import checks
     from arena.tools.check import check_bot
+    from arena.tournament.results.finals import is_contest
+    from arena.tournament.running.admission import require_sandbox
 
     lineup = [read_named(bot)]
     files = lineup[0][1]
@@ -64,6 +66,8 @@ def submit(bot: Path, config_path: Path | None, name: str | None, replace: bool,
         if not config_path.exists():
             raise InputError(f"there is no {config_path} here; name a config, or run `arena init` to get one")
     config = read_config(config_path)
+    if is_contest(config.out):
+        require_sandbox(config)
     name = lineup[0][0] if name is None else clean_name(name).removesuffix(".py")
     suffix = "" if bot.is_dir() else ".zip" if suffix_of(bot.name) in ARCHIVES else ".py"
     submissions.check_room(config, name, suffix, replace)

@@ -1,13 +1,14 @@
+import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import PATH, format_option, print_json, remark, say, trust_option, workers_option
+from arena.cli.common import PATH, format_option, remark, show, trust_option, warn, workers_option
 from arena.errors import InputError
-from arena.text import counted, one_line
 
 if TYPE_CHECKING:
+    from arena.botfiles.reading import BotFiles
     from arena.config.config_file import Config
 
 
@@ -20,19 +21,22 @@ if TYPE_CHECKING:
 def grade(target: Path, out: Path, workers: int | None, trust: bool, form: str) -> None:
     """Write a spreadsheet of grades, and feedback for each author.
 
-    TARGET is a config, whose missing matches are played first, or a results folder. If the config has a `roster`,
-    a gradebook is written too, for the course site to import.
+    TARGET is a config, whose missing matches are played first, or a results folder. If the config has a `roster`
+    and `points`, a gradebook is written too, for the course site to import.
     """
     from arena.config.course.collections import submitters
-    from arena.reports import leaderboard
-    from arena.reports.feedback import GRADES, doubt_about, feedback_files
+    from arena.reports import grades, leaderboard, scale
+    from arena.reports.feedback import GRADES, feedback_files
     from arena.reports.gradebook import GRADEBOOK, Gradebook
-    from arena.reports.grades import more_columns
     from arena.reports.output.folder import require_room, write_folder
     from arena.reports.output.terminal import ProgressReporter
+    from arena.tournament.plan import Entrant
     from arena.tournament.results import store
+    from arena.tournament.results.alike import playing_alike
     from arena.tournament.results.targets import read_target, trust_games
+    from arena.tournament.running.admission import Entry
     from arena.tournament.running.run import Flags, run_tournament
+    from arena.tournament.yardsticks import STARTER
 
     trust_games([target], trust)
     source = read_target(target, to_play=True)
@@ -41,7 +45,8 @@ def grade(target: Path, out: Path, workers: int | None, trust: bool, form: str) 
     book = Gradebook(config) if config and config.roster else None
     owners = book.owners if book else submitters(config) if config else {}
     points = config.points if config else None
-    written = require_room(out, [GRADES, GRADEBOOK] if book else [GRADES])
+    starter = _starter(config) if config and book and not points else None
+    written = require_room(out, [GRADES, GRADEBOOK] if book and points else [GRADES])
     if config is None and GRADEBOOK in written:
         raise InputError(
             f"a results folder holds no roster, so {out / GRADEBOOK} would be lost; "
@@ -51,42 +56,49 @@ def grade(target: Path, out: Path, workers: int | None, trust: bool, form: str) 
         if book and (warning := book.mismatch()):
             reporter.warn(warning)
         if config:
-            played = run_tournament(config._replace(has_strangers=True), reporter, Flags(workers))
+            flags = Flags(workers, entry=Entry(starter=starter), grading=True)
+            played = run_tournament(config._replace(has_strangers=True), reporter, flags)
             leaderboard.keep(played.standings, source.folder)
         with store.reading(source.folder) as results:
             standings, sets = source.read(results)
-            ranked, excluded = [row for row in standings.rows if not row.reference], standings.plan.excluded
-            if standings.sets_played < standings.sets_planned:
-                reporter.warn(f"only {standings.sets_played:,} of {standings.sets_planned:,} sets have been played")
-            for row in ranked:
-                if doubt := doubt_about(results, standings, row.name):
-                    reporter.warn(f"{one_line(row.name)}: {doubt}")
-            reporter.begin("Writing feedback", len(ranked) + len(excluded))
-            files = feedback_files(results, standings, sets, book.points if book else points, reporter.advance)
-    more = more_columns(standings, owners, points)
+            plan, alike = standings.plan, playing_alike(results, standings, sets)
+            known = scale.known_shares(results, standings, Entrant.of(STARTER, starter)) if starter else {}
+            reporter.begin("Writing feedback", len(plan.entrants) - len(plan.references) + len(plan.excluded))
+            files = feedback_files(results, standings, sets, points, reporter.advance)
+    more = grades.more_columns(standings, owners, points, alike)
     files[GRADES] = leaderboard.as_csv(standings, more=more).encode("utf-8-sig")
+    document = leaderboard.document(standings) | {"grades": str(out / GRADES)}
+    document |= {"attention": grades.attention(standings, owners), "plays_like": alike}
+    lines = [*grades.lines(standings, alike), *(book.account(standings).lines() if book else ())]
+    lines += ["", f"The grades are in {out / GRADES}, and each author has a folder beside it."]
     if book:
+        document |= book.account(standings)._asdict()
+    if book and points:
         files[GRADEBOOK] = book.as_csv(standings).encode("utf-8-sig")
+        document["gradebook"] = str(out / GRADEBOOK)
+        lines.append(f"{out / GRADEBOOK} is for the course site. {book.summary(standings)}")
+    elif book:
+        suggested = scale.suggested_points(known, standings, book.most)
+        document |= {"starter_share": known.get(STARTER), "suggested_points": suggested}
+        document["reference_shares"] = {name: known[name] for name in plan.references}
+        lines += scale.lines(known, suggested)
     write_folder(out, files)
-
-    if form == "json":
-        of_book = {"gradebook": str(out / GRADEBOOK), **book.account(standings)._asdict()} if book else {}
-        print_json(leaderboard.document(standings) | {"grades": str(out / GRADES)} | of_book)
-        return
-    troubled = sum(row.faults > 0 for row in ranked)
-    uploads = counted(len(ranked) + len(excluded), "entrant")
-    say(f"{uploads}: {len(ranked):,} ranked ({troubled:,} with faults), and {len(excluded):,} excluded.")
-    for one in excluded:
-        say(one_line(f"  {one.name}: {one.reason}"))
-    for names in standings.identical:
-        say(one_line("Identical files: " + ("; " if "," in "".join(names) else ", ").join(names)))
-    for line in book.account(standings).lines() if book else ():
-        say(line)
-    say(f"\nThe grades are in {out / GRADES}, and each author has a folder beside it.")
-    if book:
-        say(f"{out / GRADEBOOK} is for the course site. {book.summary(standings)}")
+    show(form, document, lines)
+    if not plan.references:
+        warn(
+            "with no `against`, students play each other, so each grade depends on the rest of the class, and a late "
+            "upload changes them all"
+        )
     if config is None:
         remark("A results folder holds no `roster` or `points`. To use those, grade its config.")
+
+
+def _starter(config: "Config") -> "BotFiles":
+    from arena.botfiles.reading import read_bot
+    from arena.tools.starters import write_starter
+
+    with tempfile.TemporaryDirectory(prefix="arena-") as folder:
+        return read_bot(write_starter(Path(folder, "my_bot"), config.terms.game, []))
 
 
 def _require_roster_outside(config: "Config | None", out: Path) -> None:

@@ -52,6 +52,7 @@ def run(
         from arena.config.config_file import read_config
         from arena.reports import dry_run as dry_run_view
         from arena.reports.output.terminal import ProgressReporter
+        from arena.tournament.results.finals import elsewhere
         from arena.tournament.running.dry_run import estimate
         from arena.tournament.running.run import Flags, run_tournament
         from arena.tournament.running.work import PLAYING
@@ -63,7 +64,7 @@ def run(
 
             keep_up(config, leaderboard.keep)
             return
-        config = config._replace(out=out or config.out).with_seed(seed)
+        config = elsewhere(config, out).with_seed(seed)
         if dry_run:
             with ProgressReporter() as reporter:
                 cost = estimate(config, reporter, flags)

@@ -1,7 +1,7 @@
 """The optional parts of a game. Each part is a small object, and its default works for any game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -57,9 +57,11 @@ class Scoring:
         """The most that one round can cost, if that is far more than it usually does."""
         return 0
 
-    def faulted_payoff(self, payoffs: Sequence[float], seat: int) -> float:
-        """What a round counts for a seat that the referee played for, which must not gain by that."""
-        return min(payoffs)
+    def faulted_payoffs(
+        self, options: Any, payoffs: Sequence[Sequence[float]], finished: Iterator[Any]
+    ) -> Sequence[Sequence[float]]:
+        """By round and seat: what counts if the referee played for that seat. Reading `finished` replays the rounds."""
+        return [[min(row)] * len(row) for row in payoffs]
 
     def finishing_order(self, options: Any, payoffs: Sequence[Sequence[float]]) -> Sequence[Any]:
         """From each round's payoffs, a value for each seat that ranks it in the match. Greater is better."""

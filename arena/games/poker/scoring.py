@@ -23,8 +23,14 @@ class PokerScoring(Scoring):
             return min(options.stack, options.ante + bets * bet_unit(options))
         return options.stack
 
-    def faulted_payoff(self, payoffs: Sequence[float], seat: int) -> float:
-        return payoffs[seat]  # the referee has folded for it
+    def faulted_payoffs(
+        self, options: Options, payoffs: Sequence[Sequence[float]], finished: Iterator[PokerRound]
+    ) -> Sequence[Sequence[float]]:
+        """The referee folds, but in a variant's own step it cannot. Chips that carry over are left as they are."""
+        if not self._variant.has_own_steps or options.format == "freezeout":
+            return payoffs
+        stakes = (zip(hand.spot.betting.stacks, hand.setup.stacks, strict=True) for hand in finished)
+        return [[left - start for left, start in by_seat] for by_seat in stakes]
 
     def finishing_order(self, options: Options, payoffs: Sequence[Sequence[float]]) -> list[tuple[int, float]]:
         """In a freezeout, seats with chips left rank by them. The rest rank by how long they lasted, then by stack."""

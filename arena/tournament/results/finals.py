@@ -6,17 +6,35 @@ The ways are relative, so that both folders can be moved together.
 import os
 from pathlib import Path
 
+from arena.config.config_file import Config
 from arena.errors import InputError
 from arena.files import read_text, write_text
 
 TOKENS, VERSIONS = "tokens.db", "versions.db"
+EARLIER = "earlier-"
 _TO_FINAL, _TO_LADDER = "final.txt", "final-of.txt"
 _MAX_BYTES = 8_192
 
 
+def is_ladder_folder(folder: Path) -> bool:
+    """Whether a token has been issued for it, or it has been served as a ladder."""
+    return (folder / TOKENS).exists() or (folder / VERSIONS).exists()
+
+
 def is_contest(folder: Path) -> bool:
-    """Whether it is a final's, or a ladder's that has had a token issued or has been served."""
-    return any((folder / name).exists() for name in (_TO_LADDER, TOKENS, VERSIONS))
+    return is_ladder_folder(origin_of(folder)) or (folder / _TO_LADDER).exists()
+
+
+def origin_of(folder: Path) -> Path:
+    """The folder that these results were set aside from, or are the final of; or else the folder itself."""
+    return ladder_of(folder) or (folder.resolve().parent if folder.resolve().name.startswith(EARLIER) else folder)
+
+
+def elsewhere(config: Config, out: Path | None) -> Config:
+    """The config with another results folder. A ladder's bots are still strangers', and their cards private."""
+    if out and is_contest(config.out):
+        config = config._replace(has_strangers=True, private=config.says_private is not False)
+    return config._replace(out=out or config.out)
 
 
 def require_no_final(folder: Path) -> None:

@@ -22,6 +22,7 @@ from arena.text import listed
 from arena.tournament.plan import Keys, Plan
 from arena.tournament.results import database, stored_bots
 from arena.tournament.results.damage import check, damaged
+from arena.tournament.results.finals import EARLIER
 from arena.tournament.schedule import SetSpec
 from arena.tournament.tally import PlayedSet, Tally
 
@@ -59,16 +60,18 @@ class Store:
 
     def plan(self) -> Plan:
         """The latest run's plan. It says which of the stored sets count."""
-        plan: Plan | None = self._meta("plan", Plan)
-        if plan is None:
+        if (plan := self.last_plan()) is None:
             raise database.NoResults(self.folder)
         if plan.terms.game_file:
             trust.require(plan.terms.game_file, self.folder)
         return plan
 
+    def last_plan(self) -> Plan | None:
+        """For what the latest run chose. Its game may not be trusted, so do not load that."""
+        return self._meta("plan", Plan)  # type: ignore[no-any-return]
+
     def was_private(self) -> bool:
-        """Whether the latest run was."""
-        return bool((plan := self._meta("plan", Plan)) and plan.private)
+        return bool((plan := self.last_plan()) and plan.private)
 
     def config(self) -> Path | None:
         """The config of the latest run, if it is still where it was."""
@@ -92,7 +95,7 @@ class Store:
 
     def set_aside(self) -> Path:
         """Copy everything, the secret included, to a results folder of its own inside this one."""
-        folder = next(one for number in itertools.count(1) if not (one := self.folder / f"earlier-{number}").exists())
+        folder = next(one for number in itertools.count(1) if not (one := self.folder / f"{EARLIER}{number}").exists())
         with writing(folder) as copy:
             self._db.backup(copy._db)
             copy.note_config(self.config())

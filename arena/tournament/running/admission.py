@@ -37,6 +37,7 @@ from arena.tournament.running.jobs import Backend, LoadBot, Loaded
 from arena.tournament.running.local import LocalPool
 from arena.tournament.running.preloading import SlowImports, preload_advice
 from arena.tournament.schedule import MAX_MATCHES, rough_matches
+from arena.tournament.yardsticks import STARTER
 
 _FAIR_SET = 100
 _LONG_SEED = 20  # characters
@@ -52,6 +53,7 @@ class Field(NamedTuple):
     batcher: Batcher
     slow_imports: dict[str, SlowImports]
     notes: Mapping[str, list[str]] = {}
+    starter: BotFiles | None = None
 
     def suggest_preload(self, sets: Counter[str], reporter: Reporter) -> None:
         """`sets` are those that each bot has yet to play. The advice is given once."""
@@ -66,7 +68,7 @@ class Field(NamedTuple):
         secret = (None if new_deals else results.secret()) or new_secret()
         plan = self.plan(secret, results)
         results.note_config(self.config.path)
-        results.begin(plan, secret, self.bots.values())
+        results.begin(plan, secret, filter(None, [*self.bots.values(), self.starter]))
         return plan
 
     def plan(self, drawn_secret: bytes, results: Store | None) -> Plan:
@@ -79,7 +81,7 @@ class Field(NamedTuple):
         entrants = [Entrant.of(name, files) for name, files in self.bots.items()]
         if config.batch is False and results and results.has_batches(keys):  # a bot may have pooled what it learnt
             keys = keys.unbatched()
-        was_private = is_contest(config.out) or bool(results and results.was_private())
+        was_private = config.private or is_contest(config.out) or bool(results and results.was_private())
         return Plan(
             terms=self.terms,
             keys=keys,
@@ -102,6 +104,7 @@ class Entry(NamedTuple):
 
     tries: int = 1  # a bot is excluded if it fails to load this many times
     as_in: Plan | None = None  # with this, the entrants and the exclusions must be that plan's
+    starter: BotFiles | None = None  # in a gauntlet, it plays like an entrant but is not ranked
 
 
 @contextlib.contextmanager
@@ -117,7 +120,9 @@ def admit(
     terms = terms_to_play(config, reporter, any(bot.is_program for bot in bots.values()), scheduler)
     bots = under(terms, bots)
     batch = False if config.same_deals else config.batch  # timing groups the sets, and they share a process's seeds
-    backend = Cluster(scheduler, terms, bots, reporter.warn) if scheduler else LocalPool(terms, bots, workers)
+    starter = entry.starter if references else None
+    every = bots | {STARTER: starter} if starter else bots
+    backend = Cluster(scheduler, terms, every, reporter.warn) if scheduler else LocalPool(terms, every, workers)
     with contextlib.closing(backend):
         try:
             tried = _load_each(bots, backend, reporter, batch, entry.tries)
@@ -131,7 +136,7 @@ def admit(
         batcher = Batcher(backend, terms, {one.name: one.room for one in tried})
         slow_imports = {one.name: one.imports for one in tried if one.imports}
         notes = {one.name: own for one in tried if one.name in bots and (own := [*bots[one.name].notes, *one.notes])}
-        yield Field(config, terms, bots, references, excluded, backend, batcher, slow_imports, notes)
+        yield Field(config, terms, bots, references, excluded, backend, batcher, slow_imports, notes, starter)
 
 
 def _as_in(plan: Plan, found: Entrants, folder: Path) -> Entrants:
@@ -213,16 +218,22 @@ def _local_isolation(config: Config, reporter: Reporter, programs: bool) -> Isol
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
     if warning and _has_strangers(config):
-        raise InputError(
-            f"{config.path}: these bots are other people's, and this machine has no sandbox ({why_not('sandbox')}), so "
-            "they could read and change your files and their own results. Use a machine on which `arena doctor` "
-            "passes. If you trust every bot, add `isolation: process` to the config"
-        )
+        require_sandbox(config)
     if warning:
         reporter.warn(warning)
     if "sandbox" in (isolation, *asked):
         require_hidden_from_bots(config, programs)
     return isolation
+
+
+def require_sandbox(config: Config) -> None:
+    """For other people's bots. Only the config itself can do without it."""
+    if config.terms.isolation is None and (reason := why_not("sandbox")):
+        raise InputError(
+            f"{config.path}: these bots are other people's, and this machine has no sandbox ({reason}), so they "
+            "could read and change your files and their own results. Use a machine on which `arena doctor` passes. "
+            "If you trust every bot, add `isolation: process` to the config"
+        )
 
 
 def _has_strangers(config: Config) -> bool:
@@ -254,7 +265,10 @@ def _load_each(
 
 def check_size(config: Config, entrants: int, references: int, excluded: list[Excluded]) -> None:
     size, noun = config.terms.table_size, "teams" if config.terms.teams else "seats"
-    reasons = "".join(f"\n  {one_line(one.name)} is excluded: {one_line(one.reason)}" for one in excluded)
+    reasons = "".join(
+        f"\n  {one_line(one.name)} is excluded{', with no score' if one.excused else ''}: {one_line(one.reason)}"
+        for one in excluded
+    )
     if config.against and references < size - 1:
         raise InputError(
             f"{config.places['against']}: a table of {size} needs {counted(size - 1, 'reference bot')}, "

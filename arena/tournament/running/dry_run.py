@@ -23,6 +23,7 @@ from arena.tournament.running.admission import admit
 from arena.tournament.running.jobs import Batch, PlaySet, SetJob, WorkerState
 from arena.tournament.running.run import Flags
 from arena.tournament.running.work import Work
+from arena.tournament.same_deals import decided
 from arena.tournament.schedule import count_tables
 
 _SAMPLE_SETS = 60
@@ -77,6 +78,7 @@ class _TrySet(SetJob, frozen=True):
 
 def estimate(config: Config, reporter: Reporter, flags: Flags) -> DryRun:
     flags.check(config)
+    config = decided(config, config.out)
     with admit(config, reporter, flags.workers, flags.scheduler, flags.entry) as field, contextlib.ExitStack() as stack:
         results = None
         with contextlib.suppress(NoResults):

@@ -18,6 +18,7 @@ from arena.referee.seats.factory import SeatFactory
 from arena.referee.seeds import Deals, derive
 from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
+from arena.sandbox.toolchains import lacks_a_tool
 from arena.terms import Terms
 from arena.text import listed
 from arena.tournament.plan import Entrant
@@ -109,7 +110,8 @@ class LoadBot(Struct, frozen=True):
                 seat.start()
                 used = seat.usage()
         except BotFault as fault:
-            return Loaded(name, str(fault), excused=fault.excused)
+            excused = fault.excused or (bot.is_program and lacks_a_tool(f"{fault}\n{fault.traceback}"))
+            return Loaded(name, str(fault), excused=excused)
         shares = not bot.is_program and (seat.sharing != "alone" if self.batch is None else self.batch)
         room = Room(matches_that_fit(factory, bot, briefing, used.memory) if shares else 1, seat.sharing == "together")
         return Loaded(name, None, slow_imports(factory, bot, briefing, used.cpu_seconds), room, notes=(*seat.notes,))

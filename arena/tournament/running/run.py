@@ -9,12 +9,16 @@ from typing import NamedTuple
 from arena.config.config_file import Config
 from arena.errors import InputError
 from arena.runtime.python.shared_wire import MOST_MATCHES
+from arena.tournament.plan import Entrant
 from arena.tournament.progress import Reporter
 from arena.tournament.results import store
 from arena.tournament.results.finals import require_no_final
 from arena.tournament.results.standings import Standings
 from arena.tournament.running.admission import Entry, admit
+from arena.tournament.running.jobs import PlayAlone
 from arena.tournament.running.work import PLAYING, Work
+from arena.tournament.same_deals import decided
+from arena.tournament.yardsticks import STARTER, references_in
 
 
 class Flags(NamedTuple):
@@ -25,6 +29,7 @@ class Flags(NamedTuple):
     minutes: float | None = None
     entry: Entry = Entry()
     final: bool = False
+    grading: bool = False
 
     def check(self, config: Config) -> None:
         if not self.final:
@@ -49,13 +54,16 @@ def run_tournament(
 ) -> Run:
     """`on_begin` is called once the plan is stored."""
     flags.check(config)
+    config = decided(config, config.out)
     deadline, per_set = time.monotonic() + 60 * (flags.minutes or math.inf), config.terms.table_size
     with (
         admit(config, reporter, flags.workers, flags.scheduler, flags.entry) as field,
         store.writing(config.out) as results,
     ):
         earlier = results.set_aside() if flags.new_deals and results.secret() else None
-        plan = field.begin(results, flags.new_deals)
+        before, plan = results.last_plan(), field.begin(results, flags.new_deals)
+        if before and before.keys.unbatched() == plan.keys:
+            reporter.warn("this folder has sets that were played in batches, and batches are off, so all play again")
         on_begin()
         work, played = Work(plan, results, flags.redo_faults, evenly=bool(flags.minutes)), 0
 
@@ -73,11 +81,19 @@ def run_tournament(
                 played += 1
                 reporter.advance(per_set)
         standings = work.standings(results)
+
+        def play(title: str, jobs: list[PlayAlone]) -> None:
+            reporter.begin(f"{PLAYING} {title}", len(jobs))
+            for one in field.backend.run(jobs):
+                results.add(one)
+                work.done(one)
+                reporter.advance(1)
+
         if config.same_deals and standings.sets_played == standings.sets_planned:
             while jobs := work.practice(results):
-                reporter.begin(f"{PLAYING} practice sets, for feedback", len(jobs))
-                for one in field.backend.run(jobs):
-                    results.add(one)
-                    work.done(one)
-                    reporter.advance(1)
+                play("practice sets, for feedback", jobs)
+        starter = [Entrant.of(STARTER, field.starter)] if field.starter else []
+        yardsticks = [*starter, *references_in(plan)] if starter or (flags.grading and config.same_deals) else []
+        if jobs := work.yardsticks(yardsticks):
+            play("the reference bots as entrants", jobs)
     return Run(standings, played * per_set, (standings.sets_played - played) * per_set, earlier)

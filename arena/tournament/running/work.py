@@ -1,10 +1,11 @@
 """The sets that a run has yet to play: all at once, or with `settle` a stage at a time."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from arena.limits import NO_LIMIT
 from arena.text import listed, one_line, shorten
-from arena.tournament.plan import Plan
+from arena.tournament.plan import Entrant, Plan
 from arena.tournament.practice import practice_keys, practice_rounds, practice_sets
 from arena.tournament.results.counting import counted_sets, standings_in
 from arena.tournament.results.scoring import scored
@@ -14,6 +15,7 @@ from arena.tournament.results.store import Store, StoredSet
 from arena.tournament.running.jobs import PlayAlone, PlaySet
 from arena.tournament.schedule import SetSpec, schedule
 from arena.tournament.tally import PlayedSet
+from arena.tournament.yardsticks import sets_of
 
 PLAYING = "Playing"  # the progress tasks that begin once the plan is stored start with this
 
@@ -46,7 +48,10 @@ class Work:
         return Counter(one.name for job in self.jobs() for one in job.entrants)
 
     def jobs(self) -> Iterator[PlaySet]:
-        for spec in self.settling.due if self.settling else schedule(self._plan, self._evenly):
+        return self._missing(self.settling.due if self.settling else schedule(self._plan, self._evenly))
+
+    def _missing(self, specs: Iterable[SetSpec]) -> Iterator[PlaySet]:
+        for spec in specs:
             stored = self._results.find(spec) if self._results else None
             if stored is None or self._to_redo(stored):
                 yield PlaySet(spec, spec.deal_key(self._plan.keys), stored.attempt + 1 if stored else 0)
@@ -61,6 +66,12 @@ class Work:
             for spec, stored in practice_sets(results, plan, counted_sets(results, plan, with_luck=False))
             if stored is None or self._to_redo(stored)
         ]
+
+    def yardsticks(self, bots: list[Entrant]) -> list[PlayAlone]:
+        """The sets that these bots lack as entrants of a gauntlet."""
+        plan = self._plan
+        specs = (spec for bot in bots for spec in sets_of(plan, bot))
+        return [PlayAlone(job, plan.terms.rounds) for job in self._missing(specs)]
 
     def done(self, played: PlayedSet) -> None:
         if played.tally.has_faults:
@@ -85,4 +96,14 @@ class Work:
         return None if stored and self._to_redo(stored) else stored
 
     def _to_redo(self, stored: StoredSet) -> bool:
-        return self._redo_faults and stored.tally.has_faults and stored.spec.identity not in self._fresh
+        if not stored.tally.has_faults or stored.spec.identity in self._fresh:
+            return False
+        return self._redo_faults or self._forfeits_differ(stored)
+
+    def _forfeits_differ(self, stored: StoredSet) -> bool:
+        """Whether a seat had enough faults to forfeit, under another rule of which ones count."""
+        limits, matches = self._plan.terms.limits, stored.tally.matches
+        if not self._results or max(max(match.faults) for match in matches) < min(limits.faults, limits.crashes):
+            return False
+        played_under = self._results.log(matches[0].id).limits
+        return (played_under.crashes if played_under else NO_LIMIT) != limits.crashes

@@ -78,6 +78,22 @@ def test_in_poker_a_faulted_hand_is_a_fold(arena):
     assert (board["crash"]["mean_payoff"], board["raiser"]["mean_payoff"]) == (-7.5, 7.5)
 
 
+def test_a_fault_in_a_variants_own_step_is_a_fold_too(arena):
+    crash = arena.write("crash.py", bot_source("assert obs.is_betting\nreturn obs.raise_to(10**6)"))
+    calls = arena.write("calls.py", bot_source("if obs.is_betting: return obs.check_or_call()"))
+    keys = {"game": str(ROOT / "examples/pineapple/pineapple.py"), "limits": {"faults": 99}, "score": "raw"}
+    board = by_name(arena.json("run", arena.config(bots=[str(crash), str(calls)], sets=1, isolation="none", **keys)))
+    assert (board["crash"]["mean_payoff"], board["calls"]["mean_payoff"]) == (-1000, 0)
+    assert arena.json("verify", "out")["mismatches"] == []
+
+
+def test_the_referee_does_not_win_a_lone_match_for_a_bot(arena):
+    crash = arena.write("crash.py", bot_source("1 / 0"))
+    arguments = "match", crash, "bots/crazy_eights/random.py", "--rounds", 20, "--seed", 1, "--isolation", "none"
+    first, second = arena.json(*arguments)["payoffs"]
+    assert first > second and "random wins. crash lost 20 rounds by a fault." in arena(*arguments).stdout
+
+
 @pytest.mark.parametrize("unit", ["match", "set"])
 def test_the_referee_wins_no_match_or_set_for_a_bot(arena, unit):
     config = duels(arena, entry("weak", -100), {"path": "crash.py"}, rounds=3, sets=2, limits={"faults": 10})

@@ -120,7 +120,9 @@ def test_with_batches_off_the_sets_that_were_played_in_them_are_played_again(are
     for seed in (1, 2):
         arena("run", arena.config(**keys, batch=True, seed=seed))
     assert arena.json("run", arena.config(**keys), "--dry-run")["missing"] == 6
-    assert arena.json("run", arena.config(**keys))["run"] == {"played": 6, "reused": 0}
+    arena("run", arena.config(**keys, batch=True))
+    said = arena("run", arena.config(**keys))
+    assert "Played 6 matches and reused 0" in said.stdout and "played in batches" in said.stderr
     assert largest(arena, "a") == 1
     for batch in (None, True):
         assert arena.json("run", arena.config(**keys, batch=batch))["run"]["played"] == 0

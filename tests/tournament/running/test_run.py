@@ -90,7 +90,7 @@ def test_a_bot_that_does_not_load_is_excluded_and_the_rest_play(arena):
 def test_two_bots_that_both_crash_win_nothing(arena, game):
     for name in "ab":
         arena.write(f"crash/{name}.py", bot_source("1 / 0"))
-    document = arena.json("run", arena.config(game=game, bots=["crash"], rounds=8, sets=1))
+    document = arena.json("run", arena.config(game=game, bots=["crash"], rounds=8, sets=1, limits={"faults": 3}))
     for row in document["bots"]:
         assert (row["wins"], row["draws"], row["mu"], row["faults"], row["forfeits"]) == (0, 0, None, 6, 2)
     assert document["identical"] == [["a", "b"]]
@@ -138,7 +138,7 @@ def test_the_store_keeps_the_bots_and_replays_without_them(arena):
 def test_redo_faults_plays_only_those_sets_again_and_keeps_the_old_ones(arena):
     switch = Path("mended").resolve()
     arena.write("bots/gofish/flaky.py", bot_source(f"assert os.path.exists({str(switch)!r})"))
-    config = arena.config(isolation="none")
+    config = arena.config(isolation="none", limits={"faults": 3})
     assert rows(arena.json("run", config))["flaky"]["forfeits"] == 6
     (old, *_) = arena.json("matches", config, "--faults")
     switch.touch()

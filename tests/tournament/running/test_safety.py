@@ -93,7 +93,9 @@ def test_without_a_sandbox_strangers_code_runs_only_if_the_config_says_so(arena,
 
 def test_without_a_sandbox_a_ladders_uploads_are_not_run(arena, laptop):
     arena("token", "issue", "ann", config := arena.config(bots=["class"]))
-    assert "other people's" in arena.error("run", config)
+    for command in (["run", config], ["run", config, "--out", "other"], ["submit", "class/ann.py", config]):
+        assert "other people's" in arena.error(*command)
+    assert not Path("it-ran").exists()
 
 
 def test_without_a_sandbox_a_stored_bot_is_replayed_only_after_a_question(arena, laptop):

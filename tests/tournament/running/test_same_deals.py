@@ -1,12 +1,15 @@
 """A gauntlet in which identical work gets identical results, and feedback shows none of its deals."""
 
 import csv
+import html
 import json
 import re
 from pathlib import Path
 
 import pytest
 
+from arena.site.pages import Site
+from arena.site.tournament import read_tournaments, slug
 from arena.tournament.results import store
 from arena.tournament.results.counting import counted_sets
 from tests.support.machine import needs_sandbox
@@ -33,7 +36,7 @@ SPY = "print('saw', sorted(map(str, obs.hand)))\nif obs.round == 2: raise ValueE
 def config(arena, **keys):
     for name in ("milo", "rex"):
         arena.write(f"references/{name}.py", DICE + f"# {name}")
-    usual = {"bots": "class", "against": "references", "same_deals": True, "isolation": "process"}
+    usual = {"bots": "class", "against": "references", "isolation": "process"}
     return arena.config(**usual | keys)
 
 
@@ -74,7 +77,9 @@ def feedback(name):
     [
         {},
         {"seats": 3},
-        pytest.param({"game": "holdem", "sets": 3, "rounds": 12, "batch": True}, marks=pytest.mark.slow),
+        pytest.param(
+            {"game": "holdem", "sets": 3, "rounds": 12, "batch": True, "same_deals": True}, marks=pytest.mark.slow
+        ),
         {"game": "holdem", "options": {"format": "freezeout"}, "sets": 2, "seats": 3},
         {"game": "highs.py", "sets": 2},
     ],
@@ -85,6 +90,7 @@ def test_identical_work_gets_identical_results(arena, keys):
     enter(arena, *TWINS)
     rows = grades(arena, config(arena, **keys))
     assert rows["ann"]["win_share"]
+    assert [set(TWINS) - {*rows[name].pop("plays_like").split("; ")} for name in TWINS] == [{name} for name in TWINS]
     assert rows["ann"] == rows["nina"] == rows["zed"]
     assert play("ann") == play("nina") == play("zed")
     arena("verify", "out")
@@ -113,9 +119,9 @@ def test_a_late_upload_gets_the_same_results_and_changes_no_grade(arena):
 
 def test_turning_it_on_or_off_mixes_no_sets(arena):
     enter(arena, "ann")
-    without = arena.json("run", config(arena, same_deals=None))
+    without = arena.json("run", config(arena, same_deals=False))
     shown = decks("ann")
-    assert arena.json("run", config(arena))["run"] == {"played": 4, "reused": 0}
+    assert arena.json("run", config(arena, same_deals=True))["run"] == {"played": 4, "reused": 0}
     assert not decks("ann") & shown
     assert arena.json("run", config(arena, same_deals=False)) == without | {"run": {"played": 0, "reused": 4}}
 
@@ -158,7 +164,7 @@ def test_more_copies_of_an_entrant_make_a_reference_bot_no_more_certain(arena):
     ],
 )
 def test_a_config_that_cannot_keep_the_promise_is_refused(arena, keys, message):
-    assert message in arena.error("run", config(arena, **keys))
+    assert message in arena.error("run", config(arena, **{"same_deals": True} | keys))
 
 
 @pytest.mark.parametrize(
@@ -177,22 +183,60 @@ def test_a_setting_that_weakens_it_or_has_no_effect_is_named(arena, keys, warnin
 
 
 @pytest.mark.slow
-def test_a_site_warns_that_it_shows_the_deals(arena):
-    enter(arena, "ann")
-    arena("run", config(arena, rounds=1))
-    assert "keep these pages from authors" in " ".join(arena("site", "out", "--out", "site").stderr.split())
+@pytest.mark.parametrize("private", [None, True])
+def test_a_site_shows_only_practice_sets(arena, private):
+    enter(arena, "spy", source=bot_source(SPY))
+    arena("grade", config(arena, private=private), "--out", "feedback")
+    assert "only practice sets" in arena("site", "out", "--out", "site", "--show-output").stdout
+    assert len(list(Path("site/matches").glob("*.html"))) == (1 if private else 2)
+    pages = {path: html.unescape(path.read_text("utf-8")) for path in Path("site").rglob("*.*")}
+    assert not leaks("spy", pages)
+    assert ("ValueError" in pages[Path(f"site/bots/{slug('spy')}.html")]) != bool(private)
+    live = Site(read_tournaments([Path("out")]), live=True)
+    assert not any(live.get(f"matches/{log.id}.html") for log in graded("spy"))
+
+
+def mode(folder="out"):
+    with store.reading(Path(folder)) as results:
+        return results.plan().keys.same_deals
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [({}, True), ({"settle": 1, "sets": 1}, False), ({"batch": True}, False), ({"against": None}, False)],
+)
+def test_it_is_a_new_gauntlets_default_and_a_folder_keeps_its_mode(arena, keys, expected):
+    enter(arena, "ann", "bob")
+    arena("run", config(arena, **keys))
+    assert mode() == expected
+    if "against" not in keys:
+        assert arena.json("run", config(arena))["run"]["played"] == 0 and mode() == expected
+
+
+def test_a_folder_with_the_same_deals_cannot_turn_to_settle_in_silence(arena):
+    enter(arena, "ann", "bob")
+    arena("run", config(arena))
+    assert "add `same_deals: false`" in arena.error("run", config(arena, settle=1))
+
+
+def test_a_ladder_and_its_final_do_not_get_it_by_default(arena):
+    enter(arena, "ann", "bob")
+    arena("token", "issue", "cy", path := config(arena))
+    arena("run", path)
+    arena("final", path, "--out", "final", "--sets", 1)
+    assert not (mode() or mode("final"))
 
 
 @needs_sandbox
 def test_a_ladder_is_refused(arena):
     enter(arena, "ann")
-    message = arena.error("serve", config(arena, isolation=None), "--ladder", "--port", 0)
+    message = arena.error("serve", config(arena, isolation=None, same_deals=True), "--ladder", "--port", 0)
     assert "their next upload would know the cards" in message
 
 
-def leaks(name):
-    """The kinds of thing from its graded matches that are in an author's folder."""
-    files, logs = feedback(name), graded(name)
+def leaks(name, files=None):
+    """The kinds of thing from its graded matches that are in these files, or in the author's folder."""
+    files, logs = files or feedback(name), graded(name)
     text = "".join("".join(files.values()).split())
     lines = (line for log in logs for line in log.output[log.bots.index(name)].splitlines())
     secrets = {
@@ -216,7 +260,7 @@ def test_a_bot_that_prints_and_raises_all_that_it_sees_learns_no_graded_deal(are
     assert "saw [" in own["printed.txt"]
     assert arena.json("debug", "feedback/spy/replays/first-fault.json", "--bot", "class/spy.py", "--diff")["decisions"]
 
-    monkeypatch.setattr("arena.reports.feedback.practice_sets", lambda _, __, sets: [(one.spec, one) for one in sets])
+    monkeypatch.setattr("arena.reports.feedback.open_sets", lambda _, __, sets: sets)
     grades(arena, "out")
     assert leaks("spy") == {"hands", "messages", "decks", "seeds", "matches"}
 
@@ -240,7 +284,7 @@ def test_only_a_fault_that_the_short_set_misses_gets_longer_practice(arena):
     assert "In 44 rounds of practice it had 2 faults." in texts["late"]
     assert "assert obs.round != 11" in texts["late"]
     with store.reading(Path("out")) as results:
-        assert len(list(results.every_tally())) == 3 + 4
+        assert len(list(results.every_tally())) == 3 + 4 + 1  # and the reference bot as an entrant
 
 
 def test_a_fault_that_practice_never_meets_is_told_by_its_kind_alone(arena):
