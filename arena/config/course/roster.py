@@ -15,8 +15,9 @@ from arena.files import read_text
 from arena.text import one_line, shorten
 
 MAX_BYTES = 32 * 2**20
+MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 50_000, 2_000, 2_000_000
 
-Site = Literal["Canvas", "Moodle worksheet", "Moodle", "GitHub Classroom"]
+Site = Literal["Canvas", "Moodle worksheet", "Moodle", "logins"]
 _CANVAS = ("id", "sis user id", "sis login id", "integration id", "root account", "section")
 _MOODLE: tuple[str, ...] = (
     "identifier",
@@ -29,6 +30,7 @@ _MOODLE: tuple[str, ...] = (
     "institution",
 )
 _MOODLE += ("department", "email address", "status", "group", "grade", "maximum grade", "", "last modified (grade)")
+_LOGINS = ("githubusername", "username", "login")
 _TEST_STUDENT = ("Student, Test", "Test Student")
 _PARTICIPANT = re.compile(r"\D{1,60}[0-9]+")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
@@ -41,6 +43,7 @@ class Student(NamedTuple):
     cells: tuple[str, ...] = ()  # under the roster's `header`
     late: bool = False
     is_real: bool = True  # Canvas also lists the account through which a teacher sees the course as a student
+    grades: tuple[str, ...] = ()  # what the site has now, under the roster's `assignments`
 
     @property
     def label(self) -> str:
@@ -65,12 +68,17 @@ def read_roster(path: Path) -> Roster:
         body = [(row + [""] * len(header))[: len(header)] for row in rows[start + 1 :] if row[: len(header)] != header]
         header, *body = _in_moodles_order([[unicodedata.normalize("NFKC", one) for one in header], *body])
         if len(header) > 1 and (
-            roster := _canvas(header, body) or _worksheet(header, body, path) or _other(header, body)
+            roster := _canvas(header, body)
+            or _worksheet(header, body, path)
+            or _moodle(header, body)
+            or _logins(header, body)
         ):
             return _checked(roster, path)
     first = one_line(shorten(",".join(rows[0]), 60)) if rows else ""
     found = f"it begins with {first!r}" if rows else "it is empty"
-    raise InputError(f"{path} is not a gradebook as Canvas or Moodle exports it, with a row for each student: {found}")
+    raise InputError(
+        f"{path} is not a gradebook as Canvas or Moodle exports it, or a list with a column `username`: {found}"
+    )
 
 
 def _rows(path: Path) -> list[list[str]]:
@@ -82,11 +90,25 @@ def _rows(path: Path) -> list[list[str]]:
     separator = next(
         (one for one in "\t;" if 2 * sum(one in line for line in bare.split("\n")) > bare.count("\n")), ","
     )
+    too_large = InputError(
+        f"{path} is too large for a roster, which may have {MAX_COLUMNS:,} columns, {MAX_ROWS:,} rows and "
+        f"{MAX_CELLS:,} cells; export fewer assignments or students"
+    )
+    if text.count(separator) > MAX_CELLS:
+        raise too_large
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, width = [], 0
     try:
-        return [cells for row in reader if any(cells := list(map(_plain, row)))]
+        for row in filter(any, reader):
+            while not row[-1]:
+                row.pop()
+            rows.append(row)
+            width = max(width, len(row))
+            if width > MAX_COLUMNS or len(rows) > MAX_ROWS or width * len(rows) > MAX_CELLS:
+                raise too_large
     except csv.Error as error:
         raise InputError(f"{path}:{reader.line_num}: it cannot be read as CSV: {error}") from None
+    return [cells for row in rows if any(cells := list(map(_plain, row)))]
 
 
 def _plain(cell: str) -> str:
@@ -115,6 +137,7 @@ def _canvas(header: list[str], body: list[list[str]]) -> Roster | None:
         return None
     kept = [titles.index(title) for title in _CANVAS if title in titles]
     ids = [place for place in kept if titles[place].endswith("id")]
+    graded = {title: header.index(title) for title in sorted(header) if re.search(r"\(\d+\)$", title)}
     students, most = list[Student](), [""] * len(header)
     for row in body:
         name = ", ".join(row[place] for place in names if row[place])
@@ -124,10 +147,9 @@ def _canvas(header: list[str], body: list[list[str]]) -> Roster | None:
             number = re.sub(r"[.,]0{1,2}$|[,. '](?=\d{3})", "", row[ids[0]])
             cells = (name, number, *(row[place] for place in kept[1:]))
             is_real = name not in _TEST_STUDENT or any(row[place] for place in ids if titles[place] == "sis user id")
-            students.append(Student(name, number, (number, *(row[place] for place in ids[1:])), cells, is_real=is_real))
-    assignments = {
-        title: _number(cell) for title, cell in zip(header, most, strict=True) if re.search(r"\(\d+\)$", title)
-    }
+            aliases, grades = (number, *(row[place] for place in ids[1:])), (row[place] for place in graded.values())
+            students.append(Student(name, number, aliases, cells, is_real=is_real, grades=tuple(grades)))
+    assignments = {title: number_in(most[place]) for title, place in graded.items()}
     return Roster("Canvas", ["Student", "ID", *(header[place] for place in kept[1:])], students, assignments)
 
 
@@ -137,31 +159,32 @@ def _worksheet(header: list[str], body: list[list[str]], path: Path) -> Roster |
     if len(body) * 2 <= others or len({row[0].rstrip(digits) for row in body}) != 1 or "First name" in header:
         return None
     same = [place for place in range(3, len(header)) if len({row[place] for row in body}) == 1]
-    most = next((place for place in reversed(same) if _number(body[0][place])), None)
+    most = next((place for place in reversed(same) if number_in(body[0][place])), None)
     changed = [place for place in range(most or 0, len(header)) if "(" in header[place]]  # the last is the grade's
-    if not (most and changed):
-        if "Maximum Grade" not in header:
+    if not (most and changed) or "Scale" in header:
+        dates = [title.partition("(")[0] for title in header if "(" in title]  # the two that are "Last modified"
+        if len({*dates}) == len(dates) and not {"Maximum Grade", "Scale"} & {*header}:
             return None
         raise InputError(
             f"{path}: a grading worksheet needs the same number under Maximum Grade in every row, and its column "
-            "Last modified (grade); give the assignment points rather than a scale, and download it again"
+            "Last modified (grade). If the assignment is graded on a scale, give it points, and download it again"
         )
     kept, students = [*range(most - 1), changed[-1]], []
     for row in body:
         number, about = row[0].removeprefix(row[0].rstrip(digits)), row[1 : most - 1]
         late = any(re.search(r"\d \w+ late\b", cell) for cell in about)
-        name = about[0] if len(about) > 1 else row[0]  # with blind marking, there is only the status
+        name = about[0] if len(about) > 1 and header[1] != "Status" else row[0]  # blind marking hides the names
         aliases = (number, *filter(_EMAIL.fullmatch, about))
-        students.append(Student(name, number, aliases, tuple(row[place] for place in kept), late))
-    assignments = {header[most - 1]: _number(body[0][most])}
+        cells = tuple(row[place] for place in kept)
+        students.append(Student(name, number, aliases, cells, late, grades=(row[most - 1],)))
+    assignments = {header[most - 1]: number_in(body[0][most])}
     return Roster("Moodle worksheet", [header[place] for place in kept], students, assignments)
 
 
-def _other(header: list[str], body: list[list[str]]) -> Roster | None:
-    """GitHub Classroom's roster, or Moodle's gradebook: two names, and more columns up to an address."""
-    if [title.casefold() for title in header[:2]] == ["identifier", "github_username"]:
-        students = [Student(row[0], row[1], tuple(row[:2]), tuple(row[:2])) for row in body]
-        return Roster("GitHub Classroom", header[:2], students, {})
+def _moodle(header: list[str], body: list[list[str]]) -> Roster | None:
+    """Its gradebook has two names, and more columns up to an address."""
+    if {*map(_bare, header[:2])} & {*_LOGINS}:
+        return None
     body = [row for row in body if all(row[:2]) or any(map(_EMAIL.fullmatch, row))]  # the rest are notes and totals
     filled = ((place, [row[place] for row in body if row[place]]) for place in range(2, len(header)))
     email = next((place for place, cells in filled if cells and all(map(_EMAIL.fullmatch, cells))), None)
@@ -175,6 +198,27 @@ def _other(header: list[str], body: list[list[str]]) -> Roster | None:
             Student(f"{row[0]} {row[1]}".strip(), next(iter(aliases), ""), aliases, tuple(row[: email + 1]))
         )
     return Roster("Moodle", header[: email + 1], students, {})
+
+
+def _logins(header: list[str], body: list[list[str]]) -> Roster | None:
+    """A list that says whose each repository is."""
+    places = {_bare(title): place for place, title in enumerate(header)}
+    login = next((places[title] for title in _LOGINS if title in places), None)
+    if login is None:
+        return None
+    choices = (["identifier"], ["firstname", "lastname"], ["name"])
+    names = next(([places[title] for title in titles] for titles in choices if {*titles} <= {*places}), [])
+    ids = [login, *(places[title] for title in ("identifier", "email") if title in places)]
+    kept, students = sorted({*names, *ids}), []
+    for row in body:
+        aliases = tuple(filter(None, (row[place] for place in ids)))
+        if name := " ".join(row[place] for place in names).strip() or next(iter(aliases), ""):
+            students.append(Student(name, row[login], (row[login], *aliases), tuple(row[place] for place in kept)))
+    return Roster("logins", [header[place] for place in kept], students, {})
+
+
+def _bare(title: str) -> str:
+    return re.sub(r"[ _-]", "", title.casefold())
 
 
 def _checked(roster: Roster, path: Path) -> Roster:
@@ -193,7 +237,7 @@ def _checked(roster: Roster, path: Path) -> Roster:
     return roster._replace(students=students)
 
 
-def _number(cell: str) -> float | None:
+def number_in(cell: str) -> float | None:
     with suppress(ValueError):
         return number if 0 <= (number := float(cell.replace(",", "."))) < math.inf else None
     return None
