@@ -37,11 +37,18 @@ def handins_of(entry: BotsEntry, config: Config, register: Register) -> list[Han
 
 def require_a_student(config: Config, owners: Mapping[str, Owners]) -> None:
     """`owners` are by entrant."""
-    if not any(one.students or one.perhaps for one in owners.values()):
-        raise InputError(
-            f"{config.places['roster']}: no upload matches a student in {config.roster}; is it another course's? "
-            f"The uploads include {one_line(listed([*owners][:3]))}"
-        )
+    if any(one.students or one.perhaps for one in owners.values()):
+        return
+    sites, site = {one.label.site for one in owners.values() if one.label}, roster_of(config).site
+    cause = "is it another course's?"
+    if "Canvas" in sites and site != "Canvas":
+        cause = "Canvas names files by ids that only its own gradebook has, so export that as the roster."
+    elif "Moodle" in sites and site != "Moodle worksheet":
+        cause = "for groups or anonymous submissions in Moodle, the roster must be the assignment's grading worksheet."
+    raise InputError(
+        f"{config.places['roster']}: no upload matches a student in {config.roster}; {cause} "
+        f"The uploads include {one_line(listed([*owners][:3]))}"
+    )
 
 
 def typed_in(config: Config) -> set[Student]:

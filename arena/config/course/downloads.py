@@ -1,7 +1,7 @@
 """The uploads in a course site's download: what Canvas and Moodle put in their names, and each one's own files."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -10,15 +10,18 @@ from typing import Literal, NamedTuple
 
 from arena.botfiles.archives import ARCHIVES, Member, file_member, folder_members, is_junk, suffix_of, unwrapped
 from arena.botfiles.class_zip import class_members, top_level
-from arena.botfiles.names import clean_name
+from arena.botfiles.manifest import MANIFEST
+from arena.botfiles.names import clean_name, name_from
 from arena.botfiles.reading import archive_members, defines_a_bot, notebook_bots, skim, within_limits
-from arena.errors import InputError
+from arena.errors import InputError, Unclear
+from arena.text import listed
 
 _MOODLE = re.compile(r"(?s)(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?")
-_CANVAS = re.compile(
-    r"(?s)(?P<name>.*?)_(?P<late>(?:LATE|late)_)?(?P<id>\d+)_(?:(?P<file_id>\d+)_(?P<file>.+)|(?:text|link)\.html)"
-)
-_SENT_AGAIN = re.compile(r"(?<=.)-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.[A-Za-z]\w*)*$)")
+_CANVAS_END = r"_(?P<late>(?:LATE|late)_)?(?P<id>\d+)_(?:(?P<number>\d{1,20})_(?P<file>.+)|(?:text|link)\.html)"
+# In `team_7_503_9001_bot.py` the id is 7 or 503: Canvas takes numbers out of a name, except from its end.
+_CANVAS = [re.compile(f"(?s)(?P<name>{name}){_CANVAS_END}") for name in (".*?", r"(?:(?!_\d+_).)*_\d+")]
+_ANONYMOUS = re.compile(r"(?s)(?:LATE_)?anon_(?!\d{5})[0-9A-Za-z]{5}_(?:\d+_.+|(?:text|link)\.html)")
+_SENT_AGAIN = re.compile(r"(?<=.)-(?:(\d{1,2})|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.[A-Za-z]\w*)*$)")
 _MAX_SKIMMED = 20
 
 
@@ -36,12 +39,13 @@ class Label(NamedTuple):
     id: str
     late: bool
     file: str | None  # a file's own name; "" for a folder of files; None for text that was typed into the site
+    number: int = 0  # Canvas numbers files as they arrive
 
 
 def children_of(path: Path) -> list[Child]:
     """Of a folder or an archive, inside any folders that only wrap it."""
     found = _in_folder(path) if path.is_dir() else _in_listing(class_members(path))
-    while len(found) == 1 and found[0].is_folder and not label_of(found[0]):
+    while len(found) == 1 and found[0].is_folder and not labels_of(found[0]):
         path /= found[0].name
         inner = _in_folder(path) if path.is_dir() else _in_listing(found[0].members())
         if not (all(one.is_folder for one in inner) or any(map(_is_a_sites, inner))):
@@ -50,23 +54,32 @@ def children_of(path: Path) -> list[Child]:
     return found
 
 
-def label_of(child: Child) -> Label | None:
+def labels_of(child: Child) -> list[Label]:
+    """Each way to read its name as a site's. Raises InputError."""
     if found := _MOODLE.fullmatch(child.name):
         file = found["file"] or "" if found["kind"] == "file" else None
-        return Label("Moodle", found["name"], found["id"], False, file)
-    if not child.is_folder and (found := _CANVAS.fullmatch(child.name)):
-        return Label("Canvas", found["name"], found["id"], bool(found["late"]), found["file"])
-    return None
+        return [Label("Moodle", found["name"], found["id"], False, file)]
+    if _ANONYMOUS.fullmatch(child.name):
+        raise InputError(
+            "Canvas hid whose these files are, because the assignment is graded anonymously, and it imports no grades "
+            "until that ends. Turn anonymous grading off, or post the assignment's grades, and download it again"
+        )
+    readings = [] if child.is_folder else filter(None, (form.fullmatch(child.name) for form in _CANVAS))
+    return [
+        Label("Canvas", one["name"], one["id"], bool(one["late"]), one["file"], int(one["number"] or 0))
+        for one in readings
+    ]
 
 
-def own_files(parts: list[tuple[Child, Label]]) -> list[Member]:
-    """One student's files, under the names that the student gave them."""
+def own_files(parts: list[tuple[Child, Label]]) -> tuple[list[Member], list[str]]:
+    """One student's files, under the names that the student gave them, and those that a later one replaced."""
     members = [
         member if child.is_folder else member._replace(path=label.file or child.name)
-        for child, label in parts
+        for child, label in sorted(parts, key=lambda part: part[1].number)
         for member in child.members()
     ]
-    return _with_packed_bot(_as_first_sent(members) if parts[0][1].site == "Canvas" else members)
+    members, replaced = _latest(members) if parts[0][1].site == "Canvas" else (members, [])
+    return _with_packed_bot(members), replaced
 
 
 def _with_packed_bot(members: list[Member]) -> list[Member]:
@@ -82,19 +95,41 @@ def _with_packed_bot(members: list[Member]) -> list[Member]:
     return members
 
 
-def _as_first_sent(members: list[Member]) -> list[Member]:
-    """Canvas adds `-1` to a name that it has had before. It stays if the code uses it, or two files would clash."""
+def _latest(members: list[Member]) -> tuple[list[Member], list[str]]:
+    """Of files in the order that they reached Canvas, the last of each name, and the paths of the others."""
+    versions = defaultdict[str, list[tuple[Member, str]]](list)
+    for member, name in zip(members, _as_first_sent(members), strict=True):
+        versions[name_from(name)].append((member, name))
+    kept, replaced = dict[str, Member](), []
+    for *earlier, (last, last_name) in versions.values():
+        for member, name in earlier:
+            # Under two endings they may be one attempt, and then the .py file plays.
+            if _times_sent(member) > _times_sent(last) if name == last_name else suffix_of(last_name) != ".py":
+                both = listed([member.path, last.path])
+                raise Unclear(f"Canvas's names do not tell which of {both} is meant; keep only the one to grade")
+        for member, name in (*earlier, (last, last_name)):
+            replaced += [kept[name].path] if name in kept else []
+            kept[name] = member
+    return [member._replace(path=name) for name, member in kept.items()], replaced
+
+
+def _times_sent(member: Member) -> int:
+    """After some tries, Canvas adds a random id in place of a number."""
+    return int(found[1] or 100) if (found := _SENT_AGAIN.search(member.path)) else 0
+
+
+def _as_first_sent(members: list[Member]) -> list[str]:
+    """Canvas adds `-1` to a name that it has had before. It stays if the code uses it, or on a series of data files."""
     plain = [_SENT_AGAIN.sub("", member.path, count=1) for member in members]
     code = [member for member in members if member.path.lower().endswith((".py", ".ipynb", ".yaml"))]
-    text, times = "".join(skim(one) for one in code[:_MAX_SKIMMED]) if len(members) > 1 else "", Counter(plain)
-    return [
-        member if times[name] > 1 or (member.path in text and name not in text) else member._replace(path=name)
-        for member, name in zip(members, plain, strict=True)
-    ]
+    text = "".join(skim(one).replace(one.path, "") for one in code[-_MAX_SKIMMED:]) if len(members) > 1 else ""
+    times = Counter(plain)
+    series = {name for name in plain if times[name] > 1 and name == name_from(name) != MANIFEST and name not in text}
+    return [one.path if one.path in text or name in series else name for one, name in zip(members, plain, strict=True)]
 
 
 def _is_a_sites(child: Child) -> bool:
-    return child.name == "submission_metadata.yml" or label_of(child) is not None
+    return child.name == "submission_metadata.yml" or bool(labels_of(child))
 
 
 def _in_folder(folder: Path) -> list[Child]:

@@ -7,11 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from arena.botfiles.names import name_from
 from arena.botfiles.reading import BotFiles, from_file, from_members
-from arena.config.course.downloads import Child, Label, children_of, label_of, own_files
+from arena.config.course.downloads import Child, Label, children_of, labels_of, own_files
 from arena.config.course.gradescope import METADATA, Submission, read_metadata
-from arena.config.course.register import Register, names_differ
+from arena.config.course.register import Register, is_named_for, names_differ
 from arena.config.course.roster import Student
 from arena.config.course.templates import Template
 from arena.errors import InputError
@@ -27,6 +29,17 @@ class Owners(NamedTuple):
     late: bool = False
     doubt: str = ""  # why it was given to nobody, or not to everybody who handed it in
     perhaps: tuple[Student, ...] = ()  # those whom the doubt is about
+    label: Label | None = None  # what the site put in the name of its last file
+
+    @property
+    def group(self) -> str:
+        """Canvas gives a group's upload the group's name, and the id of one member."""
+        label, students = self.label, self.students
+        return (
+            label.name
+            if label and label.site == "Canvas" and students and not is_named_for(label.name, students[0])
+            else ""
+        )
 
 
 class Handin(NamedTuple):
@@ -38,14 +51,19 @@ class Handin(NamedTuple):
 
 def handins(path: Path, register: Register, deadline: datetime | None) -> list[Handin]:
     """The uploads in a folder or an archive. Raises InputError."""
-    labelled, others = defaultdict[tuple[str, str, str], list[tuple[Child, Label]]](list), []
+    labelled, others = defaultdict[Label, list[tuple[Child, Label]]](list), []
+    found = []
     for child in children_of(path):
-        if label := label_of(child):
-            labelled[label.site, label.id, label.name].append((child, label))
+        labels = _fitting(labels_of(child), register)
+        if len(labels) > 1:
+            owners = owner_among([student for label in labels for student in register.with_id(label.id)])
+            found.append(Handin(child.name, child.name, partial(_read_file, child), owners))
+        elif labels:  # all the files of an attempt are late, or none
+            labelled[labels[0]._replace(file=None, number=0)].append((child, labels[0]))
         else:
             others.append(child)
-    found = [_from_a_site(parts, register) for parts in labelled.values()]
-    return _without_clashes([*found, *_named_by_people(others, register, deadline)])
+    found += [_from_a_site(parts, register) for parts in labelled.values()]
+    return [*found, *_named_by_people(others, register, deadline)]
 
 
 def submissions_in(children: list[Child]) -> dict[str, Submission]:
@@ -70,23 +88,42 @@ def _if_named(name: str, owners: Owners) -> Owners:
     return owners
 
 
+def _fitting(labels: list[Label], register: Register) -> list[Label]:
+    """Of the ways to read a name: those with a student's id and name, else with a student's id, else the first."""
+    known = [(label, student) for label in dict.fromkeys(labels) for student in register.with_id(label.id)]
+    named = [label for label, student in known if is_named_for(label.name, student)]
+    return named or [label for label, _ in known] or labels[:1]
+
+
 def _from_a_site(parts: list[tuple[Child, Label]], register: Register) -> Handin:
-    child, label = parts[0]
-    if (label.site, register.site) == ("Moodle", "Moodle worksheet"):
-        group = register.in_group(label.name)  # then the number is the group's, and may be a participant's too
-        owners = (
-            Owners(tuple(group), any(one.late for one in group))
-            if group
-            else _if_named(label.name, owner_among(register.with_id(label.id)))
-        )
-    elif label.site == "Canvas":
+    label = max((label for _, label in parts), key=lambda label: label.number)
+    if label.site == "Canvas":
         owners = owner_among(register.with_id(label.id) if register.site == "Canvas" else [])
-    else:  # a gradebook has no participant's number
+    elif register.site != "Moodle worksheet":  # a gradebook has no participant's number
         owners = owner_among(register.named(label.name))
-    owners = owners._replace(late=owners.late or any(label.late for _, label in parts))
+    else:
+        owners = _in_a_worksheet(label, register)
+    owners = owners._replace(late=owners.late or label.late, label=label)
     files = [(child, label) for child, label in parts if label.file is not None]
-    read = (lambda: from_members(own_files(files))) if files else None
-    return Handin(register.entrant_name(owners.students) or f"{label.name}_{label.id}", child.name, read, owners)
+    name = register.entrant_name(owners.students) or f"{label.name}_{label.id}"
+    return Handin(name, (files or parts)[0][0].name, partial(_read_parts, files) if files else None, owners)
+
+
+def _in_a_worksheet(label: Label, register: Register) -> Owners:
+    """The number after a group's name is the group's, and may be a participant's too."""
+    numbered, groups = register.with_id(label.id), register.groups(label.name)
+    if not groups or {*numbered} & {*register.named(label.name)}:
+        return _if_named(label.name, owner_among(numbered))
+    members = tuple(student for group in groups for student in group)
+    if len(groups) > 1:
+        return Owners(doubt=f"has a name that fits {len(groups)} groups", perhaps=members)
+    return Owners(members, any(one.late for one in members))
+
+
+def _read_parts(parts: list[tuple[Child, Label]]) -> BotFiles:
+    members, replaced = own_files(parts)
+    bot = from_members(members)
+    return replace(bot, notes=(*bot.notes, *(f"{name} was left out for a later copy of it" for name in replaced)))
 
 
 def _named_by_people(children: list[Child], register: Register, deadline: datetime | None) -> Iterator[Handin]:
@@ -123,16 +160,3 @@ def _submitters(submission: Submission, register: Register, deadline: datetime |
             doubts.append(f"is by {one.name} ({one.sid or one.email or 'no id'}), who {owners.doubt}")
     late = submission.is_later_than(deadline)
     return Owners(tuple(students), late, "; ".join(doubts) if submission.submitters else NOBODY, tuple(perhaps))
-
-
-def _without_clashes(found: list[Handin]) -> list[Handin]:
-    """If several uploads fit one student, each plays under its own name and nobody gets its grade."""
-    files = defaultdict(list)
-    for one in found:
-        for student in one.owners.students if one.read else ():
-            files[student].append(one.file)
-    for place, one in enumerate(found):
-        if twice := next((student for student in one.owners.students if len(files[student]) > 1), None):
-            doubt = f"is one of {len(files[twice])} uploads that fit {twice.label}"
-            found[place] = one._replace(name=one.file, owners=Owners((), one.owners.late, doubt, one.owners.students))
-    return found
