@@ -20,6 +20,7 @@ from arena.botfiles.manifest import MANIFEST
 from arena.botfiles.names import bot_name, clean_name, name_from
 from arena.botfiles.reading import BotFiles, read_bot
 from arena.config.config_file import BotsEntry, Config, locate
+from arena.config.course.attempts import one_each
 from arena.config.course.collections import handins_of, register_of, require_a_student
 from arena.config.course.handins import Owners, owner_among
 from arena.config.course.templates import Template
@@ -66,7 +67,7 @@ def find_bots(config: Config, entries: Sequence[BotsEntry] | None = None) -> lis
             if all(one.own != other.own for other in same):
                 same.append(one)
     # An entry with terms of its own takes the place of the same bot in a collection.
-    return [one for same in found.values() for one in same if one.own or len(same) == 1]
+    return one_each([one for same in found.values() for one in same if one.own or len(same) == 1])
 
 
 def read_adapter(path: Path) -> BotFiles:
@@ -126,9 +127,7 @@ def _read_each(
                 raise InputError("it is listed more than once; give each entry its own `name`")
             if others:
                 both = listed(sorted(f"{one.path.parent.name}/{one.path.name}" for one in (first, *others)))
-                if first.owners.students:
-                    raise InputError(f"{both} are from the same student; keep only the one to grade")
-                raise InputError(f"{both} have the same name; rename all but one")
+                raise Unclear(f"{both} have the same name; rename all but one")
             if name in references:
                 raise InputError("a reference bot has the same name; rename it")
             bots[name] = entered(read(first), first.own, adapter)
