@@ -124,9 +124,10 @@ def test_a_class_is_graded_again_to_the_same_points_with_the_same_practice(arena
 
     enter("class-1")
     grades_file = Path("feedback/grades.csv")
-    before = written()
+    grades, book, logs = written()
     arena("grade", "class.yaml", "--out", "feedback")
-    assert written() == before
+    assert book.pop()["Poker (55)"] == ""  # a row with no score is left out, since it would erase a grade
+    assert written() == (grades, book, logs)
     assert "ValueError: round 11" in Path("feedback/Hopper, Grace/feedback.txt").read_text("utf-8")
 
 
