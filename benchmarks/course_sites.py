@@ -1,4 +1,4 @@
-"""A generated class, as each of four course sites would hand it over, with its roster."""
+"""A generated class, as three course sites would hand it over and as repositories, with its roster."""
 
 import csv
 import io
@@ -131,7 +131,7 @@ def gradescope(folder: Path, class_: Sequence[Pupil]) -> str:
     return "submissions.zip"
 
 
-def github(folder: Path, class_: Sequence[Pupil]) -> str:
+def repositories(folder: Path, class_: Sequence[Pupil]) -> str:
     """The template is what `arena init` writes."""
     template = {path: text.encode() for path, text in sample_files().items()} | {".git/HEAD": b"", "README.md": b""}
     for one in (one for one in class_ if one.work.files):
@@ -149,7 +149,7 @@ SITES: dict[str, Callable[[Path, Sequence[Pupil]], str]] = {
     "Canvas": canvas,
     "Moodle": moodle,
     "Gradescope": gradescope,
-    "GitHub Classroom": github,
+    "Repositories": repositories,
 }
 DEADLINE = "2026-01-06T00:00:00Z"
 
@@ -177,7 +177,7 @@ def unaccounted(out: Path, class_: Sequence[Pupil]) -> list[Pupil]:
     def is_right(one: Pupil) -> bool:
         scores = [[*row.values()][-1] for row in book if {one.id, f"Participant {one.id}"} & {*row.values()}]
         if one.work.fate == "blank":
-            return scores == [""] and one.id not in grades
+            return not scores and one.id not in grades
         if (row := grades.get(one.id)) is None:
             return False
         return scores == [row["points"]] and one.work.fate in fate_of(row)

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -115,7 +116,7 @@ def test_an_upload_may_be_named_by_an_id_a_login_or_a_name(arena):
 
 def test_of_two_uploads_that_fit_one_student_neither_counts(arena):
     owners, _ = uploads(arena, CANVAS, {"zdiaz.py": BOT, "díazzoë_505_9000_bot.py": OTHER})
-    assert list(owners.values()) == ["is one of 2 uploads that fit Díaz, Zoë (505)"] * 2
+    assert list(owners.values()) == ["is one of 2 uploads that fit Díaz, Zoë (505); keep only the one to grade"] * 2
 
 
 def test_a_login_that_ends_another_is_not_taken_for_it(arena):
@@ -170,7 +171,109 @@ def as_saved(rows, separator=",", quoting=csv.QUOTE_MINIMAL):
     return text.getvalue()
 
 
-@pytest.mark.parametrize("site", ["Canvas", "Moodle", "GitHub Classroom"])
+def in_groups(*groups, title="Group", more=""):
+    """A worksheet with one student in each group, numbered from 1."""
+    header = ["Identifier", "Full name", "Department", "Status", title, "Grade", "Maximum", "Last modified (grade)"]
+    rows = [[f"Participant {n}", f"Name {n}", more, "Sent", group, "", "10", "-"] for n, group in enumerate(groups, 1)]
+    return as_saved([header, *rows])
+
+
+def from_moodle(*names):
+    return {f"{name}_{70 + number}_assignsubmission_file/bot.py": BOT for number, name in enumerate(names)}
+
+
+@pytest.mark.parametrize(
+    ("groups", "folder"),
+    [
+        (("Lab 1 Team 2", "Lab 2 Team 1"), "Lab 1 Team 2"),
+        (("Team 1.2", "Team 12"), "Team 1.2"),
+        (("A B", "B A"), "A B"),
+        (("C++", "C#"), "C++"),
+        (("red", "Red"), "red"),
+        (("R&D: Jo's_lot", "R"), "Ramp;D Jos lot"),
+        (("Name 1", "Other"), "Name 1"),
+    ],
+)
+def test_a_moodle_group_is_matched_by_its_exact_name(arena, groups, folder):
+    assert uploads(arena, in_groups(*groups), from_moodle(folder))[0] == {"Name 1": ["1"]}
+
+
+def test_a_department_is_not_taken_for_a_group(arena):
+    assert uploads(arena, in_groups("A", "B", more="A"), from_moodle("A"))[0] == {"Name 1": ["1"]}
+
+
+@pytest.mark.parametrize("roster", [in_groups("1/2", "12"), in_groups("12", "B", title="Gruppe", more="12")])
+def test_a_name_that_fits_two_groups_is_nobodys(arena, roster):
+    assert uploads(arena, roster, from_moodle("12"))[0] == {"12_70": "has a name that fits 2 groups"}
+
+
+def test_only_the_family_name_may_change_places(arena):
+    roster = "username,name\na,Ana Gil Ruiz\nb,Ana Ruiz Gil\n"
+    files = {"Gil Ruiz, Ana.py": BOT, "Ana Ruiz Gil.py": BOT}
+    assert uploads(arena, roster, files)[0] == {"Ana Gil Ruiz": ["a"], "Ana Ruiz Gil": ["b"]}
+
+
+def test_a_status_is_not_taken_for_the_name_of_an_anonymous_partner(arena):
+    roster = "Identifier,Status,Group,Grade,Maximum Grade,Last modified (grade)\nParticipant 4,Submitted,A,,10,-\n"
+    assert uploads(arena, roster, from_moodle("A"))[0] == {"Participant 4": ["4"]}
+
+
+@pytest.mark.parametrize("start", ["team_7_503", "team_7_LATE_503", "7_503", "lab1team_22_503"])
+def test_a_canvas_group_may_have_a_number_at_the_end_of_its_name(arena, start):
+    owners, (bots, *_) = uploads(arena, CANVAS, {f"{start}_9001_bot.py": BOT, f"{start}_9002_helper.py": b""})
+    assert owners == {"Roe, Jo (503)": ["503"]}
+    assert bots["Roe, Jo (503)"].files.keys() == {"bot.py", "helper.py"}
+
+
+def test_a_name_with_two_students_ids_is_nobodys_unless_it_has_the_name_of_one(arena):
+    files = {"team_504_503_9001_bot.py": BOT, "díazzoë_505_503_1_bot.py": BOT}
+    assert uploads(arena, CANVAS, files)[0] == {
+        "team_504_503_9001_bot.py": "could be Roe, Jo (504) or Roe, Jo (503)",
+        "Díaz, Zoë": ["505"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("roster", "name", "words"),
+    [
+        (CANVAS, "anon_Ab3xZ_9001_bot.py", "graded anonymously.*download it again"),
+        (CANVAS, "LATE_anon_7b3xZ_9001_bot.py", "graded anonymously"),
+        (MOODLE, "Participant_7_assignsubmission_file/bot.py", "anonymous submissions in Moodle.*grading worksheet"),
+        (MOODLE, "Team 1_7_assignsubmission_file/bot.py", "for groups.*grading worksheet"),
+        (MOODLE, "roejo_1_9001_bot.py", "ids that only its own gradebook has"),
+    ],
+)
+def test_a_download_that_the_roster_cannot_match_is_refused_with_the_true_cause(arena, roster, name, words):
+    with pytest.raises(InputError, match=words):
+        uploads(arena, roster, {name: BOT})
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        "username,first_name,last_name,email\njo1,Jo,Roe,a@x.org\njo2,Al,Doe,b@x.org\n",
+        "username,first_name,last_name,email,section,github_id,role\njo1,Jo,Roe,,,1,student\njo2,Al,Doe,,,2,student\n",
+        "Name,Email,GitHub username\nJo Roe,a@x.org,JO1\nAl Doe,b@x.org,jo2\nNo Login,c@x.org,\n",
+    ],
+)
+def test_repositories_are_matched_by_a_list_of_logins(arena, roster):
+    owners, _ = uploads(arena, roster, {f"cs1-hw-3-{login}/bot.py": BOT for login in ("jo1", "jo2")})
+    assert {name: id_.lower() for name, (id_,) in owners.items()} == {"Jo Roe": "jo1", "Al Doe": "jo2"}
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(200_000, 1_000), (1_500, 40_000), (2, 60_000), (3_000_000, 1)])
+def test_a_roster_past_its_limits_is_refused_before_it_fills_the_memory(arena, columns, rows):
+    path = arena.write("r.csv", "Student,ID" + ",abc" * (columns - 2) + "\n" + "a,1\n" * rows)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="too large for a roster, which may have 2,000 columns"):
+            read_roster(path)
+        assert tracemalloc.get_traced_memory()[1] < 100 * 2**20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("site", ["Canvas", "Moodle", "Repositories"])
 def test_a_roster_that_excel_saved_again_reads_like_the_clean_one(tmp_path, site):
     SITES[site](tmp_path, [one for one in pupils(9, 0) if one.last != "李"])
     path, rng = tmp_path / "roster.csv", random.Random(site)
@@ -204,6 +307,16 @@ def test_a_roster_that_excel_saved_again_reads_like_the_clean_one(tmp_path, site
         ("Student,ID,Section\nJo,1.2E+17,A\n", "the ID of Jo is '1.2E.17', not a number"),
         ("Student,ID,Section\nJo,,A\n", "the ID of Jo is ''"),
         ("Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Jo,,\n", "the same number under Maximum Grade"),
+        (
+            "Identifier,Full name,Email address,Status,Grade,Scale,Last modified (grade)\n"
+            'Participant 1,Jo,a@x.org,Submitted,,"Poor\nGood",-\n',
+            "graded on a scale, give it points",
+        ),
+        (
+            "ID,Name,E-Mail,Status,Bewertung,Skala,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)\n"
+            'Teilnehmer/in1,Jo,a@x.org,Abgegeben,,"Schlecht\nGut",-,-\n',
+            "graded on a scale, give it points",
+        ),
         ("Student,ID,Section\nJo,5,A\nAl,5,A\n", "Jo and Al both have the id 5"),
         ('Student,ID,Section\n"Jo,5,A\nAl,6,A\n', "r.csv:3: it cannot be read as CSV"),
     ],

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from arena.config.config_file import read_config
+from arena.reports.gradebook import Gradebook
 from benchmarks.course_sites import DEADLINE, SITES, canvas, gradescope, moodle, odd_work, pupils, read_csv, unaccounted
 from tests.support.notebooks import notebook
 from tests.support.tables import bot_source
@@ -25,7 +27,7 @@ def test_every_student_is_accounted_for(arena, site):
     before = Path("roster.csv").read_bytes()
     document = arena.json("grade", path, "--out", "feedback")
     assert unaccounted(Path("feedback"), class_) == []
-    assert len(document["late"]) == (0 if site == "GitHub Classroom" else 2)
+    assert len(document["late"]) == (0 if site == "Repositories" else 2)
     assert (len(document["nothing"] + document["only_text"]), document["unmatched"]) == (2, {})
     book = Path("feedback/gradebook.csv").read_text("utf-8-sig")
     assert "random" not in book and "李" in book and ",=" not in book and "\n=" not in book
@@ -33,12 +35,12 @@ def test_every_student_is_accounted_for(arena, site):
     assert "Played 0 matches" in arena("run", path).output
 
 
-def test_canvas_gets_one_assignment_back_and_an_existing_one_only_by_its_title(arena):
+def test_canvas_gets_one_assignment_back_new_or_existing(arena):
     download = canvas(Path(), pupils(3, 0)[:1])
     arena.write("roster.csv", Path("roster.csv").read_text() + '"-Absent, Al",7,,al,CS1,1,2,3\n')
     said = arena("grade", config(arena, download, points={0: 7.5, 1: 7.5}), "--out", "feedback").output
     assert "Handed in nothing, and left blank (1):\n  -Absent, Al (7)\n" in said and "a new assignment 'small'" in said
-    rows = ['"O\'Neil-Díaz, Zoë",500,005009,user-0,CS1,7.5', '"\'-Absent, Al",7,,al,CS1,']
+    rows = ['"O\'Neil-Díaz, Zoë",500,005009,user-0,CS1,7.5']
     header = "Student,ID,SIS User ID,SIS Login ID,Section,"
     assert lines() == [header + "small", "    Points Possible,,,,,7.5", *rows]
     said = arena("grade", config(arena, download, points={0: 7.5, 1: 7.5}, title="bot"), "--out", "feedback").output
@@ -52,10 +54,10 @@ def lines():
 
 def test_moodle_gets_what_its_import_needs_and_no_feedback_to_erase(arena):
     download = moodle(Path(), pupils(1, 0))
-    assert "Moodle takes 10 at most" in arena.error(
+    assert "points go up to 20, but 'Grade' is out of 10" in arena.error(
         "grade", config(arena, download, points={0: 0, 1: 20}), "--out", "x"
     )
-    arena("grade", config(arena, download, points=None), "--out", "feedback")
+    arena("grade", config(arena, download, points={0: 0, 1: 10}), "--out", "feedback")
     (row,) = read_csv(Path("feedback/gradebook.csv"))
     (share,) = (one["win_share"] for one in read_csv(Path("feedback/grades.csv")) if one["student_id"] == "500")
     assert list(row) == ["Identifier", "Full name", "Email address", "Status", "Last modified (grade)", "Grade"]
@@ -149,10 +151,79 @@ def test_names_with_commas_can_be_told_apart_in_a_sentence(arena):
     assert "Hopper, Grace; Knuth, Don; and Turing, Alan are identical files." in said
 
 
-def test_a_corrected_upload_beside_the_first_is_told_from_a_clash_of_names(arena):
-    arena.write("class/hoppergrace_7_1_bot.py", bot_source())
+def graded(arena, uploads, cells=("",), column="hw3 (42)", **keys):
+    """What `arena grade` says of a Canvas class in which every score is 7. Its students are A Roe, B Roe and so on."""
+    for name in uploads:
+        arena.write(f"class/{name}", bot_source(f"return obs.legal[0]  # {name}"))
+    rows = [f'"Roe, {"ABCDEF"[place]}",{place + 1},S,{cell}' for place, cell in enumerate(cells)]
+    arena.write("roster.csv", "\n".join([f"Student,ID,Section,{column}", "Points Possible,,,10", *rows]))
+    path = config(arena, "class", **{"path": "hw3.yaml", "points": {0: 7, 1: 7}} | keys)
+    return " ".join(arena("grade", path, "--out", "feedback", status=None).output.split())
+
+
+def test_an_import_erases_no_grade_and_an_excused_student_stays_excused(arena):
+    uploads = ["roea_1_91_bot.py", "roeb_2_92_bot.py", "roec_3_93_bot.py"]
+    said = graded(arena, uploads, ["EX", "7.00", "4.50", "EX", "9", ""])
+    assert lines()[2:] == ['"Roe, B",2,S,7', '"Roe, C",3,S,7']
+    assert "left so (2): Roe, A (1) Roe, D (4)" in said and "replaces (1): Roe, C (3): 4.50 becomes 7" in said
+
+
+def test_moodles_gradebook_gets_no_blank_cell_and_its_scale_is_for_the_teacher_to_check(arena):
+    arena.write("class/Jo Roe_4_assignsubmission_file/bot.py", bot_source())
+    arena.write("roster.csv", "First name,Last name,Email address,Bot (Real)\nJo,Roe,a@x.org,-\n-Al,Doe,b@x.org,9\n")
+    said = arena("grade", config(arena, "class", points={0: 7, 1: 7}), "--out", "feedback").output
+    assert lines()[1:] == ["Jo,Roe,a@x.org,7"] and "check that it is 7 on the site" in said
+
+
+def test_the_configs_name_finds_an_existing_assignment(arena):
+    assert "under 'hw3 (42)'" in graded(arena, ["roea_1_91_bot.py"])
+    assert lines()[:2] == ["Student,ID,Section,hw3 (42)", "    Points Possible,,,10"]
+    assert Gradebook(read_config(config(arena, "class", path="hw3.yaml", points=None))).most == 10
+
+
+def test_points_above_an_existing_assignments_maximum_are_refused_before_any_match(arena):
+    said = graded(arena, ["roea_1_91_bot.py"], points={0: 0, 1: 100})
+    assert "points go up to 100, but 'hw3 (42)' is out of 10" in said and not Path("out").exists()
+
+
+@pytest.mark.parametrize(
+    ("title", "column", "written"),
+    [
+        ("Cup Final Score", "hw3 (42)", "Cup Final-Score"),
+        ("Override Grade", "hw3 (42)", "Override-Grade"),
+        ("Cup Final Score", "Cup Final Score (42)", "Cup Final-Score (42)"),
+        ("Cup Final Score", "Cup Final-Score (42)", "Cup Final-Score (42)"),
+        ("Cup (42)", "hw3 (42)", "Cup 42"),
+        ("Cup (2026)", "Cup 2026 (42)", "Cup 2026 (42)"),
+        ("Cup (2026)", "Cup (2026) (42)", "Cup (2026) (42)"),
+        ("ID", "hw3 (42)", "ID points"),
+    ],
+)
+def test_canvas_gets_a_title_that_it_imports_as_the_right_assignment(arena, title, column, written):
+    graded(arena, ["roea_1_91_bot.py"], column=column, title=title)
+    assert lines()[0] == f"Student,ID,Section,{written}"
+
+
+def test_a_canvas_group_is_graded_through_the_member_whose_id_it_has(arena):
+    said = graded(arena, ["team_7_1_91_bot.py", "croe_3_92_bot.py"], ["", "", ""])
+    assert lines()[2:] == ['"Roe, A",1,S,7', '"Roe, C",3,S,7']
+    assert "when Canvas imports it (1): Roe, A: team_7" in said and "handed in nothing (1): Roe, B (2)" in said
+
+
+def test_groups_are_refused_for_a_new_assignment_where_partners_would_get_nothing(arena):
+    assert "give that assignment's name as `title`" in graded(arena, ["team_7_1_91_bot.py"], ["", ""], title="Cup")
+
+
+def test_a_student_whose_attempt_is_unclear_has_neither_a_zero_nor_a_place_among_the_absent(arena):
+    said = graded(arena, ["roea_1_91_bot-2.py", "roea_1_92_bot-1.py", "roeb_2_93_bot.py"], ["", ""])
+    assert lines()[2:] == ['"Roe, B",2,S,7']
+    assert "which of bot-2.py and bot-1.py" in said and "Handed in nothing" not in said
+
+
+def test_a_correction_in_a_second_folder_is_graded(arena):
+    arena.write("class/hoppergrace_7_1_bot.py", "not a bot")
     arena.write("late/hoppergrace_LATE_7_2_bot.py", bot_source())
-    arena.write("class/knuthdon_8_3_bot.py", bot_source())
-    arena.write("roster.csv", 'Student,ID,Section\n"Hopper, Grace",7,A\n"Knuth, Don",8,A\n')
-    said = arena("grade", config(arena, ["class", "late"]), "--out", "feedback").stdout
-    assert "are from the same student; keep only the one to grade" in said
+    arena.write("roster.csv", 'Student,ID,Section\n"Hopper, Grace",7,A\n')
+    arena("grade", config(arena, ["class", "late"]), "--out", "feedback")
+    (row,) = (row for row in read_csv(Path("feedback/grades.csv")) if row["student"])
+    assert (row["excluded"], row["late"], lines()[-1]) == ("", "yes", f'"Hopper, Grace",7,A,{row["points"]}')
