@@ -253,6 +253,7 @@ def test_a_download_that_the_roster_cannot_match_is_refused_with_the_true_cause(
     [
         "username,first_name,last_name,email\njo1,Jo,Roe,a@x.org\njo2,Al,Doe,b@x.org\n",
         "username,first_name,last_name,email,section,github_id,role\njo1,Jo,Roe,,,1,student\njo2,Al,Doe,,,2,student\n",
+        "first_name,last_name,email,username\nJo,Roe,a@x.org,jo1\nAl,Doe,b@x.org,jo2\n",
         "Name,Email,GitHub username\nJo Roe,a@x.org,JO1\nAl Doe,b@x.org,jo2\nNo Login,c@x.org,\n",
     ],
 )

@@ -191,6 +191,7 @@ def _moodle(header: list[str], body: list[list[str]]) -> Roster | None:
     if email is None:
         return None
     ids = [place for place in range(2, email) if re.search(r"(?i)\bid\b|identif|user|login", header[place])]
+    ids += [place for place in range(email, len(header)) if _bare(header[place]) in _LOGINS]
     students = []
     for row in body:
         aliases = tuple(filter(None, (row[place] for place in (*ids, email))))
