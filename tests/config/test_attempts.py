@@ -37,8 +37,9 @@ def config(arena, files, bots=None):
 def test_the_later_attempt_plays_and_that_is_noted(arena, files):
     bots, _, excluded = read_entrants(config(arena, files))
     assert (list(bots), excluded) == (["Roe, Jo"], [])
-    (source,) = bots["Roe, Jo"].files.values()
-    assert b"# new" in source and any("left out" in note for note in bots["Roe, Jo"].notes)
+    source = b"".join(bots["Roe, Jo"].files.values())
+    assert b"# new" in source and b"# old" not in source
+    assert any("left out" in note for note in bots["Roe, Jo"].notes)
 
 
 def test_a_later_copy_of_a_data_file_replaces_the_first_and_a_series_stays(arena):
