@@ -163,3 +163,11 @@ def test_grades_from_a_run_that_stopped_early_are_marked(arena):
     assert arena.json("grade", "out", "--out", "feedback")["attention"] == {
         name: ["only 1 of 20 sets were played"] for name in ("ann", "bob")
     }
+
+
+def test_a_bot_that_fails_beside_another_version_gets_no_score(arena):
+    arena.write("class/ann/bot.py", bot_source(top="1 / 0"))
+    arena.write("class/ann/bot_fixed.py", bot_source())
+    arena.write("class/bob.py", bot_source())
+    row = grade(arena, points={0: 0, 1: 10})[1]["ann"]
+    assert row["points"] == "" and "bot_fixed.py" in row["attention"]

@@ -181,7 +181,11 @@ def under(terms: Terms, bots: Mapping[str, BotFiles]) -> dict[str, BotFiles]:
 def without_failures(config: Config, entrants: Entrants, tried: Iterable[Loaded]) -> Entrants:
     """The same entrants, with those that did not load excluded."""
     bots, references, excluded = entrants
-    failed = {one.name: Excluded(one.name, one.error, one.excused) for one in tried if one.error is not None}
+    failed = {}
+    for one in tried:
+        if one.error is not None:
+            notes = bots[one.name].notes  # with any, what failed may not be what its author meant
+            failed[one.name] = Excluded(one.name, "; ".join([one.error, *notes]), one.excused or bool(notes))
     for name in references:
         if name in failed:  # going on without it would change every grade
             reason = failed[name].reason
