@@ -20,6 +20,7 @@ from arena.botfiles.manifest import MANIFEST
 from arena.botfiles.names import bot_name, clean_name, name_from
 from arena.botfiles.reading import BotFiles, read_bot
 from arena.config.config_file import BotsEntry, Config, locate
+from arena.config.course.attempts import one_each
 from arena.config.course.collections import handins_of, register_of, require_a_student
 from arena.config.course.handins import Owners, owner_among
 from arena.config.course.templates import Template
@@ -66,7 +67,7 @@ def find_bots(config: Config, entries: Sequence[BotsEntry] | None = None) -> lis
             if all(one.own != other.own for other in same):
                 same.append(one)
     # An entry with terms of its own takes the place of the same bot in a collection.
-    return [one for same in found.values() for one in same if one.own or len(same) == 1]
+    return one_each([one for same in found.values() for one in same if one.own or len(same) == 1])
 
 
 def read_adapter(path: Path) -> BotFiles:
@@ -131,8 +132,6 @@ def _read_each(
                 raise Unclear("it is listed more than once; give each entry its own `name`")
             if others:
                 both = listed(sorted(f"{one.path.parent.name}/{one.path.name}" for one in (first, *others)))
-                if first.owners.students:
-                    raise Unclear(f"{both} are from the same student; keep only the one to grade")
                 raise Unclear(f"{both} have the same name; rename all but one")
             if name in references:
                 raise Unclear("a reference bot has the same name; rename it")
