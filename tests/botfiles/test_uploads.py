@@ -39,7 +39,9 @@ def test_every_upload_of_a_class_is_accounted_for(arena):
     )
 
     data = Path("grades/grades.csv").read_bytes()
-    assert data == arena("leaderboard", config, "--format", "csv").stdout_bytes
+    board = arena("leaderboard", config, "--format", "csv").stdout_bytes
+    graded, ranked = (list(csv.reader(io.StringIO(one.decode("utf-8-sig")))) for one in (data, board))
+    assert (graded[0][-2:], [row[:-2] for row in graded]) == (["attention", "plays_like"], ranked)
     assert data.startswith(b"\xef\xbb\xbf")
     rows = {row["name"]: row for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
     assert rows.pop("random")["reference"] == "yes"
