@@ -9,7 +9,7 @@ from pathlib import Path
 from arena.config.samples import write_samples
 from benchmarks.classroom import course_download, odd_uploads, slow_uploads
 from benchmarks.course_sites import SITES, Pupil, Work, fate_of, pupils, read_csv, unaccounted
-from benchmarks.harness import Report, timed
+from benchmarks.harness import Report, timed, unpack
 
 _CONFIG = """
 game: Go Fish
@@ -17,7 +17,6 @@ against: [bots/gofish/random.py, bots/gofish/memory.py, bots/gofish/tracker.py]
 """
 _WITH_A_ROSTER = """
 roster: roster.csv
-same_deals: true
 points: {0.3: 0, 0.6: 10}
 """
 _SIZE = 120
@@ -30,12 +29,12 @@ def _with_samples() -> Iterator[Path]:
         yield Path(name)
 
 
-def _grade(folder: Path, download: str, more: str = "") -> float:
+def _grade(folder: Path, download: str, more: str = "", source: Path | None = None) -> float:
     (folder / "class.yaml").write_text(f"{_CONFIG}bots: {download}{more}")
-    return timed("grade", folder / "class.yaml", "--out", folder / "feedback")
+    return timed("grade", folder / "class.yaml", "--out", folder / "feedback", source=source)
 
 
-def plain_zip(report: Report) -> float:
+def plain_zip(report: Report, revision: str | None) -> float:
     odd = [*odd_uploads(0), *slow_uploads(0)]
     download, fates = course_download(_SIZE, odd)
     with _with_samples() as folder:
@@ -49,6 +48,11 @@ def plain_zip(report: Report) -> float:
     report.check("Uploads with the expected row", as_expected, "d", least=_SIZE)
     report.check("Feedback folders", folders, "d", least=_SIZE, most=_SIZE)
     report.check("Seconds for arena grade", seconds, ".0f", most=300)
+    if revision:
+        with _with_samples() as folder, tempfile.TemporaryDirectory() as source:
+            (folder / "class.zip").write_bytes(download)
+            before = _grade(folder, "class.zip", "\nsame_deals: true", unpack(revision, source))
+        report.check(f"Time, as a ratio to that of {revision} ({before:.0f} s)", seconds / before, ".2f", most=1)
     return seconds
 
 
@@ -66,8 +70,9 @@ def odd_class() -> list[Pupil]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--site", choices=SITES, action="append", help="by default, all four")
-    sites, report = parser.parse_args().site or SITES, Report()
-    plain, class_ = plain_zip(report), odd_class()
+    parser.add_argument("commit", nargs="?", help="also time the plain zip at this commit")
+    given, report = parser.parse_args(), Report()
+    sites, plain, class_ = given.site or SITES, plain_zip(report, given.commit), odd_class()
     for site in sites:
         with _with_samples() as folder:
             seconds = _grade(folder, SITES[site](folder, class_), _WITH_A_ROSTER)

@@ -107,4 +107,4 @@ class Choices:
 
 def _stamp(config: Config, path: Path) -> object:
     found = [one.stat() for one in (path, config.adapter) if one and one.exists()]
-    return [(status.st_ino, status.st_size, status.st_mtime_ns) for status in found]
+    return config.player_class, [(status.st_ino, status.st_size, status.st_mtime_ns) for status in found]

@@ -169,7 +169,7 @@ def _try(
 ) -> float:
     """Play the start of a match, and estimate the CPU seconds that a whole match would be charged."""
     place, key = number % terms.seats, derive(b"", "check", number)
-    lenient = terms.changed(limits=replace(terms.limits, faults=_ROUNDS + 1, match_seconds=1e6))
+    lenient = terms.changed(limits=replace(terms.limits, faults=_ROUNDS + 1, crashes=_ROUNDS + 1, match_seconds=1e6))
     began = time.monotonic()
     with closing(factory.seat(bot, Briefing(lenient, place, key.hex(), traced=True))) as seat:
         watched = _Watched(seat, terms, result, patience)

@@ -51,6 +51,21 @@ def test_a_bot_that_is_too_slow_to_finish_a_match_is_held_back(arena):
         assert playing() == GOOD
 
 
+@pytest.mark.parametrize(
+    ("act", "limits", "reason"),
+    [
+        ("assert obs.round % 5", None, "at that rate it forfeits its matches"),
+        ("time.sleep(0.02)", {"match_seconds": 0.5}, "too slow to finish a match"),
+    ],
+)
+def test_a_bot_that_would_forfeit_its_matches_is_held_back(arena, act, limits, reason):
+    keys = {"game": "holdem", "bots": ["entries", "bots/holdem/caller.py"], "rounds": 100, "sets": 1, "limits": limits}
+    with authors(*ladder(arena, **keys)) as (ann, _):
+        ann.upload(GOOD).raise_for_status()
+        assert reason in ann.upload(bot_source(act).encode()).json()["next"]
+        assert playing() == GOOD
+
+
 def test_a_few_faults_are_only_a_warning(arena):
     sloppy = bot_source(COUNTED + "assert self.turns != 5").encode()
     with authors(*ladder(arena)) as (ann, _):

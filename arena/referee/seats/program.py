@@ -30,7 +30,7 @@ class ProgramSeat(ProcessSeat):
         if self.declared_game not in (game.name, "any"):
             raise wrong_game(self.declared_game, game.name, f"write `game: {{}}` in {MANIFEST}")
         if self._workshop.builds is None:
-            raise BotFault("error", NO_PROGRAMS)
+            raise BotFault("error", NO_PROGRAMS, excused=True)
         self._built = built = self._workshop.builds.built(self._bot, sandbox, limits.build_seconds)
         self._runtime, self._suspect = program_runtime(game), False
         confinement = self._confinement(built.files)

@@ -163,7 +163,7 @@ def _prepare_trial(ladder: Ladder, author: str, wish: _Trial) -> Callable[[], di
         name = f"{author}, version {wish.against}"
         other = as_entrant(config, author, _playable(ladder, author, wish.against)[1])
     elif found := (references := trials.references(ladder, config)).get(wish.against):
-        name, other = found.name, entered(found.read(), found.own, adapter_of(config))
+        name, other = found.name, entered(found.read(), found.own, adapter_of(config), config.player_class)
     else:
         choices = listed([*references, "the number of one of your versions"], "or")
         raise Refusal(404, f"There is no reference bot {shorten(wish.against, 60)!r}. Give {choices}.")

@@ -18,6 +18,7 @@ from arena.ladder.queue import Ladder
 from arena.ladder.versions import OVERTAKEN, State, Version
 from arena.reports import checks
 from arena.reports.feedback import for_author
+from arena.sandbox.monitor import BACKSTOP
 from arena.server.contest.acts import log
 from arena.server.refusals import Refusal
 from arena.text import counted, wrapped
@@ -114,12 +115,18 @@ def _examine(ladder: Ladder, version: Version) -> Findings:
 
 def _failure(result: CheckResult) -> str:
     """Why a bot that loads fails its check, if it does."""
+    limits, matches = result.terms.limits, result.rounds / result.terms.rounds
     faults = sum(problem.times for problem in result.problems.values() if problem.terms)
+    tally = f"It failed its check, with {counted(faults, 'fault')} in {counted(result.rounds, 'round')}"
     if 2 * faults > result.rounds:
-        return f"It failed its check, with {counted(faults, 'fault')} in {counted(result.rounds, 'round')}."
+        return f"{tally}."
     if result.stuck:
         return "It failed its check: it kept crashing, or running out of time or memory."
-    if result.match_seconds > result.terms.limits.match_seconds:
+    crashes = sum(one.times for one in result.problems.values() if one.terms and one.kind not in ("error", "illegal"))
+    if faults >= limits.faults * max(1, matches) or crashes >= limits.crashes * max(1, matches):
+        return f"{tally}: at that rate it forfeits its matches."
+    waiting = result.wall_seconds - _WAITING_FACTOR * result.cpu_seconds
+    if result.match_seconds > limits.match_seconds or waiting > BACKSTOP * limits.match_seconds * matches:
         return "It failed its check: it is too slow to finish a match."
     return ""
 
