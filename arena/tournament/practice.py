@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import cycle, islice
 
+from msgspec.structs import replace
+
+from arena.limits import Limits
 from arena.referee.seeds import derive
 from arena.tournament.plan import Keys, Plan
 from arena.tournament.results.store import Store, StoredSet
@@ -19,6 +22,11 @@ def practice_keys(plan: Plan) -> Keys:
 
 def practice_rounds(plan: Plan, spec: SetSpec) -> int:
     return plan.terms.rounds if spec.number else min(plan.terms.rounds, _SHORT_ROUNDS)
+
+
+def practice_limits(plan: Plan) -> Limits:
+    """One crash or timeout is all that feedback needs, and each can take seconds."""
+    return replace(plan.terms.limits, crashes=1)
 
 
 def practice_sets(

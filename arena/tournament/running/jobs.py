@@ -12,6 +12,7 @@ from msgspec import Struct
 from arena.botfiles.reading import BotFiles
 from arena.errors import InputError, MachineError
 from arena.games.core.plugins import game_error
+from arena.limits import Limits
 from arena.referee.batch import Fixture, play_batch
 from arena.referee.log import ID_LENGTH, Log, pack
 from arena.referee.seats.factory import SeatFactory
@@ -169,10 +170,11 @@ class Batch(Struct, frozen=True):
 
 
 class PlayAlone(Struct, frozen=True):
-    """One set, with a number of rounds of its own."""
+    """One set, with a number of rounds and limits of its own."""
 
     job: PlaySet
     rounds: int
+    limits: Limits
 
     @property
     def entrants(self) -> tuple[Entrant, ...]:
@@ -182,7 +184,7 @@ class PlayAlone(Struct, frozen=True):
         return str(self.job)
 
     def do(self, worker: WorkerState) -> PlayedSet:
-        terms = worker.terms.changed(rounds=self.rounds)
+        terms = worker.terms.changed(rounds=self.rounds, limits=self.limits)
         return self.job.result(terms, *play_sets(worker._replace(terms=terms), [self.job])[0])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from arena.limits import NO_LIMIT
 from arena.text import listed, one_line, shorten
 from arena.tournament.plan import Entrant, Plan
-from arena.tournament.practice import practice_keys, practice_rounds, practice_sets
+from arena.tournament.practice import practice_keys, practice_limits, practice_rounds, practice_sets
 from arena.tournament.results.counting import counted_sets, standings_in
 from arena.tournament.results.scoring import scored
 from arena.tournament.results.settling import Settling
@@ -61,7 +61,9 @@ class Work:
         plan, keys = self._plan, practice_keys(self._plan)
         return [
             PlayAlone(
-                PlaySet(spec, spec.deal_key(keys), stored.attempt + 1 if stored else 0), practice_rounds(plan, spec)
+                PlaySet(spec, spec.deal_key(keys), stored.attempt + 1 if stored else 0),
+                practice_rounds(plan, spec),
+                practice_limits(plan),
             )
             for spec, stored in practice_sets(results, plan, counted_sets(results, plan, with_luck=False))
             if stored is None or self._to_redo(stored)
@@ -71,7 +73,7 @@ class Work:
         """The sets that these bots lack as entrants of a gauntlet."""
         plan = self._plan
         specs = (spec for bot in bots for spec in sets_of(plan, bot))
-        return [PlayAlone(job, plan.terms.rounds) for job in self._missing(specs)]
+        return [PlayAlone(job, plan.terms.rounds, plan.terms.limits) for job in self._missing(specs)]
 
     def done(self, played: PlayedSet) -> None:
         if played.tally.has_faults:
@@ -106,4 +108,4 @@ class Work:
         if not self._results or max(max(match.faults) for match in matches) < min(limits.faults, limits.crashes):
             return False
         played_under = self._results.log(matches[0].id).limits
-        return (played_under.crashes if played_under else NO_LIMIT) != limits.crashes
+        return bool(played_under and played_under.faults == NO_LIMIT) != (limits.faults == NO_LIMIT)

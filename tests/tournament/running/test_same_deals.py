@@ -287,6 +287,14 @@ def test_only_a_fault_that_the_short_set_misses_gets_longer_practice(arena):
         assert len(list(results.every_tally())) == 3 + 4 + 1  # and the reference bot as an entrant
 
 
+def test_practice_needs_only_one_crash_a_match_and_is_played_once(arena):
+    enter(arena, "ann", source=bot_source("os._exit(1)"))
+    grades(arena, path := config(arena, against="bots/gofish/random.py"))
+    text = feedback("ann")["feedback.txt"]
+    assert "exit, 6 times" in text and "In 8 rounds of practice it had 2 faults." in text
+    assert "practice_sets" not in arena.json("run", path, "--dry-run")
+
+
 def test_a_fault_that_practice_never_meets_is_told_by_its_kind_alone(arena):
     enter(arena, "ann", source=bot_source("print(sorted(map(str, obs.hand)))"))
     arena("run", path := config(arena, against="bots/gofish/random.py"))
