@@ -350,6 +350,7 @@ def _noting(bot: BotFiles, left_out: Iterable[str] = ()) -> BotFiles:
             name for name, text in sources.items() if _DEFINES_A_BOT.search(text) and Path(name).stem not in used
         }
         others |= {name for name in bot.files if suffix_of(name) in ARCHIVES}
+    others |= {name for name in bot.files if name.endswith(f"/{MAIN}") and MAIN not in bot.files and not bot.is_program}
     if not (names := [shorten(name, 60) for name in sorted(others - {MAIN}) if not is_test(name)][:5]):
         return bot
     played = bot.main_label if MAIN in bot.files else "a program" if bot.is_program else "a .py file"

@@ -93,6 +93,10 @@ class Gradebook:
                 f"{config.places['points']}: points go up to {config.points.most:g}, but '{one_line(self._title)}' is "
                 f"out of {self.most:g} in {self._path}; change `points`, or change the assignment and export it again"
             )
+        for name, own in self.owners.items():
+            if own.group and self._is_excused(own.students[0]):
+                doubt = f"is {own.group}'s, and has the id of an excused member, so the others get no grade from it"
+                self.owners[name] = own._replace(doubt=doubt)
         groups = [own.group for own in self.owners.values() if own.group]
         if config.points and self._is_new and len(groups) > len(self.owners) / 2:
             raise InputError(
@@ -134,7 +138,9 @@ class Gradebook:
             late=sorted(name for name, own in self.owners.items() if own.late),
             unmatched={name: own.doubt for name, own in sorted(self.owners.items()) if own.doubt},
             groups=[
-                f"{name}: {own.group}" for name, own in sorted(self.owners.items()) if own.group and not self._is_new
+                f"{name}: {own.group}"
+                for name, own in sorted(self.owners.items())
+                if own.group and not (self._is_new or own.doubt)
             ],
             excused=[one.label for one in excused],
             replaced=[

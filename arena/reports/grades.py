@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from arena.config.course.handins import Owners
 from arena.config.points import Points
 from arena.text import counted, one_line
+from arena.tournament.results.by_bot import appearances_by_bot, faulty
 from arena.tournament.results.standings import Standings
+from arena.tournament.results.store import Store, StoredSet
 
 _MAY_BE_THE_MACHINE = re.compile("ModuleNotFoundError|went over build_seconds")
 
@@ -20,8 +22,11 @@ def win_shares(standings: Standings) -> dict[str, float]:
     return own | {one.name: 0.0 for one in standings.plan.excluded if not one.excused}
 
 
-def attention(standings: Standings, owners: Mapping[str, Owners]) -> dict[str, list[str]]:
+def attention(
+    results: Store, standings: Standings, sets: Sequence[StoredSet], owners: Mapping[str, Owners]
+) -> dict[str, list[str]]:
     """By entrant: why a person should look at its grade."""
+    appearances = appearances_by_bot(standings, sets)
     plan, found = standings.plan, defaultdict[str, list[str]](list)
     for one in plan.excluded:
         if one.excused:
@@ -31,6 +36,10 @@ def attention(standings: Standings, owners: Mapping[str, Owners]) -> dict[str, l
     for row in standings.rows:
         if not row.reference:
             found[row.name] += plan.notes.get(row.name, ())
+            for first in faulty(appearances[row.name])[:1]:
+                messages = (fault.message for fault in results.log(first.match.id).faults if fault.seat in first.seats)
+                if message := next(filter(_MAY_BE_THE_MACHINE.search, messages), None):
+                    found[row.name].append(f"it might play better on another machine: {message}")
             if standings.sets_played < standings.sets_planned:
                 found[row.name].append(f"only {standings.sets_played:,} of {standings.sets_planned:,} sets were played")
     for name, own in owners.items():
@@ -40,7 +49,11 @@ def attention(standings: Standings, owners: Mapping[str, Owners]) -> dict[str, l
 
 
 def more_columns(
-    standings: Standings, owners: Mapping[str, Owners], points: Points | None, alike: list[list[str]]
+    standings: Standings,
+    owners: Mapping[str, Owners],
+    points: Points | None,
+    marked: Mapping[str, list[str]],
+    alike: list[list[str]],
 ) -> dict[str, dict[str, Any]]:
     """What `grades.csv` gains, by column and then by entrant."""
     columns: dict[str, dict[str, Any]] = {}
@@ -50,7 +63,7 @@ def more_columns(
         columns["late"] = {name: "yes" for name, own in owners.items() if own.late}
     if points:
         columns["points"] = {name: plain(points.of(share)) for name, share in win_shares(standings).items()}
-    columns["attention"] = {name: "; ".join(reasons) for name, reasons in attention(standings, owners).items()}
+    columns["attention"] = {name: "; ".join(reasons) for name, reasons in marked.items()}
     columns["plays_like"] = {
         name: "; ".join(other for other in group if other != name)
         for group in alike
@@ -60,12 +73,11 @@ def more_columns(
     return columns
 
 
-def lines(standings: Standings, alike: list[list[str]]) -> Iterator[str]:
-    """What `arena grade` says of the class. Doubts about whose an upload is are in the gradebook's account."""
+def lines(standings: Standings, marked: Mapping[str, list[str]], alike: list[list[str]]) -> Iterator[str]:
+    """What `arena grade` says of the class."""
     ranked, excluded = [row for row in standings.rows if not row.reference], standings.plan.excluded
     uploads, troubled = counted(len(ranked) + len(excluded), "entrant"), sum(row.faults > 0 for row in ranked)
     yield f"{uploads}: {len(ranked):,} ranked ({troubled:,} with faults), and {len(excluded):,} excluded."
-    marked = attention(standings, {})
     yield from (one_line(f"  {one.name}: {one.reason}") for one in excluded if one.name not in marked)
     if marked:
         yield f"Look at these yourself; `attention` in the spreadsheet says the same ({len(marked):,}):"

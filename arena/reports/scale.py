@@ -43,5 +43,6 @@ def lines(known: Mapping[str, float], points: Mapping[float, float]) -> Iterator
         ]
         yield from ("", *(f"  {row}" for row in plain_table([Column("Handed in", "left"), Column("win_share")], rows)))
     ends = "the starter to the best reference bot" if known else "the worst of the class to the best"
-    yield from ("", f"For a scale from {ends}, add this line and grade again:")
+    span = f"over at least {_LEAST_SPAN:g} of share"
+    yield from ("", f"For a scale from {ends}, {span}, add this line and grade again:")
     yield f"  points: {{{', '.join(f'{share:g}: {score:g}' for share, score in points.items())}}}"

@@ -348,3 +348,9 @@ def test_points_are_straight_between_the_pairs_and_level_beyond():
 def test_bad_points_are_refused_with_their_cause(arena, text, words):
     with pytest.raises(InputError, match=f"c.yaml:3: .*{words}"):
         read_config(Path(arena.write("c.yaml", f"game: gofish\nbots: bots\npoints: {text}\n")))
+
+
+def test_in_a_list_of_logins_a_repository_matches_only_its_own(arena):
+    roster = "username,first_name,last_name,email\njs99,J,Smith,jsmith@x.edu\nxkev,K,Oak,k@x.edu\nann,A,Elm,a@x.edu\n"
+    owners, _ = uploads(arena, roster, {f"hw-{login}/bot.py": BOT for login in ("jsmith", "0xkev", "ann")})
+    assert owners == {"A Elm": ["ann"]} | dict.fromkeys(["hw-0xkev", "hw-jsmith"], "matches nobody in the roster")

@@ -216,3 +216,13 @@ def test_a_correction_in_a_second_folder_is_graded(arena):
     arena("grade", config(arena, ["class", "late"]), "--out", "feedback")
     (row,) = (row for row in read_csv(Path("feedback/grades.csv")) if row["student"])
     assert (row["excluded"], row["late"], lines()[-1]) == ("", "yes", f'"Hopper, Grace",7,A,{row["points"]}')
+
+
+def test_a_group_whose_id_is_an_excused_members_is_left_to_the_teacher(arena):
+    said = graded(arena, ["team_7_1_91_bot.py", "croe_3_92_bot.py"], ["EX", "", ""])
+    assert "the id of an excused member" in said and "when Canvas imports it" not in said
+
+
+def test_a_browsers_numbered_copy_is_not_passed_over_for_the_older_file(arena):
+    said = graded(arena, ["roea_1_91_bot.py", "roea_1_92_bot (1).py", "roeb_2_93_bot.py"], ["", ""])
+    assert lines()[2:] == ['"Roe, B",2,S,7'] and "which of bot.py and bot (1).py" in said

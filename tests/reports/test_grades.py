@@ -150,11 +150,12 @@ def test_a_machine_that_cannot_confine_a_build_gives_no_score(arena, monkeypatch
     assert row["points"] == "" and "cannot confine a build" in row["attention"]
 
 
-def test_a_missing_package_scores_zero_but_is_marked(arena):
-    arena.write("class/ann.py", bot_source(top="import no_such_package"))
+@pytest.mark.parametrize("where", ["top", "act"])
+def test_a_missing_package_scores_zero_but_is_marked(arena, where):
+    arena.write("class/ann.py", bot_source(**{where: "import no_such_package"}))
     arena.write("class/bob.py", bot_source())
     row = grade(arena, points={0: 0, 1: 10})[1]["ann"]
-    assert row["points"] == "0" and "might play on another machine" in row["attention"]
+    assert row["points"] == "0" and "on another machine: ModuleNotFoundError" in row["attention"]
 
 
 def test_grades_from_a_run_that_stopped_early_are_marked(arena):

@@ -208,7 +208,29 @@ def test_a_cell_that_is_too_slow_is_named_and_excused_and_can_be_left_out(factor
     lines = files.cell_texts.get(fault.cause.place.file, files.files["bot.py"].decode()).split("\n")
     assert (fault.kind, fault.excused, lines[fault.cause.place.line - 1]) == ("timeout", True, loop)
     assert 'under `if __name__ == "__main__":`' in fault.cause.advice
-    assert notes(factory, uploaded(form(*cells, GUARD + loop))) == []
+    (note,) = notes(factory, uploaded(form(*cells, GUARD + loop)))
+    assert "was left out" in note
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        ("%run train.py", "the main guard of train.py does not run"),
+        ("!python train.py", "a shell line does not run"),
+        ("%store -r T", "%store does not run"),
+        (GUARD + "train(Mine)", "was left out"),
+        ("class Real:\n    def act(self, obs): ...", "not Real, which has an `act` but does not extend Player"),
+        (f"{player(name='Other')}\nplayer = Other\nplayer = Mine", "as the last `player =` line says, and not Other"),
+    ],
+)
+def test_what_may_be_the_real_training_or_the_real_bot_is_noted(factory, cell, words):
+    (note,) = notes(factory, uploaded({"hw.ipynb": notebook(IMPORT, player(), cell), "train.py": GUARD + "T = 1"}))
+    assert words in note
+
+
+def test_a_bot_py_in_a_folder_below_the_file_that_plays_is_noted(factory):
+    files = uploaded({"starter.py": f"{IMPORT}\n{player()}", "solution/bot.py": f"{IMPORT}\n{player()}"})
+    assert "not solution/bot.py" in notes(factory, files)[0]
 
 
 def test_training_that_is_left_out_is_noted(factory):
@@ -231,7 +253,8 @@ def test_training_that_is_left_out_is_noted(factory):
 )
 def test_run_brings_in_the_bots_own_files(factory, line, beside):
     files = uploaded({"hw.ipynb": notebook(IMPORT, line, player("word()"))} | beside)
-    assert (says(factory, files), notes(factory, files)) == ("ok", [])
+    guarded = "__main__" in str(beside)
+    assert (says(factory, files), ["main guard" in note for note in notes(factory, files)]) == ("ok", [True] * guarded)
 
 
 def test_a_failing_cell_of_a_notebook_that_is_run_is_named(factory):

@@ -62,14 +62,15 @@ def grade(target: Path, out: Path, workers: int | None, trust: bool, form: str) 
         with store.reading(source.folder) as results:
             standings, sets = source.read(results)
             plan, alike = standings.plan, playing_alike(results, standings, sets)
+            marked = grades.attention(results, standings, sets, owners)
             known = scale.known_shares(results, standings, Entrant.of(STARTER, starter)) if starter else {}
             reporter.begin("Writing feedback", len(plan.entrants) - len(plan.references) + len(plan.excluded))
             files = feedback_files(results, standings, sets, points, reporter.advance)
-    more = grades.more_columns(standings, owners, points, alike)
+    more = grades.more_columns(standings, owners, points, marked, alike)
     files[GRADES] = leaderboard.as_csv(standings, more=more).encode("utf-8-sig")
     document = leaderboard.document(standings) | {"grades": str(out / GRADES)}
-    document |= {"attention": grades.attention(standings, owners), "plays_like": alike}
-    lines = [*grades.lines(standings, alike), *(book.account(standings).lines() if book else ())]
+    document |= {"attention": marked, "plays_like": alike}
+    lines = [*grades.lines(standings, marked, alike), *(book.account(standings).lines() if book else ())]
     lines += ["", f"The grades are in {out / GRADES}, and each author has a folder beside it."]
     if book:
         document |= book.account(standings)._asdict()

@@ -99,12 +99,13 @@ def _latest(members: list[Member]) -> tuple[list[Member], list[str]]:
     """Of files in the order that they reached Canvas, the last of each name, and the paths of the others."""
     versions = defaultdict[str, list[tuple[Member, str]]](list)
     for member, name in zip(members, _as_first_sent(members), strict=True):
-        versions[name_from(name)].append((member, name))
+        versions[re.sub(r" \(\d+\)$", "", name_from(name))].append((member, name))
     kept, replaced = dict[str, Member](), []
     for *earlier, (last, last_name) in versions.values():
         for member, name in earlier:
             # Under two endings they may be one attempt, and then the .py file plays.
-            if _times_sent(member) > _times_sent(last) if name == last_name else suffix_of(last_name) != ".py":
+            one_attempt = suffix_of(last_name) == ".py" != suffix_of(name)
+            if _times_sent(member) > _times_sent(last) if name == last_name else not one_attempt:
                 both = listed([member.path, last.path])
                 raise Unclear(f"Canvas's names do not tell which of {both} is meant; keep only the one to grade")
         for member, name in (*earlier, (last, last_name)):

@@ -15,8 +15,9 @@ class Register:
         self._by_alias, self._by_name = (defaultdict[str, list[Student]](list) for _ in range(2))
         self._groups = _groups_in(roster) if roster.site == "Moodle worksheet" else {}
         for student in roster.students:
-            aliases = {_alias(form) for alias in student.aliases for form in (alias, alias.partition("@")[0])}
-            for alias in aliases - {""}:
+            # The start of an address is often a login, but in a list of logins it may be somebody else's.
+            starts = [] if roster.site == "logins" else [alias.partition("@")[0] for alias in student.aliases]
+            for alias in {*map(_alias, (*student.aliases, *starts))} - {""}:
                 self._by_alias[alias].append(student)
             self._by_name[name_key(student.name)].append(student)
 
@@ -96,4 +97,4 @@ def _as_a_file(group: str) -> str:
 
 def _alias(text: str) -> str:
     """A spreadsheet drops a number's leading zeros."""
-    return text.strip().casefold().lstrip("0")
+    return re.sub(r"^0+(?=\d*$)", "", text.strip().casefold())

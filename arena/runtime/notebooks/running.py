@@ -138,36 +138,48 @@ class Notebook:
         caller, value = sys._getframe(1), None
         code = _at(caller, arguments)
         if name == "run":
-            self._run_file(arguments)
-        elif name == "timeit":
-            self.failures.append(Failure(code, caller.f_lineno, NotRun("%timeit does not run here")))
+            if any(map(is_main_guard, self._run_file(arguments))):
+                self._pass_over(caller, f"the main guard of {run_by(arguments)} does not run here")
+        elif name in ("timeit", "store"):
+            self._pass_over(caller, f"%{name} does not run here")
         elif name in _RUN_THEIR_CODE:
             for statement in code.statements():
                 value = self._execute(statement, code.path, caller.f_globals, caller.f_locals)
         return value
 
     def system(self, command: str) -> list[str]:
+        if re.search(r"\.py\b", command):  # it may be training
+            self._pass_over(sys._getframe(1), "a shell line does not run here")
         return []
 
     getoutput = magic = system
 
-    def _run_file(self, arguments: str) -> None:
-        """As in Jupyter, a notebook shares the names of the cells. A script has its own, and hands them over."""
-        wanted, names = run_by(arguments), vars(self._main)
+    def _pass_over(self, caller: FrameType, why: str) -> None:
+        self.failures.append(Failure(_at(caller, ""), caller.f_lineno, NotRun(why)))
+
+    def _run_file(self, arguments: str) -> list[ast.stmt]:
+        """As in Jupyter, a notebook shares the names of the cells. A script has its own, and hands them over.
+
+        Returns a script's statements.
+        """
+        wanted, names, statements = run_by(arguments), vars(self._main), []
         own = names if "-i" in arguments.split() else {"__name__": self._main.__name__, **self._given}
         if (module := wanted.removesuffix(".py")) in self.written:
             self._run_written(module, own)
+            statements = [one for code in self.written[module] for one in code.statements()]
         elif not (file := self._file(wanted)):
             raise NotRun(f"%run finds no {wanted} among the bot's files")
         elif file.suffix.lower() != NOTEBOOK:
             own.setdefault("__file__", str(file))
-            exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), own)
+            statements = (tree := ast.parse(file.read_bytes(), file)).body
+            exec(compile(tree, file, "exec", dont_inherit=True), own)
         elif str(file) not in self._open:
             text = script_of(file_member(file))
             linecache.cache[str(file)] = (len(text), None, text.splitlines(keepends=True), str(file))
             self._run_cells(str(file), text)
-            return
+            return []
         names.update({name: value for name, value in own.items() if not name.startswith("__")})
+        return statements
 
     def _file(self, name: str) -> Path | None:
         files = (path for path in Path(self._folder).rglob("*") if path.name in (name, f"{name}.py", name + NOTEBOOK))

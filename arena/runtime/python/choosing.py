@@ -103,15 +103,15 @@ def _players_of(modules: Sequence[ModuleType]) -> list[type[Player]]:
     return list(dict.fromkeys(found.values()))
 
 
-def _named(modules: Sequence[ModuleType], statements: Iterable[ast.stmt]) -> type[Player] | None:
-    """The class of the last `player = MyBot`. A loop or a trial that reuses the name `player` chooses nothing."""
-    found, names = None, ChainMap(*map(vars, modules))
+def _named(modules: Sequence[ModuleType], statements: Iterable[ast.stmt]) -> list[type[Player]]:
+    """The class of each `player = MyBot`. A loop or a trial that reuses the name `player` chooses nothing."""
+    found, names = list[type[Player]](), ChainMap(*map(vars, modules))
     for statement in statements:
         match statement:
             case ast.Assign([ast.Name("player")], value) | ast.AnnAssign(ast.Name("player"), value=value):
                 if isinstance(value, ast.Name | ast.Attribute):
                     with suppress(Exception):
-                        found = cls if _is_player(cls := eval(ast.unparse(value), {}, names)) else found
+                        found += filter(_is_player, [eval(ast.unparse(value), {}, names)])
     return found
 
 
@@ -133,10 +133,10 @@ def chosen(
     """
     players, named = _players_of(modules), _named(modules, statements)
     if cls := next(filter(_is_player, (vars(module).get(player_class) for module in modules)), None):
-        others = [named] if named else [one for one in players if issubclass(one, cls)]
+        others = named[-1:] or [one for one in players if issubclass(one, cls)]
         return Choice(cls, list(_instead(cls, others, "as the config's `player_class` says")))
     if named:
-        return Choice(named, [])
+        return Choice(named[-1], list(_instead(named[-1], named, "as the last `player =` line says")))
     written = _players_of([module for module in modules if f"{module.__name__}.py" == MAIN])
     last = [cls for cls in written or players if not any(cls in one.__mro__[1:] for one in written or players)]
     if not last:
@@ -146,8 +146,14 @@ def chosen(
         problem = f"{label} defines more than one Player subclass ({listed(names[:10])})"
         raise BotFault("error", problem, advice=HOW_TO_CHOOSE, excused=True)
     others = [one for one in players if lost is not None and "act" in vars(one)]
+    forgotten = [
+        f"{last[0].__name__} plays, and not {name}, which has an `act` but does not extend Player"
+        for name, one in vars(modules[0]).items()
+        if isinstance(one, type) and "act" in vars(one) and one.__module__ == modules[0].__name__
+        if lost is not None and not (_is_player(one) or issubclass(last[0], one))
+    ]
     why = f"as it is written to {MAIN}" if written else "as a subclass goes before its base"
-    return Choice(last[0], [f"{note}; {HOW_TO_CHOOSE}" for note in _instead(last[0], others, why)])
+    return Choice(last[0], [f"{note}; {HOW_TO_CHOOSE}" for note in (*_instead(last[0], others, why), *forgotten)])
 
 
 def _instead(cls: type[Player], others: list[type[Player]], why: str) -> Iterator[str]:

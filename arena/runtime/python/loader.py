@@ -4,7 +4,6 @@ import ast
 import builtins
 import inspect
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -53,7 +52,7 @@ class Loader:
         else:
             self._run_main()
             choice = self._choice(self._modules) or self._no_player(self._home.main)
-        self.notes += [*choice.notes, *self._passed_over(), *self._left_out(choice.cls)]
+        self.notes += [*choice.notes, *self._passed_over(), *self._left_out()]
         return choice.cls
 
     def explain(self, fault: BotFault) -> BotFault:
@@ -130,12 +129,11 @@ class Loader:
             why = str(error) if isinstance(error, NotRun) else blame(error, self._origin, None, None).cause.problem
             yield f"{place} was passed over: {shorten(why, 200)}"
 
-    def _left_out(self, cls: type[Player]) -> Iterator[str]:
-        """Jupyter runs such code, so it may be training. What names the bot's class is taken to try it out."""
+    def _left_out(self) -> Iterator[str]:
+        """Jupyter runs such code, so it may be training."""
         for one in filter(is_main_guard, self._notebook.statements if self._notebook else ()):
-            if not re.search(rf"\b{re.escape(cls.__name__)}\b(?!\.)", ast.unparse(one)):
-                place = self._origin.place(str(self._home.main.__file__), one.lineno)
-                yield f'{place} was left out: code under `if __name__ == "__main__":` does not run'
+            place = self._origin.place(str(self._home.main.__file__), one.lineno)
+            yield f'{place} was left out: code under `if __name__ == "__main__":` does not run'
 
 
 def _mentions_player(folder: str, name: str) -> bool:
