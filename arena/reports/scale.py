@@ -42,6 +42,8 @@ def lines(known: Mapping[str, float], points: Mapping[float, float]) -> Iterator
             for name, share in sorted(known.items(), key=lambda item: item[1])
         ]
         yield from ("", *(f"  {row}" for row in plain_table([Column("Handed in", "left"), Column("win_share")], rows)))
+    if known and known[STARTER] == max(known.values()):
+        yield from ("", "No reference bot beats the starter, so add a stronger one under `against`.")
     ends = "the starter to the best reference bot" if known else "the worst of the class to the best"
     span = f"over at least {_LEAST_SPAN:g} of share"
     yield from ("", f"For a scale from {ends}, {span}, add this line and grade again:")

@@ -45,13 +45,18 @@ def setting(request, arena):
 
 
 def expected_winners(log, game):
-    """By the tournament's own count where it rates the whole match, and otherwise by the totals."""
+    """By the tournament's own count where it rates the whole match, and otherwise by the totals that count."""
     seats, unit = range(len(log.bots)), game.rated_unit(log.options)
     if unit == "match" or (unit == "round" and len(log.rounds) == 1):
         by_place = tally_set([log] * len(seats), [list(seats)] * len(seats)).outcomes.by_place
         return [seat for seat in seats if sum(by_place[seat][:2])]
     playing = [seat for seat in seats if seat not in {one.seat for one in log.forfeits}]
-    return [seat for seat in playing if log.payoffs[seat] == max(log.payoffs[other] for other in playing)]
+    keys = {}
+    for seat in playing:
+        lost = {one.round for one in log.faults if one.seat == seat and one.turn is not None and unit == "round"}
+        paid = sum(min(one.payoffs) if number in lost else one.payoffs[seat] for number, one in enumerate(log.rounds))
+        keys[seat] = 2 * len(lost) <= len(log.rounds), paid
+    return [seat for seat in playing if keys[seat] == max(keys.values())]
 
 
 def named_as_winners(verdict, names):

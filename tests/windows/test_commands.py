@@ -72,6 +72,7 @@ def test_sets_stored_under_the_old_default_still_count(windows):
     config = Path("old/gofish.yaml")
     assert "isolation: none\n" in config.read_text()  # which is what Windows had by default
     config.write_text(config.read_text().replace("isolation: none\n", ""))
+    Path("old/results/gofish/tokens.db").unlink()  # a ladder's bots need the sandbox
     assert windows.json("run", config)["run"]["played"] == 0
 
 
@@ -82,7 +83,7 @@ def test_uploads_play_whatever_their_files_are_called(arena, windows):
             archive.writestr(name, bot_source())
         for name in odd:
             archive.writestr(f"ann/{name}", "a note")
-    config = arena.config(bots=["class.zip"], against=["bots/gofish/greedy.py"], rounds=2)
+    config = arena.config(bots=["class.zip"], against=["bots/gofish/greedy.py"], rounds=2, isolation="process")
     assert "3 entrants: 3 ranked" in windows("grade", config, "--out", "feedback")
     arena("grade", arena.config(bots=["class.zip"], against=["bots/gofish/greedy.py"], rounds=2, out="b"), "--out", "c")
     assert Path("feedback/grades.csv").read_bytes() == Path("c/grades.csv").read_bytes()
