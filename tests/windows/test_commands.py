@@ -69,10 +69,9 @@ def test_results_open_on_a_network_drive(arena, windows, tmp_path):
 
 def test_sets_stored_under_the_old_default_still_count(windows):
     shutil.copytree(ROOT / "tests/fixtures/format-1", "old")
-    config = Path("old/gofish.yaml")
+    config = Path("old/crazy_eights.yaml")
     assert "isolation: none\n" in config.read_text()  # which is what Windows had by default
     config.write_text(config.read_text().replace("isolation: none\n", ""))
-    Path("old/results/gofish/tokens.db").unlink()  # a ladder's bots need the sandbox
     assert windows.json("run", config)["run"]["played"] == 0
 
 
