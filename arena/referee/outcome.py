@@ -49,9 +49,15 @@ def lost_rounds(log: Log) -> list[set[int]]:
     return [set[int]().union(*(lost[one] for one in team_of(log.teams, seat))) for seat in range(len(lost))]
 
 
-def counted_payoffs(log: Log) -> list[Sequence[float]]:
-    """By round and seat. Partners have their team's payoff. A fault lowers its seat's, and raises nobody's."""
-    played = [shared(one.payoffs, log.teams) for one in log.rounds]
+def played_payoffs(log: Log) -> Sequence[Sequence[float]]:
+    """By round and seat. Partners both have their team's."""
+    payoffs = [one.payoffs for one in log.rounds]
+    return [shared(one, log.teams) for one in payoffs] if log.teams else payoffs
+
+
+def counted_payoffs(log: Log) -> Sequence[Sequence[float]]:
+    """The `played_payoffs`, but a fault lowers its seat's, and raises nobody's."""
+    played = played_payoffs(log)
     if not log.faults:
         return played
     lost = lost_rounds(log)

@@ -10,9 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.games.core.parts import LuckMeter
-from arena.games.core.teams import shared
 from arena.referee.log import Log, game_of
-from arena.referee.outcome import counted_payoffs, lost_rounds, match_results
+from arena.referee.outcome import counted_payoffs, lost_rounds, match_results, played_payoffs
 from arena.referee.seeds import derive
 from arena.terms import Score
 from arena.tournament.schedule import SetSpec
@@ -116,10 +115,11 @@ def tally_set(
         faults = Counter(fault.seat for fault in log.faults)
         forfeits = [forfeit.seat for forfeit in log.forfeits]
         counts = [faults[seat] for seat in range(len(seating))]
-        by_seat = list(zip(*_payoffs(log), strict=True))
+        by_seat = list(zip(*played_payoffs(log), strict=True))
         extremes = [(own.index(best := max(own)), best, own.index(worst := min(own)), worst) for own in by_seat]
         matches.append(MatchSummary(log.id, seating, len(log.rounds), log.payoffs, counts, forfeits, extremes))
-        counted, lost = list(zip(*counted_payoffs(paying), strict=True)), lost_rounds(paying)
+        counted = list(zip(*counted_payoffs(paying), strict=True)) if paying.faults else by_seat
+        lost = lost_rounds(paying)
         for bot, row in enumerate(by_deal):
             faulted[bot] += len(lost[seating.index(bot)])
             for deal, payoff in enumerate(counted[seating.index(bot)]):
@@ -159,19 +159,13 @@ def forfeiters(matches: Sequence[MatchSummary]) -> set[int]:
     return {match.seating[seat] for match in matches for seat in match.forfeits}
 
 
-def _payoffs(log: Log) -> Sequence[Sequence[float]]:
-    """By round and seat. Partners both have their team's."""
-    payoffs = [played.payoffs for played in log.rounds]
-    return [shared(one, log.teams) for one in payoffs] if log.teams else payoffs
-
-
 def _results(log: Log, seating: list[int], forfeited: set[int]) -> Iterator[tuple[_Place, ...]]:
     """The places in each rated result of a match, by place in the table."""
     results: Sequence[Sequence[Any]]
     if game_of(log).rated_unit(log.options) == "match":
         results, offences = [match_results(log)], set()
     else:
-        results = _payoffs(log)
+        results = played_payoffs(log)
         offences = {(fault.round, seating[fault.seat]) for fault in log.faults if fault.turn is not None}
     bots = [(bot, seating.index(bot), bot in forfeited) for bot in sorted({*seating})]
     for number, result in enumerate(results):

@@ -70,10 +70,12 @@ def grade(target: Path, out: Path, workers: int | None, trust: bool, form: str) 
     files[GRADES] = leaderboard.as_csv(standings, more=more).encode("utf-8-sig")
     document = leaderboard.document(standings) | {"grades": str(out / GRADES)}
     document |= {"attention": marked, "plays_like": alike}
-    lines = [*grades.lines(standings, marked, alike), *(book.account(standings).lines() if book else ())]
-    lines += ["", f"The grades are in {out / GRADES}, and each author has a folder beside it."]
+    lines = [*grades.lines(standings, marked, alike)]
     if book:
-        document |= book.account(standings)._asdict()
+        account = book.account(standings)
+        lines += account.lines()
+        document |= account._asdict()
+    lines += ["", f"The grades are in {out / GRADES}, and each author has a folder beside it."]
     if book and points:
         files[GRADEBOOK] = book.as_csv(standings).encode("utf-8-sig")
         document["gradebook"] = str(out / GRADEBOOK)

@@ -66,6 +66,7 @@ def run_tournament(
             reporter.warn("this folder has sets that were played in batches, and batches are off, so all play again")
         on_begin()
         work, played = Work(plan, results, flags.redo_faults, evenly=bool(flags.minutes)), 0
+        noted = False
 
         def in_time() -> bool:
             return time.monotonic() < deadline
@@ -74,8 +75,9 @@ def run_tournament(
             field.suggest_preload(sets, reporter)
             reporter.begin(work.title(), sets.total())
             for one in field.batcher.run(work.jobs(), 1 if flags.minutes else MOST_MATCHES, in_time):
-                if field.batcher.has_batched:
+                if field.batcher.has_batched and not noted:
                     results.note_batches(plan.keys)
+                    noted = True
                 results.add(one)
                 work.done(one)
                 played += 1
