@@ -86,7 +86,7 @@ class Env:
             match.tell_the_ending()
         leaving = dropped or (self._dealt and self._leaves_the_match())
         self._dealt += 1
-        match.referee.rounds.clear()  # an Env keeps no log, and has no last round
+        match.referee.rounds = []  # an Env keeps no log, and has no last round
         if leaving or not match.deal(deals):
             match.referee = Referee(match.terms)
             match.deal(deals)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
@@ -16,7 +16,7 @@ from arena.games.core.catalog import exact_game
 from arena.games.core.schema import union
 from arena.games.core.teams import Teams, flaw_in
 from arena.limits import Limits
-from arena.referee.rounds import BLOCK, Blocks, LazyRounds
+from arena.referee.rounds import BLOCK, Blocks, GrowingRounds, LazyRounds
 from arena.referee.rounds import RoundLog as RoundLog
 from arena.runtime.faults import Cause, FaultKind
 from arena.terms import OwnTerms, Terms
@@ -134,9 +134,18 @@ def _no_file(wanted: GameRef) -> AnyGame:
     raise InputError(f"it needs the game's file {wanted.name}")
 
 
+def no_rounds_yet(terms: Terms) -> list[RoundLog[Any]] | GrowingRounds:
+    """Where a referee keeps the rounds of a match."""
+    return [] if terms.rounds <= BLOCK else GrowingRounds(partial(_played_round, terms.game))
+
+
+def _played_round(game: AnyGame, encoded: Raw) -> RoundLog[Any]:
+    return _round_decoder(game, msgspec.msgpack)(encoded)
+
+
 def pack(log: Log) -> bytes:
     if len(log.rounds) <= BLOCK:
-        return zlib.compress(msgspec.msgpack.encode(log), 1)
+        return zlib.compress(msgspec.msgpack.encode(replace(log, rounds=log.rounds[:])), 1)
     body = msgspec.msgpack.encode((pack(replace(log, rounds=[])), Blocks.of(log.rounds)))
     return _IN_BLOCKS + zlib.crc32(body).to_bytes(4) + body
 
@@ -186,8 +195,8 @@ def _decode(
         header = decode(data, type=Header)
         if header.excerpt:
             raise InputError(f"{source} is an excerpt made with --round or --seat; export the whole match")
-        log_type, round_type = _types(load_game(header, source, games))
-        outline = decode(data, type=log_type)
+        game = load_game(header, source, games)
+        outline = decode(data, type=_outline_type(game))
     except UNREADABLE as error:
         if isinstance(data, str) and seat_log_format(data) is not None:
             raise InputError(
@@ -196,12 +205,11 @@ def _decode(
             ) from None
         raise InputError(f"{source} is damaged, or is not a match log: {error}") from None
 
-    # One decoder for all rounds. Reading the type for each is slow, and msgspec drops a Ctrl-C that comes meanwhile.
-    seats, read_round = len(outline.bots), encoding.Decoder(round_type).decode
+    seats, read_round = len(outline.bots), _round_decoder(game, encoding)
 
     def decode_round(number: int, encoded: Raw) -> RoundLog[Any]:
         try:
-            played: RoundLog[Any] = read_round(encoded)
+            played = read_round(encoded)
         except UNREADABLE as error:
             raise InputError(f"{source} is damaged: round {number}: {error}") from None
         if len(played.payoffs) != seats:
@@ -226,9 +234,15 @@ def load_game(header: Header, source: str, games: GameSource) -> AnyGame:
 
 
 @cache
-def _types(game: AnyGame) -> tuple[Any, Any]:
-    """Of a log whose rounds are still encoded, and of one round."""
-    return MatchLog[game.options_type, Raw], RoundLog[union(game.action_types)]  # type: ignore[name-defined, misc]
+def _outline_type(game: AnyGame) -> Any:
+    """Of a log whose rounds are still encoded."""
+    return MatchLog[game.options_type, Raw]  # type: ignore[name-defined]
+
+
+@cache
+def _round_decoder(game: AnyGame, encoding: ModuleType) -> Callable[[Raw], RoundLog[Any]]:
+    """One for all rounds. Reading the type for each is slow, and msgspec drops a Ctrl-C that comes meanwhile."""
+    return encoding.Decoder(RoundLog[union(game.action_types)]).decode  # type: ignore[no-any-return, misc]
 
 
 def _flaw(log: Log) -> str | None:

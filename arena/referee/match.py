@@ -14,6 +14,7 @@ from arena.hosts.seat import Seat
 from arena.referee.log import FORMAT, GameRef, Log, MatchLog
 from arena.referee.pace import ordinary_turns
 from arena.referee.referee import Dealer, Referee, Watcher
+from arena.referee.rounds import payoffs_by_seat
 from arena.referee.seeds import seat_seeds
 from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
@@ -127,7 +128,7 @@ class Match:
             digests=[seat.host.bot.digest if seat else "" for seat in seats],
             seeds=list(self._seeds),
             planned_rounds=terms.rounds,
-            payoffs=[sum(column) for column in zip(*[played.payoffs for played in referee.rounds], strict=True)],
+            payoffs=list(map(sum, payoffs_by_seat(referee.rounds))),
             faults=[fault for fault in referee.faults if fault.round < len(referee.rounds)],
             forfeits=[forfeit for forfeit in referee.forfeits if forfeit.round < len(referee.rounds)],
             output=[seat.output.text() if seat else "" for seat in seats],

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from arena.games import Action, AnyGame, IllegalAction, Round
 from arena.games.core.plugins import rules_bug
 from arena.limits import Limits
-from arena.referee.log import Fault, Forfeit, Restart, RoundLog
+from arena.referee.log import Fault, Forfeit, Restart, RoundLog, no_rounds_yet
 from arena.referee.seeds import Shuffled
 from arena.runtime.faults import BotFault, is_fatal
 from arena.terms import Terms
@@ -38,7 +38,7 @@ class Referee:
         self._fault_counts, self._crash_counts = [0] * terms.seats, [0] * terms.seats
         self.playing = set(range(terms.seats))
         """The seats that have not forfeited."""
-        self.rounds: list[RoundLog[Any]] = []
+        self.rounds = no_rounds_yet(terms)
         self.faults: list[Fault] = []
         self.forfeits: list[Forfeit] = []
         self.restarts: list[Restart] = []

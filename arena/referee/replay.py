@@ -61,7 +61,7 @@ def moments(log: Log, first: int = 0, stop: int | None = None) -> Iterator[tuple
             _check_ending(state, played, dealer)
         except _BadRound as error:
             raise Mismatch(log, f"round {number}: {error}") from None
-        referee.rounds.clear()  # or it would build a second log
+        referee.rounds = []  # or it would build a second log
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
         if number >= first:
             yield state, len(played.actions)

@@ -1,8 +1,12 @@
-"""A log's rounds. Those of a long match stay encoded until they are read, so that one round costs little."""
+"""A log's rounds. Those of a long match are compressed as they are played, and decoded only when they are read."""
 
 import zlib
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from abc import abstractmethod
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+from operator import eq
 from typing import Any, Generic, TypeVar, overload
 
 import msgspec
@@ -30,40 +34,104 @@ class Blocks(Struct, frozen=True, array_like=True):
 
     @classmethod
     def of(cls, rounds: Sequence[RoundLog[Any]]) -> "Blocks":
-        totals, compressed = [[0] * len(rounds[0].payoffs)], []
-        for first in range(0, len(rounds), BLOCK):
-            block = rounds[first : first + BLOCK]
-            totals.append(_added(totals[-1], block))
-            compressed.append(memoryview(zlib.compress(msgspec.msgpack.encode(block), 1)))
-        return cls(len(rounds), totals[:-1], compressed)
+        blocks = range(0, len(rounds), BLOCK)
+        done = rounds.compressed if isinstance(rounds, GrowingRounds) else []
+        compressed = done + [_compressed(rounds[first : first + BLOCK]) for first in blocks[len(done) :]]
+        by_seat = payoffs_by_seat(rounds)
+        totals = [[0] * len(by_seat)]
+        for first in blocks[:-1]:
+            totals.append([was + sum(own[first : first + BLOCK]) for was, own in zip(totals[-1], by_seat, strict=True)])
+        return cls(len(rounds), totals, compressed)
 
 
-class LazyRounds(Sequence[RoundLog[Any]]):
-    def __init__(self, encoded: Sequence[Raw] | Blocks, decode: Callable[[int, Raw], RoundLog[Any]]) -> None:
-        """`decode` takes a round's number and its encoding."""
-        self._decode = decode
-        self._encoded: Callable[[int], Raw]
-        if isinstance(encoded, Blocks):
-            block = lru_cache(1)(
-                lambda at: msgspec.msgpack.decode(zlib.decompress(encoded.compressed[at]), type=list[Raw])
-            )
-            self._encoded = lambda number: block(number // BLOCK)[number % BLOCK]
-            self._numbers, self.totals = range(encoded.count), encoded.totals
-        else:
-            self._encoded, self._numbers, self.totals = encoded.__getitem__, range(len(encoded)), []
+class LongRounds(Sequence[RoundLog[Any]]):
+    """It reads like a list of rounds, but never holds more than a block of them decoded."""
 
-    def __len__(self) -> int:
-        return len(self._numbers)
+    @abstractmethod
+    def _round(self, number: int) -> RoundLog[Any]: ...
+
+    @property
+    @abstractmethod
+    def payoffs(self) -> Sequence[Sequence[int]]:
+        """By seat and round."""
 
     @overload
     def __getitem__(self, at: int) -> RoundLog[Any]: ...
     @overload
     def __getitem__(self, at: slice) -> list[RoundLog[Any]]: ...
     def __getitem__(self, at: int | slice) -> RoundLog[Any] | list[RoundLog[Any]]:
-        if isinstance(at, slice):
-            return [self[number] for number in self._numbers[at]]
-        number = self._numbers[at]
+        numbers = range(len(self))
+        return list(map(self._round, numbers[at])) if isinstance(at, slice) else self._round(numbers[at])
+
+    def __iter__(self) -> Iterator[RoundLog[Any]]:
+        return map(self._round, range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | LongRounds) and len(self) == len(other) and all(map(eq, self, other))
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy, or a pickle, is a plain list."""
+        return list, (list(self),)
+
+
+class LazyRounds(LongRounds):
+    """The rounds of a log that was read."""
+
+    def __init__(self, encoded: Sequence[Raw] | Blocks, decode: Callable[[int, Raw], RoundLog[Any]]) -> None:
+        """`decode` takes a round's number and its encoding."""
+        self._decode = decode
+        self._encoded: Callable[[int], Raw]
+        if isinstance(encoded, Blocks):
+            self._encoded, self._count, self.totals = _reader(encoded.compressed), encoded.count, encoded.totals
+        else:
+            self._encoded, self._count, self.totals = encoded.__getitem__, len(encoded), []
+
+    def __len__(self) -> int:
+        return self._count
+
+    def _round(self, number: int) -> RoundLog[Any]:
         return self._decode(number, self._encoded(number))
+
+    @cached_property
+    def payoffs(self) -> Sequence[Sequence[int]]:
+        return _by_seat(_flat(self), len(self))
+
+
+class GrowingRounds(LongRounds):
+    """The rounds of a match that is being played. Each block is compressed once the next begins."""
+
+    def __init__(self, decode: Callable[[Raw], RoundLog[Any]]) -> None:
+        self.compressed: list[memoryview] = []
+        self._decode, self._encoded = decode, _reader(self.compressed)
+        self._earlier, self._earlier_payoffs = 0, array("q")
+        self._latest: list[RoundLog[Any]] = []
+
+    def __len__(self) -> int:
+        return self._earlier + len(self._latest)
+
+    def append(self, played: RoundLog[Any]) -> None:
+        if len(self._latest) == BLOCK:
+            self.compressed.append(_compressed(self._latest))
+            self._earlier_payoffs += _flat(self._latest)
+            self._earlier, self._latest = self._earlier + BLOCK, []
+        self._latest.append(played)
+
+    def _round(self, number: int) -> RoundLog[Any]:
+        return self._decode(self._encoded(number)) if number < self._earlier else self._latest[number - self._earlier]
+
+    @property
+    def payoffs(self) -> Sequence[Sequence[int]]:
+        return _by_seat(self._earlier_payoffs + _flat(self._latest), len(self))
+
+
+def payoffs_by_seat(rounds: Sequence[RoundLog[Any]]) -> Sequence[Sequence[int]]:
+    """Each seat's payoff in each round."""
+    if isinstance(rounds, list):
+        return list(zip(*[played.payoffs for played in rounds], strict=True))
+    assert isinstance(rounds, LongRounds)
+    return rounds.payoffs
 
 
 def totals_before(rounds: Sequence[RoundLog[Any]], number: int, seats: int) -> list[int]:
@@ -71,10 +139,25 @@ def totals_before(rounds: Sequence[RoundLog[Any]], number: int, seats: int) -> l
     first, totals = 0, [0] * seats
     if isinstance(rounds, LazyRounds) and rounds.totals:
         first, totals = number - number % BLOCK, rounds.totals[number // BLOCK]
-    return _added(totals, (rounds[earlier] for earlier in range(first, number)))
-
-
-def _added(totals: list[int], rounds: Iterable[RoundLog[Any]]) -> list[int]:
-    for played in rounds:
-        totals = [total + payoff for total, payoff in zip(totals, played.payoffs, strict=True)]
+    for earlier in range(first, number):
+        totals = [total + payoff for total, payoff in zip(totals, rounds[earlier].payoffs, strict=True)]
     return totals
+
+
+def _compressed(block: Sequence[RoundLog[Any]]) -> memoryview:
+    return memoryview(zlib.compress(msgspec.msgpack.encode(block), 1))
+
+
+def _reader(compressed: Sequence[memoryview]) -> Callable[[int], Raw]:
+    """Gives a round's encoding by its number."""
+    block = lru_cache(1)(lambda at: msgspec.msgpack.decode(zlib.decompress(compressed[at]), type=list[Raw]))
+    return lambda number: block(number // BLOCK)[number % BLOCK]
+
+
+def _flat(rounds: Iterable[RoundLog[Any]]) -> "array[int]":
+    return array("q", chain.from_iterable(played.payoffs for played in rounds))
+
+
+def _by_seat(flat: "array[int]", rounds: int) -> list[Sequence[int]]:
+    seats = len(flat) // max(1, rounds)
+    return [flat[seat::seats] for seat in range(seats)]

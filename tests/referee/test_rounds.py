@@ -1,10 +1,13 @@
-"""Showing one round of a long match."""
+"""Keeping the rounds of a long match, and showing one of them."""
 
 import json
+import pickle
+import tracemalloc
 import zlib
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from arena.errors import InputError
 from arena.referee.log import from_json, pack, unpack
@@ -19,9 +22,13 @@ from tests.support.tables import play, sample
 LENGTH = 2 * BLOCK + 7
 ENCODINGS = {
     "stored": lambda log: unpack(pack(log), "x"),
-    "stored by the release": lambda log: unpack(zlib.compress(msgspec.msgpack.encode(log)), "x"),
+    "stored by the release": lambda log: unpack(zlib.compress(msgspec.msgpack.encode(as_a_list(log))), "x"),
     "exported": lambda log: from_json(as_json(log), "x"),
 }
+
+
+def as_a_list(log):
+    return replace(log, rounds=list(log.rounds))
 
 
 @pytest.fixture(scope="module", params=["cash", "freezeout"])
@@ -40,6 +47,26 @@ def whole_text(log):
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_a_long_log_survives_its_encoding(log, encoding):
     assert as_json(ENCODINGS[encoding](log)) == as_json(log)
+
+
+def test_blocks_made_during_play_are_those_made_from_all_the_rounds(log):
+    assert pack(log) == pack(as_a_list(log))
+    assert log == as_a_list(log) == unpack(pack(log), "x")
+    assert pickle.loads(pickle.dumps(log)) == log
+    assert log != replace(log, rounds=[*log.rounds[1:], log.rounds[0]])
+
+
+def test_a_long_match_holds_its_earlier_rounds_compressed(factories):
+    bots, factory = [sample("holdem/caller")] * 2, factories("none")
+    tracemalloc.start()
+    try:
+        played = play(factory, *bots, game="holdem", rounds=4 * BLOCK + 1)
+        packed, held = len(pack(played)), tracemalloc.get_traced_memory()[0]
+        del played
+        held -= tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert packed < held < 1.5 * packed
 
 
 @pytest.mark.slow

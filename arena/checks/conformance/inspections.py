@@ -4,7 +4,7 @@ import itertools
 import time
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from arena.checks.conformance.rehearsal import Flaw
 from arena.checks.sparring import Sparring
@@ -63,6 +63,7 @@ def check_log(terms: Terms) -> None:
     while match.deal(deals) and time.process_time() < deadline:
         pass
     log = match.log("conformance", [f"seat {seat}" for seat in seats])
-    read = logs.from_json(msgspec.json.encode(log).decode(), "the log", lambda _: terms.game)
+    text = msgspec.json.encode(replace(log, rounds=list(log.rounds))).decode()
+    read = logs.from_json(text, "the log", lambda _: terms.game)
     if why := mismatch_in(read):
         raise Flaw("log", f"a log does not replay: {why}. Each kind of card needs a str() of its own")
