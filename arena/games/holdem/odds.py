@@ -1,12 +1,14 @@
-"""A hand's chances against unknown hands."""
+"""A hand's chances against unknown hands. This module loads numpy only when a question needs it."""
 
-import math
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+import sys
+from collections.abc import Iterable
 
 from arena.cards import ALL_CARDS, Card
-from arena.games.poker.hands.evaluator import FLUSH_BITS, KEYS, NO_CARDS, UNSUITED, distinct_cards, flush_strength
+from arena.games.poker.hands.deals import POT, check_question, deals, rng_for, unseen_cards
+from arena.games.poker.hands.evaluator import FLUSH_BITS, KEYS, NO_CARDS, UNSUITED, flush_strength
+
+_FEW = 100  # a whole match of questions with so few samples takes about as long as loading numpy does
 
 
 def equity(
@@ -22,58 +24,45 @@ def equity(
     opponent the answer is exact from 990 samples. With no `rng`, the same question always gets the same answer.
     """
     own, common = tuple(hand), tuple(board)
-    deals, samples = possible_deals(2, own, common, opponents, samples, rng)
-    known, to_come = own + common, 5 - len(common)
-    common_key = NO_CARDS + sum(KEYS[card.index] for card in common)
-    own_key = KEYS[own[0].index] + KEYS[own[1].index]
-    won = 0.0
-    for deal in deals:
-        table = common_key
-        for card in deal[:to_come]:
-            table += KEYS[card.index]
-        key = table + own_key
-        mine = flush_strength(key, (*known, *deal[:to_come])) if key & FLUSH_BITS else UNSUITED[key >> 16]
+    check_question(2, own, common, opponents, samples)
+    rng, samples = rng or rng_for(own, common), int(samples)
+    if not opponents:
+        return 1.0
+    if samples <= _FEW and "numpy" not in sys.modules:
+        return _without_numpy(own, common, opponents, samples, rng)
+    import arena.games.holdem.showdowns as showdowns
+
+    return showdowns.against_random(own, common, opponents, samples, rng)
+
+
+def _without_numpy(
+    hand: tuple[Card, ...], board: tuple[Card, ...], opponents: int, samples: int, rng: random.Random
+) -> float:
+    """Exactly what `showdowns.against_random` gives, one deal at a time."""
+    to_come = 5 - len(board)
+    size = to_come + 2 * opponents
+    (dealt,) = deals(unseen_cards(hand + board), size, samples, rng)
+    board_key = NO_CARDS + sum([KEYS[card.index] for card in board])
+    hand_key = KEYS[hand[0].index] + KEYS[hand[1].index]
+    seats, won = range(to_come, size, 2), 0
+    for number in range(samples):
+        deal, table = dealt[number::samples], board_key
+        rest = deal[:to_come]
+        for card in rest:
+            table += KEYS[card]
+        key = table + hand_key
+        mine = _flush(key, hand + board, rest) if key & FLUSH_BITS else UNSUITED[key >> 16]
         sharing = 1
-        for place in range(to_come, to_come + 2 * opponents, 2):
-            first, second = deal[place], deal[place + 1]
-            key = table + KEYS[first.index] + KEYS[second.index]
-            if key & FLUSH_BITS:
-                theirs = flush_strength(key, (*common, *deal[:to_come], first, second))
-            else:
-                theirs = UNSUITED[key >> 16]
+        for seat in seats:
+            key = table + KEYS[deal[seat]] + KEYS[deal[seat + 1]]
+            theirs = _flush(key, board, rest + deal[seat : seat + 2]) if key & FLUSH_BITS else UNSUITED[key >> 16]
             if theirs > mine:
                 break
             sharing += theirs == mine
         else:
-            won += 1 / sharing
-    return won / samples
+            won += POT // sharing
+    return won / (POT * samples)
 
 
-def possible_deals(
-    size: int, hand: tuple[Card, ...], board: tuple[Card, ...], opponents: int, samples: int, rng: random.Random | None
-) -> tuple[Iterable[Sequence[Card]], int]:
-    """Deals for `equity`, and how many. Each starts with the rest of the board, then `size` cards for each opponent."""
-    known = distinct_cards(hand + board)
-    if len(hand) != size or len(board) > 5:
-        raise ValueError(
-            f"equity needs a hand of {size} cards and a board of up to 5, not {len(hand)} and {len(board)}"
-        )
-    most = (len(ALL_CARDS) - 5) // size - 1
-    if not 0 <= opponents <= most or samples < 1:
-        raise ValueError(f"equity needs 0 to {most} opponents, and at least 1 sample")
-
-    unseen = [card for card in ALL_CARDS if card not in known]
-    to_come = 5 - len(board)
-    if (to_come, opponents) == (0, 1) and samples >= math.comb(len(unseen), size):
-        return combinations(unseen, size), math.comb(len(unseen), size)
-    return _draws(unseen, to_come + size * opponents, samples, rng or random.Random(0)), samples
-
-
-def _draws(cards: list[Card], size: int, times: int, rng: random.Random) -> Iterator[list[Card]]:
-    """The same list again and again, each time with `size` random cards moved to its front."""
-    uniform, count = rng.random, len(cards)
-    for _ in range(times):
-        for place in range(size):
-            other = place + int(uniform() * (count - place))
-            cards[place], cards[other] = cards[other], cards[place]
-        yield cards
+def _flush(key: int, known: tuple[Card, ...], dealt: bytes) -> int:
+    return flush_strength(key, [*known, *map(ALL_CARDS.__getitem__, dealt)])

@@ -1,4 +1,4 @@
-"""Ranking many Omaha hands at once, for luck removal.
+"""Ranking many Omaha hands at once.
 
 Two tables give the best that two hole cards make with any three of a board: one by the board's ranks, and one by its
 ranks in the suit of the two cards. So a hand takes two look-ups for each of its six pairs, in place of 60 evaluations.
@@ -8,74 +8,88 @@ from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 
-from arena.games.poker.hands.bulk import Hands, Strengths
-from arena.games.poker.hands.evaluator import SUITED, UNSUITED
-
-_RANKS = range(13)
-_PAIRS = list(combinations_with_replacement(_RANKS, 2))
-_COLUMN = np.array([[_PAIRS.index((min(a, b), max(a, b))) for a in _RANKS] for b in _RANKS])
-
-# As in UNSUITED, a key has a 3-bit count for each rank.
-_KEY_OF_SET: Hands = (np.arange(1 << 13)[:, None] >> np.arange(13) & 1) @ 8 ** np.arange(13, dtype=np.int64)
+from arena.cards import Card
+from arena.games.poker.hands import bulk
+from arena.games.poker.hands.bulk import COUNT, FLUSHES, RANK_KEYS, SUIT, Hands, Ints, Strengths, keys_of, places_of
 
 
-def _groups(size: int) -> tuple[Hands, Hands]:
-    """Every group of that many ranks, as the key of each rank and as their sum, in order of the sum."""
-    groups = 8 ** np.array(list(combinations_with_replacement(_RANKS, size)), dtype=np.int64)
-    groups = groups[np.argsort(groups.sum(axis=1))]
-    return groups, groups.sum(axis=1)
+def _groups(size: int) -> Ints:
+    """Every group of that many ranks, from its lowest."""
+    ranks = bytes([rank for group in combinations_with_replacement(range(13), size) for rank in group])
+    return np.frombuffer(ranks, np.uint8).reshape(-1, size).astype(np.int64)
 
 
-def _by_ranks() -> tuple[Hands, Strengths]:
-    """The keys of all boards, and by board and pair, the best hand that is no flush."""
-    (boards, keys), (_, triples) = _groups(5), _groups(3)
-    possible = boards[:, 0] != boards[:, 4]  # not five of a rank
-    fives = np.zeros(len(keys), dtype=np.int32)
-    fives[possible] = [UNSUITED[key] for key in keys[possible].tolist()]
-    by_triple = fives[np.searchsorted(keys, triples[:, None] + [8**a + 8**b for a, b in _PAIRS])]
-    best = np.zeros((len(keys), len(_PAIRS)), dtype=np.int32)
-    for three in combinations(range(5), 3):
-        np.maximum(best, by_triple[np.searchsorted(triples, boards[:, three].sum(axis=1))], out=best)
-    return keys, best
+_PAIRS = _groups(2)  # the columns of both tables
 
 
-def _by_suit() -> Strengths:
-    """By the set of the board's ranks in a suit, and by pair in that suit, the best flush or 0."""
-    best = np.zeros((1 << 13, len(_PAIRS)), dtype=np.int32)
-    for five in combinations(_RANKS, 5):
-        bits = sum([1 << rank for rank in five])
-        for a, b in combinations(five, 2):
-            best[bits - (1 << a) - (1 << b), _COLUMN[a, b]] = SUITED[bits << 2]
-    for rank in _RANKS:  # a set with this rank makes at least what the same set makes without it
-        halves = best.reshape(-1, 2, len(_PAIRS) << rank)
-        np.maximum(halves[:, 0], halves[:, 1], out=halves[:, 1])
-    return best
+def _by_ranks() -> tuple[Ints, Strengths]:
+    """By a board's place, where its row starts. By row and pair, the best hand that is no flush."""
+    boards, triples = _groups(5), _groups(3)
+    boards = boards[boards[:, 0] != boards[:, 4]]  # not five of a rank
+    by_triple = bulk.unsuited(RANK_KEYS[triples].sum(axis=1)[:, None] + RANK_KEYS[_PAIRS].sum(axis=1))
+    numbers = np.zeros((13, 13, 13), dtype=np.int64)
+    numbers[*triples.T] = np.arange(len(triples))
+    best = np.zeros((len(boards), len(_PAIRS)), dtype=np.int32)
+    for three in combinations(boards.T, 3):
+        np.maximum(best, by_triple[numbers[three]], out=best)
+    rows = np.zeros(len(bulk.UNSUITED), dtype=np.int64)
+    rows[places_of(RANK_KEYS[boards].sum(axis=1))] = np.arange(len(boards)) * len(_PAIRS)
+    return rows, best
 
 
-_BOARD_KEYS, _BY_RANKS = _by_ranks()
-_BY_SUIT = _by_suit()
+def _by_suit() -> tuple[Ints, Strengths]:
+    """By the set of a board's ranks in a suit, where its row starts. By row and pair in that suit, the flush or 0."""
+    sets = np.flatnonzero(COUNT <= 5)
+    rows = np.zeros(SUIT + 1, dtype=np.int64)
+    rows[sets] = np.arange(len(sets))
+    best = np.zeros((len(sets), len(_PAIRS)), dtype=np.int32)
+    threes = sets[COUNT[sets] == 3]
+    best[rows[threes]] = FLUSHES[threes[:, None] | 1 << _PAIRS[:, 0] | 1 << _PAIRS[:, 1]]
+    for bit in (1 << rank for rank in range(13)):  # a set makes at least what it makes without one of its ranks
+        having = sets[sets & bit > 0]
+        best[rows[having]] = np.maximum(best[rows[having]], best[rows[having ^ bit]])
+    return rows * len(_PAIRS), best
+
+
+def _by_two_cards() -> tuple[Ints, Ints]:
+    """By the indexes of two cards: their column, and the shift that brings their suit down, or leaves nothing."""
+    columns = np.zeros((13, 13), dtype=np.int64)
+    columns[*_PAIRS.T] = columns[*_PAIRS.T[::-1]] = np.arange(len(_PAIRS))
+    rank, suit = np.divmod(np.arange(52, dtype=np.int64), 4)
+    return columns[rank[:, None], rank], np.where(suit[:, None] == suit, 16 * suit, 61)
+
+
+_RANK_ROWS, _BY_RANKS = _by_ranks()
+_SUIT_ROWS, _BY_SUIT = _by_suit()
+_COLUMNS, _SHIFTS = _by_two_cards()
+_FIRST, _SECOND = np.array(list(combinations(range(4), 2))).T
 
 
 def strengths(hands: Hands, boards: Hands) -> Strengths:
     """The strengths of `hands` (by seat and deal) on `boards` (by deal and completion), by all three."""
-    in_suits = np.stack([boards >> shift & 0x1FFF for shift in (0, 16, 32, 48)])
-    rows = np.searchsorted(_BOARD_KEYS, _KEY_OF_SET[in_suits].sum(axis=0)) * len(_PAIRS)
-    best = np.zeros((len(hands), *boards.shape), dtype=np.int32)
-    for (suit, rank), (other_suit, other_rank) in combinations(_cards(hands), 2):
-        column = _COLUMN[rank, other_rank][:, :, None]
-        np.maximum(best, _BY_RANKS.ravel()[rows + column], out=best)
-        seat, deal = np.nonzero(suit == other_suit)
-        flushes = _BY_SUIT[in_suits[suit[seat, deal], deal], column[seat, deal]]
-        best[seat, deal] = np.maximum(best[seat, deal], flushes)
-    return best
-
-
-def _cards(hands: Hands) -> list[tuple[Hands, Hands]]:
-    """The suit and the rank of each of the four cards, both from 0."""
     cards = []
     for _ in range(4):
         lowest = hands & -hands
         hands = hands - lowest
         place = np.frexp(lowest)[1].astype(np.int64) - 1
-        cards.append((place >> 4, place & 15))
-    return cards
+        cards.append(4 * (place & 15) + (place >> 4))
+    return _strengths_of_cards(np.stack(cards)[..., None], boards)
+
+
+def _strengths_of_cards(cards: Ints, boards: Hands) -> Strengths:
+    """The same for hands whose first axis has the indexes of their four cards. The rest broadcasts with `boards`."""
+    pairs = cards.take(_FIRST, axis=0) * 52 + cards.take(_SECOND, axis=0)
+    columns = _COLUMNS.take(pairs)
+    best = _BY_RANKS.take(_RANK_ROWS.take(places_of(keys_of(boards))) + columns)
+    flushes = _BY_SUIT.take(_SUIT_ROWS.take(boards >> _SHIFTS.take(pairs) & SUIT) + columns)
+    return np.asarray(np.maximum(best, flushes, out=best).max(axis=0))
+
+
+def won(hand: tuple[Card, ...], board: tuple[Card, ...], opponents: int, deals: bytes) -> int:
+    """What a hand takes from a `POT` on each deal. A deal has the opponents' cards, then the rest of the board."""
+    dealt = np.frombuffer(deals, np.uint8).reshape(4 * opponents + 5 - len(board), -1)
+    cards = np.empty((4, 1 + opponents, dealt.shape[1]), dtype=np.int64)
+    cards[:, 0] = [[card.index] for card in hand]
+    cards[:, 1:] = dealt[: 4 * opponents].reshape(4, opponents, -1)
+    boards = bulk.BITS.take(dealt[4 * opponents :]).sum(axis=0) + bulk.as_bits(board)
+    return bulk.first_seat_wins(_strengths_of_cards(cards, boards))

@@ -24,22 +24,11 @@ def evaluate(hand: Iterable[Card], board: Iterable[Card]) -> Evaluation:
 
 def strength(hand: Sequence[Card], board: Sequence[Card]) -> int:
     """`evaluate(hand, board).strength` with no checks."""
-    return Triples(board).strength(hand)
-
-
-class Triples:
-    """The ways to take three cards from a board, worked out once for all the hands that play on it."""
-
-    def __init__(self, board: Sequence[Card]) -> None:
-        self._keys = {a + b + c for a, b, c in combinations([_RANK_KEYS[card.index] for card in board], 3)}
-        suits = sorted([card.suit for card in board])
-        self._suit = suit = suits[len(suits) // 2]  # three or more cards of one suit must cover the middle
-        self._suited = [a + b + c for a, b, c in combinations([1 << c.rank for c in board if c.suit is suit], 3)]
-
-    def strength(self, hand: Sequence[Card]) -> int:
-        pairs = [a + b for a, b in combinations([_RANK_KEYS[card.index] for card in hand], 2)]
-        values = [UNSUITED[pair + triple] for pair in pairs for triple in self._keys]
-        if self._suited:
-            for a, b in combinations([1 << card.rank for card in hand if card.suit is self._suit], 2):
-                values += [SUITED[a + b + triple] for triple in self._suited]
-        return max(values)
+    triples = {a + b + c for a, b, c in combinations([_RANK_KEYS[card.index] for card in board], 3)}
+    pairs = [a + b for a, b in combinations([_RANK_KEYS[card.index] for card in hand], 2)]
+    values = [UNSUITED[pair + triple] for pair in pairs for triple in triples]
+    suit = sorted([card.suit for card in board])[len(board) // 2]  # three or more of one suit must cover the middle
+    if suited := [a + b + c for a, b, c in combinations([1 << card.rank for card in board if card.suit is suit], 3)]:
+        for a, b in combinations([1 << card.rank for card in hand if card.suit is suit], 2):
+            values += [SUITED[a + b + triple] for triple in suited]
+    return max(values)

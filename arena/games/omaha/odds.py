@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import Iterable
+from itertools import combinations
+from math import comb
 
 from arena.cards import Card
-from arena.games.holdem.odds import possible_deals
-from arena.games.omaha.evaluator import Triples
+from arena.games.poker.hands.deals import AT_ONCE, POT, check_question, deals, rng_for, unseen_cards
 
 
 def equity(
@@ -20,19 +21,18 @@ def equity(
     A tie counts as its share. The standard error is at most 0.5 / sqrt(samples). With no `rng`, the same question
     always gets the same answer.
     """
+    import arena.games.omaha.bulk as bulk  # it needs numpy, which a bot's process should not have to import
+
     own, common = tuple(hand), tuple(board)
-    deals, samples = possible_deals(4, own, common, opponents, samples, rng)
-    to_come, triples, won = 5 - len(common), None, 0.0
-    for deal in deals:
-        if to_come or triples is None:
-            triples = Triples((*common, *deal[:to_come]))
-            mine = triples.strength(own)
-        sharing = 1
-        for place in range(to_come, to_come + 4 * opponents, 4):
-            theirs = triples.strength(deal[place : place + 4])
-            if theirs > mine:
-                break
-            sharing += theirs == mine
-        else:
-            won += 1 / sharing
-    return won / samples
+    check_question(4, own, common, opponents, samples)
+    if not opponents:
+        return 1.0
+    unseen, size = unseen_cards(own + common), 5 - len(common) + 4 * opponents
+    if size == 4 and samples >= comb(len(unseen), 4):
+        every = list(combinations(unseen, 4))
+        parts = (zip(*every[start : start + AT_ONCE], strict=True) for start in range(0, len(every), AT_ONCE))
+        dealt: Iterable[bytes] = (b"".join(map(bytes, part)) for part in parts)
+        samples = len(every)
+    else:
+        dealt = deals(unseen, size, samples, rng or rng_for(own, common))
+    return sum([bulk.won(own, common, opponents, some) for some in dealt]) / (POT * int(samples))

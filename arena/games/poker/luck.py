@@ -21,7 +21,7 @@ from arena.cards import Card
 from arena.games.core.parts import LuckMeter
 from arena.games.poker.chips.pots import cut_pots
 from arena.games.poker.chips.spots import BeforeBoard
-from arena.games.poker.hands.bulk import BITS, Hands, Strengths, as_bits, one_by_one, strengths
+from arena.games.poker.hands.bulk import Hands, Ints, Strengths, as_bits, bits_of, one_by_one, strengths
 from arena.games.poker.rules import PokerRound
 from arena.games.poker.variant import Variant
 
@@ -29,7 +29,6 @@ BOARDS = 32  # the minimum number of board completions for each estimate of the 
 
 _DEALS_AT_ONCE = 128  # few enough for the arrays to stay in the processor's cache
 
-_Ints = NDArray[np.int64]
 _Floats = NDArray[np.float64]
 
 
@@ -112,7 +111,7 @@ class _Arrays:
         self.hands: Hands = np.array(hands, dtype=np.int64).reshape(len(deals), -1).T
         self.added: Hands = np.array([as_bits(deal.added) if deal.added else 0 for deal in deals], dtype=np.int64)
         rest = bytes([card.index for deal in deals for card in deal.rest])  # far quicker to convert than a list
-        self.rest: Hands = BITS[np.frombuffer(rest, dtype=np.uint8).reshape(len(deals), -1)]
+        self.rest: Hands = bits_of(rest).reshape(len(deals), -1)
         self.most = max(len(deal.added) + max(map(len, deal.hands)) for deal in deals)
 
 
@@ -141,7 +140,7 @@ def _completions(unseen: Hands, size: int, key: bytes) -> Hands:
     return np.add.reduce([drawn[:, place::size] for place in range(size)], dtype=np.int64)  # type: ignore[no-any-return]
 
 
-def _shares(ranked: Strengths, deal: _Ints, claimants: _Ints) -> _Floats:
+def _shares(ranked: Strengths, deal: Ints, claimants: Ints) -> _Floats:
     """Each seat's average share of some pots, by seat and pot."""
     may_win = claimants >> np.arange(len(ranked))[:, None] & 1 > 0
     claims = ranked[:, deal] * may_win[:, :, None]
