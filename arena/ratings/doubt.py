@@ -71,12 +71,13 @@ def with_an_odd_set(evidence: Evidence, paid: Estimate) -> Estimate:
     return paid._replace(covariance=paid.covariance + np.diag(divided(odd, evidence.even_sets**2)))
 
 
-def by_rating(evidence: Evidence) -> Strengths:
+def by_rating(evidence: Evidence, rated: Estimate | None = None) -> Strengths:
     """Bots are compared by their expected share of wins against the field.
 
-    That has the order of the ratings, but stays finite for a bot that wins or loses everything.
+    That has the order of the ratings, but stays finite for a bot that wins or loses everything. `rated` saves
+    fitting them again.
     """
-    rated = ratings(evidence)
+    rated = rated or ratings(evidence)
     leads, field = (rated.value[:, None] - rated.value) / SPREAD, rated.known / max(1, rated.known.sum())
     score, slopes = cdf(leads) @ field, pdf(leads) * field / SPREAD
     slope = np.maximum(slopes.sum(axis=1), 1e-12)

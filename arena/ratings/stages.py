@@ -35,9 +35,13 @@ class Stages:
         self._draws = [0] * bots
         self._certain: set[TableBots] = set()
 
+    @property
+    def is_sample(self) -> bool:
+        return self._sampled < 1
+
     def chances(self, tables: Ints) -> Floats:
         """How likely each of these tables was to be played by now."""
-        if self._sampled == 1:
+        if not self.is_sample:
             return np.ones(len(tables))
         with np.errstate(divide="ignore"):  # by logarithms, since a chance can be far below a float's precision
             missed = np.log1p(-np.minimum(np.array(list(map(len, self._drawn))) / float(self._each), 1))
@@ -55,7 +59,7 @@ class Stages:
         company = np.ones(self._bots, dtype=np.bool_)
         if runoff and doubt.ranges:
             company = self._still_there(*doubt.ranges, places)
-        if self._sampled < 1:
+        if self.is_sample:
             self._add_tables(growing, company, runoff)
         tables = np.array(list(self.sets))
         wanted = np.floor(np.where(growing, self._depth, 0))[tables].max(axis=1) * company[tables].all(axis=1)

@@ -102,14 +102,16 @@ def standings_of(plan: Plan, progress: Progress, sets: Iterable[StoredSet]) -> S
     widening = widening_at(progress.stage) if plan.settle else 1.0  # for having looked more than once
     if ledger.sets:
         opponents = company(evidence) if plan.takes_a_sample_as_played else opponents_in(plan)
-        rated, paid = ratings(evidence), payoffs(evidence, opponents)
+        fitted, paid = ratings(evidence), payoffs(evidence, opponents)
         paid = with_an_odd_set(evidence, paid) if plan.settle else paid
-        rated, paid = (one.widened(widening * _for_same_deals(plan, rows)) for one in (rated, paid))
+        rated, paid = (one.widened(widening * _for_same_deals(plan, rows)) for one in (fitted, paid))
         _show(rows, rated, paid)
         deciding = rated if plan.ranking == "rating" else paid
         if plan.settle:  # the ranges must agree with its verdict
-            doubt = doubt_in(plan, evidence, progress.looks)
-            of_all = doubt_in(plan, evidence, progress.stage, with_references=True) if plan.references else doubt
+            doubt = doubt_in(plan, evidence, progress.looks, fitted)
+            of_all = (
+                doubt_in(plan, evidence, progress.stage, fitted, with_references=True) if plan.references else doubt
+            )
             _place(rows, of_all.rank, of_all.ranges)
         else:
             _place(rows, *_ranked(plan, evidence, rows, deciding))
@@ -148,8 +150,10 @@ def places_to_settle(plan: Plan) -> int:
     return min(plan.settle, most) if isinstance(plan.settle, int) else most
 
 
-def doubt_in(plan: Plan, evidence: Evidence, looks: int, with_references: bool = False) -> Doubt:
-    """Which of the places to settle are known."""
+def doubt_in(
+    plan: Plan, evidence: Evidence, looks: int, rated: Estimate | None = None, with_references: bool = False
+) -> Doubt:
+    """Which of the places to settle are known. `rated` is for a caller that has the ratings already."""
     kinds: dict[object, int] = {}
     competes = np.array([one.name not in plan.references for one in plan.entrants])
     kind = np.array(
@@ -158,7 +162,7 @@ def doubt_in(plan: Plan, evidence: Evidence, looks: int, with_references: bool =
     looking = places_to_settle(plan), looks, (kind[:, None] == kind) & ~np.eye(len(kind), dtype=np.bool_)
     if plan.ranking == "runoff":
         return in_a_runoff(evidence, *looking)
-    found = by_rating(evidence) if plan.ranking == "rating" else by_payoff(evidence, opponents_in(plan))
+    found = by_rating(evidence, rated) if plan.ranking == "rating" else by_payoff(evidence, opponents_in(plan))
     found = found._replace(known=found.known & (competes | with_references))
     return among_strengths(found, *looking, evidence.failing)
 

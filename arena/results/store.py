@@ -9,7 +9,7 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ from arena.results import database
 from arena.results.database import Damage, sealed, unsealed
 from arena.results.finals import EARLIER
 from arena.results.migrations import RESULTS, name_bots
-from arena.results.plan import Keys, Plan, Progress, SetSpec
+from arena.results.plan import Entrant, Keys, Plan, Progress, SetSpec, TableBots
 from arena.results.tally import PlayedSet, Tally
 from arena.text import listed
 
@@ -37,7 +37,8 @@ _LAST_WAIT_SECONDS = 3.0
 _TRY_SECONDS = 0.2  # while a writer waits for readers, no new one can begin. So it rests as long between tries
 # SQLite lets a thread join another's read, even while a writer waits. Long reads that overlap would keep it waiting.
 _ONE_LONG_READ = threading.Lock()
-_BOTS = "(SELECT group_concat(place || ' ' || bot) FROM set_bots WHERE set_id = sets.id)"  # see `_names`
+_PLACES = "group_concat(place || ' ' || bot)"  # see `_seated`
+_BOTS = f"(SELECT {_PLACES} FROM set_bots WHERE set_id = sets.id)"
 
 
 class NoResults(InputError):
@@ -179,13 +180,16 @@ class Store:
             for bot in bots:
                 self._add_bot(bot)
 
-    def count(self, plan: Plan, progress: Progress, sets: Mapping[int, tuple[bytes, int]]) -> None:
-        """From now on these stored sets count, and no others. Each has a position, an identity and a number."""
+    def count(self, plan: Plan, progress: Progress, sets: Mapping[int, tuple[bytes, int]], start: int = 0) -> None:
+        """From position `start` on, these stored sets count, and no others.
+
+        Each has a position, an identity and a number.
+        """
         self.save()
         with self._change():
             self._set_meta("plan", plan)
             self._set_meta("progress", progress)
-            self._db.execute("DELETE FROM counted")
+            self._db.execute("DELETE FROM counted WHERE position >= ?", (start,))
             self._db.executemany(
                 "INSERT INTO counted SELECT ?, id, ? FROM sets WHERE identity = ? ORDER BY attempt DESC LIMIT 1",
                 ((position, number, identity) for position, (identity, number) in sets.items()),
@@ -259,6 +263,17 @@ class Store:
         query = "SELECT attempt, tally FROM sets WHERE identity = ? ORDER BY attempt DESC LIMIT 1"
         row = self._db.execute(query, (spec.identity,)).fetchone()
         return StoredSet(spec, row[0], unsealed(row[1], Tally)) if row else None
+
+    def tables_played(self, entrants: Sequence[Entrant]) -> set[TableBots]:
+        """The tables of these entrants that have any stored set, under whatever terms."""
+        self.save()
+        self._check("bots", "set_bots")
+        places = {(one.name, one.digest): place for place, one in enumerate(entrants)}
+        rows = self._db.execute("SELECT id, name, digest FROM bots").fetchall()
+        known = {bot: places[name, digest] for bot, name, digest in rows if (name, digest) in places}
+        tables = self._db.execute(f"SELECT DISTINCT {_PLACES} FROM set_bots GROUP BY set_id").fetchall()
+        seated = (_seated(bots) for (bots,) in tables)
+        return {tuple([known[bot] for bot in bots]) for bots in seated if all(bot in known for bot in bots)}
 
     def sets_of(self, name: str, digest: str) -> list[tuple[list[str], Tally]]:
         """Each set of one version of a bot, whether it counts or not, with the names at its table. Latest first."""
@@ -400,5 +415,9 @@ class Store:
 
 
 def _names(bots: str, names: Mapping[int, str]) -> list[str]:
-    """The names at a table, from pairs of a place and a bot's id."""
-    return [names[bot] for _, bot in sorted(tuple(map(int, pair.split())) for pair in bots.split(","))]
+    return [names[bot] for bot in _seated(bots)]
+
+
+def _seated(bots: str) -> list[int]:
+    """The ids of the bots at a table, from pairs of a place and an id."""
+    return [bot for _, bot in sorted(tuple(map(int, pair.split())) for pair in bots.split(","))]

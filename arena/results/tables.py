@@ -2,16 +2,16 @@
 
 import math
 import random
-from collections.abc import Iterable, Sequence
-from functools import reduce
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, count
-from operator import or_
 
 from arena.referee.seeds import derive
 from arena.results.plan import Plan, TableBots
 
 MAX_MATCHES = 5_000_000
 
+_FIRST_TURNS, _MOST_TURNS = 30, 2**15  # that are filled in one pass over the tables
 _PATIENCE = 20
 """Stop after this many rings in a row add no table: the last few bots have probably met already."""
 
@@ -25,24 +25,37 @@ def count_tables(plan: Plan) -> int:
     return math.comb(len(plan.entrants), plan.terms.table_size) if chosen is None else len(chosen)
 
 
-def in_turns(plan: Plan, tables: Iterable[TableBots]) -> list[TableBots]:
-    """The tables in a random order in which, wherever it is cut short, each entrant has played about equally."""
-    shuffled, rng = sorted(tables), random.Random(derive(plan.keys.deals, "turns"))
-    rng.shuffle(shuffled)
+def in_turns(plan: Plan, tables: Iterable[TableBots]) -> Iterator[TableBots]:
+    """The tables in a random order in which, wherever it is cut short, each entrant has played about equally.
+
+    Each table takes the first turn in which none of its entrants plays yet. A few turns are filled first, and then
+    more and more, so that play need not wait for them all.
+    """
+    left, rng = sorted(tables), random.Random(derive(plan.keys.deals, "turns"))
+    rng.shuffle(left)
     if plan.terms.table_size == 2 and not plan.references:  # the circle method: nobody sits out twice in a round robin
         circle = len(plan.entrants) - 1 | 1
         place = rng.sample(range(len(plan.entrants)), len(plan.entrants))
-        shuffled.sort(key=lambda pair: _turn_on_circle(*sorted(map(place.__getitem__, pair)), circle=circle))
-    taken = {bot: 0 for bot, one in enumerate(plan.entrants) if one.name not in plan.references}  # a bit for each turn
-    turns = {}
-    for table in shuffled:
-        seated = [bot for bot in table if bot in taken]
-        busy = reduce(or_, map(taken.__getitem__, seated))
-        first_free = ~busy & busy + 1
-        turns[table] = first_free.bit_length()
-        for bot in seated:
-            taken[bot] |= first_free
-    return sorted(shuffled, key=turns.__getitem__)
+        left.sort(key=lambda pair: _turn_on_circle(*sorted(map(place.__getitem__, pair)), circle=circle))
+    references, turns = {bot for bot, one in enumerate(plan.entrants) if one.name in plan.references}, _FIRST_TURNS
+    while left:
+        taken, full = [0] * len(plan.entrants), (1 << turns) - 1  # by bot: a bit for each turn
+        placed, later = defaultdict[int, list[TableBots]](list), []
+        for table in left:
+            busy = 0
+            for bot in table:
+                busy |= taken[bot]
+            if busy == full:
+                later.append(table)
+                continue
+            first_free = ~busy & busy + 1
+            placed[first_free.bit_length()].append(table)
+            for bot in table:
+                if bot not in references:
+                    taken[bot] |= first_free
+        for turn in sorted(placed):
+            yield from placed[turn]
+        left, turns = later, min(8 * turns, _MOST_TURNS)
 
 
 def _turn_on_circle(low: int, high: int, *, circle: int) -> int:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import cast
 
 from msgspec.structs import replace
 
 from arena.limits import NO_LIMIT
 from arena.results.counting import scored
-from arena.results.plan import Plan, Progress, SetSpec
+from arena.results.plan import Plan, Progress, SetSpec, TableBots
 from arena.results.store import Store, StoredSet
 from arena.results.tally import PlayedSet
 from arena.tournament.formats.stage import Stage
@@ -20,13 +21,18 @@ class Work:
         self.plan, self._results, self._redo_faults, self._keep = plan, results, redo_faults, keep
         self._fresh: set[bytes] = set()  # the sets with faults that this run has played, and does not play again
         self._positions: dict[bytes, int] = {}  # of the jobs that have been handed out and will count
+        self._places = {one.name: place for place, one in enumerate(plan.entrants)}
+        self._tables = results.tables_played(plan.entrants) if results else set()  # no other has a stored set
         self.follow(iter(()))
 
     def follow(self, stages: Iterator[Stage]) -> None:
         """Go to the first of these stages that lacks a set."""
         self._stages = stages
-        self._counted: dict[int, tuple[bytes, int]] = {}  # by position: the identity and the number
         self.wanted = 0  # the sets of this stage, and of those before it
+        self.progress: Progress | None = None  # as the last stage that was reached has it
+        self._finished: set[bytes] = set()  # of this stage
+        self._told = 0  # before this position, the store knows which sets count
+        self._counted: dict[int, tuple[bytes, int]] = {}  # from there on, by position: the identity and the number
         self._advance()
 
     def jobs(self) -> Iterator[PlaySet]:
@@ -34,23 +40,32 @@ class Work:
         if (stage := self.stage) is None:
             return
         for position, spec in stage.sets():
-            if self._is_due(stored := self.stored(spec)):
-                if stage.progress:
-                    self._positions[spec.identity] = position
-                job = stage.job(spec) if stage.job else PlaySet(spec, spec.deal_key(self.plan.keys))
-                yield replace(job, attempt=stored.attempt + 1) if stored else job
+            if spec.identity in self._finished:
+                continue
+            if stage.progress:
+                self._positions[spec.identity] = position
+            job = stage.job(spec) if stage.job else PlaySet(spec, spec.deal_key(self.plan.keys))
+            yield replace(job, attempt=attempt) if (attempt := self._attempts.get(spec.identity)) else job
+
+    @property
+    def missing_by_bot(self) -> Counter[str]:
+        specs = (spec for _, spec in (self.stage.sets() if self.stage else ()) if spec.identity not in self._finished)
+        return Counter(one.name for spec in specs for one in spec.table)
 
     def done(self, played: list[PlayedSet]) -> bool:
         """Store the sets of one batch. Returns whether that ended the stage."""
         assert self._results
         if len(played) > 1:
             self._results.note_batches(self.plan.keys)
+        if None not in (table := tuple([self._places.get(one.name) for one in played[0].spec.table])):
+            self._tables.add(cast("TableBots", table))
         for one in played:
             position = self._positions.pop(one.spec.identity, None)
             self._results.add(one, None if self._is_redoing else position)
+            self._finished.add(one.spec.identity)
             if one.tally.has_faults:
                 self._fresh.add(one.spec.identity)
-            if position is not None:
+            if position is not None and self._is_redoing:
                 self._counted[position] = one.spec.identity, one.spec.number
             # A ladder also brings in sets of its earlier plans.
             self.missing -= bool(self.stage and (position is not None or not self.stage.progress))
@@ -67,36 +82,40 @@ class Work:
 
     def _advance(self) -> None:
         self.stage: Stage | None = None
-        self.missing, self.missing_by_bot = 0, Counter[str]()
-        self._is_redoing = False
-        self.progress: Progress | None = None  # as the last stage that was reached has it
+        self.missing, self._is_redoing = 0, False
         for stage in self._stages:
-            self.progress = stage.progress
-            for position, spec in stage.sets():
-                self.wanted += 1
-                if (stored := self.stored(spec)) and stage.progress:
-                    self._counted[position] = spec.identity, spec.number
-                if self._is_due(stored):
-                    self.missing += 1
-                    self._is_redoing |= self._redo_faults and stored is not None
-                    self.missing_by_bot.update([one.name for one in spec.table])
+            self._look_up(stage)
             if self.missing:
                 self.stage = stage
                 break
         # While sets are played again, those that counted before go on counting, though their stage is not reached yet.
         if self.progress and self._results and self._keep and not self._is_redoing:
-            spare = (
-                {position: (spec.identity, spec.number) for position, spec in self.stage.spare} if self.stage else {}
-            )
-            progress = replace(self.progress, sets=self.wanted + len(spare))
-            self._results.count(self.plan, progress, self._counted | spare)
+            spare = self.stage.spare_at(self._tables) if self.stage else ()
+            counted = {position: (spec.identity, spec.number) for position, spec in spare}
+            progress = replace(self.progress, sets=self.wanted + len(counted))
+            self._results.count(self.plan, progress, self._counted | counted, self._told)
+            self._told, self._counted = self.wanted, {}
+
+    def _look_up(self, stage: Stage) -> None:
+        """Find what the store has of a stage."""
+        self._finished = set()
+        self._attempts: dict[bytes, int] = {}  # of the stored sets that are to be played again
+        for position, spec in stage.sets_at(self._tables) if stage.sets_at else stage.sets():
+            if (stored := self.stored(spec)) is None:
+                continue
+            if stage.progress:
+                self._counted[position] = spec.identity, spec.number
+            if self._is_due(stored):
+                self._attempts[spec.identity] = stored.attempt + 1
+            else:
+                self._finished.add(spec.identity)
+        self.progress, self.wanted = stage.progress, self.wanted + stage.size
+        self.missing, self._is_redoing = stage.size - len(self._finished), self._redo_faults and bool(self._attempts)
 
     def stored(self, spec: SetSpec) -> StoredSet | None:
         return self._results.find(spec) if self._results else None
 
-    def _is_due(self, stored: StoredSet | None) -> bool:
-        if stored is None:
-            return True
+    def _is_due(self, stored: StoredSet) -> bool:
         if not stored.tally.has_faults or stored.spec.identity in self._fresh:
             return False
         return self._redo_faults or self._forfeits_differ(stored)

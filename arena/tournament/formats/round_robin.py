@@ -1,7 +1,7 @@
 """The same number of sets at every table: of a whole round robin, of a sample of it, or of a gauntlet."""
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations
+from collections.abc import Collection, Iterable, Iterator
+from itertools import combinations, tee
 
 from arena.results.plan import Plan, Progress, SetSpec, TableBots
 from arena.results.tables import chosen_tables, count_tables, in_turns
@@ -16,12 +16,19 @@ def round_robin(plan: Plan, evenly: bool = False) -> Iterator[Stage]:
     def tables() -> Iterable[tuple[int, TableBots]]:
         return enumerate(chosen or combinations(range(len(plan.entrants)), plan.terms.table_size))
 
-    places = {table: place for place, table in tables()} if evenly else {}
-    in_turn = [(places[table], table) for table in in_turns(plan, places)] if evenly else []
+    def in_order() -> Iterable[tuple[int, TableBots]]:
+        if not evenly:
+            return tables()
+        places = {table: place for place, table in tables()}
+        return ((places[table], table) for table in in_turns(plan, places))
 
-    def sets() -> Iterator[Listed]:
+    def listed(placed: Iterable[tuple[int, TableBots]]) -> Iterator[Listed]:
         for number in range(plan.sets):
-            for place, table in in_turn or tables():
+            placed, once = tee(placed)
+            for place, table in once:
                 yield number * count + place, SetSpec.at(plan, table, number)
 
-    yield Stage("matches", sets, Progress(tables=count))
+    def sets_at(wanted: Collection[TableBots]) -> Iterator[Listed]:
+        return listed((place, table) for place, table in tables() if table in wanted)
+
+    yield Stage("matches", count * plan.sets, lambda: listed(in_order()), Progress(tables=count), sets_at)

@@ -19,11 +19,10 @@ def practice(plan: Plan, find: Find, graded: list[StoredSet]) -> Iterator[Stage]
         return PlaySet(spec, deals, rounds=practice_rounds(plan, spec), limits=practice_limits(plan))
 
     while due := [spec for spec, stored in practice_sets(find, plan, graded) if stored is None]:
-        yield Stage("practice sets, for feedback", partial(enumerate, due), job=job)
+        yield Stage("practice sets, for feedback", len(due), partial(enumerate, due), job=job)
 
 
 def yardsticks(plan: Plan, bots: list[Entrant]) -> Iterator[Stage]:
     """The sets of these bots as entrants."""
-    yield Stage(
-        "the reference bots as entrants", partial(enumerate, [one for bot in bots for one in sets_of(plan, bot)])
-    )
+    due = [one for bot in bots for one in sets_of(plan, bot)]
+    yield Stage("the reference bots as entrants", len(due), partial(enumerate, due))
