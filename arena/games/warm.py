@@ -11,4 +11,6 @@ for _size in range(6):
     _board = ALL_CARDS[4::9][:_size]
     for _opponents in (1, 2):
         holdem.equity(ALL_CARDS[:2], _board, _opponents)
+        holdem.equity(ALL_CARDS[:2], _board, _opponents, samples=10, against=holdem.Range.top(0.5))
         omaha.equity(ALL_CARDS[:4], _board, _opponents, samples=10)
+    holdem.equities(_board, samples=1)["AKs"]

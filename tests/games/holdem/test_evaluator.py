@@ -6,7 +6,7 @@ import pytest
 from pokerkit import StandardHighHand
 
 from arena.cards import ALL_CARDS
-from arena.games.holdem import Category, equity, evaluate
+from arena.games.holdem import Category, evaluate
 from arena.games.poker.hands.evaluator import strength
 from tests.support.tables import cards
 
@@ -58,50 +58,8 @@ def test_seven_card_hands_are_ordered_as_pokerkit_orders_them():
         (lambda: evaluate(cards("As Kd")), "5 to 7 cards, not 2"),
         (lambda: evaluate(cards("As As Kd Qd Jd")), "As is given twice"),
         (lambda: evaluate(["As"] * 5), "Card.parse"),
-        (lambda: equity(cards("As Kd"), cards("As 2c 3c")), "As is given twice"),
-        (lambda: equity(cards("As")), "a hand of 2 cards"),
-        (lambda: equity(cards("As Kd"), samples=0), "at least 1 sample"),
     ],
 )
 def test_wrong_arguments_are_explained(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
-
-
-def enumerated(hand, board, opponents):
-    """Exact equity against one opponent on any street, or two on the river."""
-    unseen, shares = [card for card in ALL_CARDS if card not in hand + board], []
-    for rest in combinations(unseen, 5 - len(board)):
-        mine = strength(hand + board + rest)
-        rivals = [({*two}, strength(two + board + rest)) for two in combinations({*unseen} - {*rest}, 2)]
-        for group in combinations(rivals, opponents):
-            if opponents == 1 or not group[0][0] & group[1][0]:
-                values = [mine, *(value for _, value in group)]
-                shares.append((mine == max(values)) / values.count(max(values)))
-    return sum(shares) / len(shares)
-
-
-@pytest.mark.parametrize(
-    ("hand", "board", "opponents"),
-    [("Ah 5h", "Kh 9h 4c 2s", 1), ("2c 3d", "Ts Jh Qd Kc", 1), ("Ac 7d", "As Kd Ks 9h 2c", 2)],
-)
-@pytest.mark.slow
-def test_equity_matches_enumeration_within_its_sampling_error(hand, board, opponents):
-    estimate = equity(cards(hand), cards(board), opponents, samples=40_000)
-    assert estimate == pytest.approx(enumerated(cards(hand), cards(board), opponents), abs=3 * 0.5 / 200)
-
-
-def test_equity_on_the_river_is_exact_and_ties_are_shared():
-    hand, board = cards("Ac 7d"), cards("As Kd Ks 9h 2c")
-    assert equity(hand, board) == pytest.approx(enumerated(hand, board, 1))
-    assert equity(cards("2c 3d"), cards("Ts Js Qs Ks As"), opponents=3) == 0.25
-
-
-def test_equity_before_the_flop_has_its_known_value():
-    assert equity(cards("As Ad"), samples=40_000) == pytest.approx(0.852, abs=0.006)
-
-
-def test_equity_repeats_unless_given_a_generator():
-    hand, rng = cards("Qs Jd"), random.Random(1)
-    assert equity(hand) == equity(hand[::-1])
-    assert len({equity(hand, rng=rng) for _ in range(5)}) > 1

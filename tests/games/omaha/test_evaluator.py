@@ -93,3 +93,16 @@ def test_equity_is_the_mean_share_of_random_showdowns(board):
         values = [strength(one, (*board, *drawn[8:])) for one in (hand, drawn[:4], drawn[4:8])]
         shares.append((values[0] == max(values)) / values.count(values[0]))
     assert equity(hand, board, opponents=2, samples=2000) == pytest.approx(np.mean(shares), abs=0.04)
+
+
+def test_equity_on_the_river_is_exact_with_a_sample_for_each_deal():
+    # Only a hand with the ace of spades and another spade is better.
+    hand, board = cards("Ks 2s 7d 7h"), cards("Qs 9s 5s 3h Td")
+    unseen = [card for card in ALL_CARDS if card not in hand + board]
+    better = sum(
+        ALL_CARDS[-1] in four and sum(c.suit.letter == "s" for c in four) > 1 for four in combinations(unseen, 4)
+    )
+    assert equity(hand, board, samples=123_410) == pytest.approx(1 - better / 123_410)
+    rng = random.Random(1)
+    mean = np.mean([equity(hand, board, samples=40, rng=rng) for _ in range(1000)])
+    assert mean == pytest.approx(1 - better / 123_410, abs=0.002)
