@@ -9,7 +9,7 @@ from typing import NamedTuple
 from arena.cards import Rank, Suit
 from arena.games.holdem.hands import ALL_HANDS, place_of_indexes
 
-_RANK, _SUIT, _NUMBER = "(10|[2-9tjqka])", "([cdhs])", r"(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
+_RANK, _SUIT, _NUMBER = "(10|[2-9tjqka])", "([cdhs♠])", r"(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
 _WEIGHT = rf"{_NUMBER}(?:\s*%)?"
 _KIND = rf"(?:{_RANK}{_SUIT}\s*{_RANK}{_SUIT}|{_RANK}{_RANK}[so]?)"
 _PLUS = r"(?:\+|\s+\+(?![^\S\n]+\w))"  # not as in `TT + AK`, where it may mean "and"
@@ -22,7 +22,7 @@ _PARTS = (  # the first that fits is taken, so `22 AA` is two pairs
     rf"\[(?P<percent>{_NUMBER})\](?P<group>[^][]*)\[/(?P=percent)\]{_END}",
     rf"(?P<weight>{_WEIGHT})(?P<gap>\s*\*\s*|[^\S\n]+|(?<=%)|(?![\d.]))(?P<hands>{_HANDS}){_END}",
 )
-_PLAIN = str.maketrans("♣♦♥♠♧♢♡♤–—\xa0", "cdhscdhs-- ")
+_PLAIN = str.maketrans("♣♦♥♧♢♡♤–—\xa0", "cdhcdh♠-- ")  # a spade stays, because `AK♠` is not `AKs`
 _EMOJI = "\ufe0f"  # phones add this to a suit's symbol
 
 
@@ -149,7 +149,8 @@ def _run(first: _Kind, last: _Kind) -> list[_Kind]:
 
 
 def _kind(text: str, written: str) -> _Kind:
-    ranks, suits = [int(Rank.parse(rank)) for rank in re.findall(_RANK, text)], re.findall("[cdhso]", text)
+    ranks = [int(Rank.parse(rank)) for rank in re.findall(_RANK, text)]
+    suits = re.findall("[cdhso]", text.replace("♠", "s"))
     if ranks[0] == ranks[1]:
         if len(set(suits)) == 1:
             raise _unreadable(written, "it has one card twice" if suits[1:] else "a pair takes no s or o")

@@ -39,7 +39,7 @@ def spelt_out(words):
         (["J9o-AQo"], "J9o QTo KJo AQo"),
         (["AQs+, KQs+"], "AKs AQs KQs"),
         (["AhKd", "KdAh", "Ah Kd", "AHKD", "A♥K♦", "A♥\ufe0f K♦\ufe0f"], "AhKd"),
-        (["ThTs", "10s10h"], "TsTh"),
+        (["ThTs", "10s10h", "T♠T♥", "T♡T♤"], "TsTh"),
         (["AhQh+", "AhKh-AhQh"], "AhKh AhQh"),
         (["0.5 KJo", ".5KJo", "0.5*KJo", "50% KJo", "50 % KJo", "KJo:0.5", "KJo : 50%", "5e-1 KJo"], "KJo=0.5"),
         (["0.25(AA, 72s) 33", "25% (AA 72s), 33", "[25]AA,72s[/25],33", "33 0.25 AA 0.25 72s"], "AA=.25 72s=.25 33"),
@@ -64,7 +64,7 @@ def test_every_hand():
     ("part", "advice"),
     [
         *((part, "write hands like") for part in ["AX", "A", "AKx", "AKQ", "AhK", "11", "TT++", "22-", "0.5", "-1 AA"]),
-        *((part, "write hands like") for part in ["AKsQQ", "A2-5s", "0.5(AA", "[50]AA[/40]", "nan AA", "AA:"]),
+        *((part, "write hands like") for part in ["AKsQQ", "A2-5s", "0.5(AA", "[50]AA[/40]", "nan AA", "AA:", "AK♠"]),
         ("AAs", "no s or o"),
         ("AhAh", "one card twice"),
         *((part, "a dash joins like hands") for part in ["A2s-A5o", "22-A5", "A2s-K5s", "AA-AK", "AhKh-AdQd"]),
