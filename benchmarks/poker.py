@@ -1,4 +1,4 @@
-"""The evaluator beside PokerKit's, `equity`, and `arena verify` on any PHH files given as arguments."""
+"""The evaluator beside PokerKit's, and `arena verify` on any PHH files given as arguments."""
 
 import random
 import subprocess
@@ -10,7 +10,6 @@ from typing import TypeVar
 from pokerkit import Card, StandardHighHand
 
 from arena.cards import ALL_CARDS
-from arena.games.holdem import equity
 from arena.games.poker.hands.evaluator import strength
 from benchmarks.harness import Report, one_core, timed
 
@@ -37,16 +36,10 @@ def main() -> None:
     hands = [tuple(rng.sample(ALL_CARDS, 7)) for _ in range(1_000_000)]
     theirs = [tuple(Card.parse("".join(map(str, hand)))) for hand in hands[:2_000]]
     with one_core():
-        report.note(
-            "equity of 1,000 samples, first call in a process: ms", f"{1000 / rate(equity, [hands[0][:2]]):.1f}"
-        )
         ours, peer = rate(strength, hands), rate(StandardHighHand.from_game, theirs)
         report.check("Evaluator, filling its tables as it goes: seven-card hands a second", ours, ",.0f", least=700_000)
         report.note("PokerKit: seven-card hands a second", f"{peer:,.0f}")
         report.note("Evaluator / PokerKit", f"{ours / peer:,.0f}")
-        report.note(
-            "equity of 1,000 samples, tables full: ms", f"{1000 / rate(equity, [h[:2] for h in hands[:200]]):.1f}"
-        )
         first = min(float(subprocess.check_output([sys.executable, "-c", _FIRST_HAND])) for _ in range(5))
         report.note("Importing Hold'em and ranking a first hand: ms", f"{1000 * first:.1f}")
         if sys.argv[1:]:
