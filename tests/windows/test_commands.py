@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 import signal
+import sys
 import zipfile
 from http.client import HTTPConnection
 from pathlib import Path
@@ -152,6 +153,16 @@ def test_the_server_shows_results_plays_a_game_and_stops_at_ctrl_c(arena, window
 def test_a_ladder_is_told_what_it_needs(arena, windows):
     windows("serve", small(arena), "--ladder", "--port", 0, status=2)
     assert "WSL2" in windows.stderr
+
+
+def test_equities_are_the_same_as_on_linux(windows):
+    code = (
+        "from arena.cards import ALL_CARDS as C; from arena.games import holdem as h, omaha;"
+        "print(h.equity(C[40:42], C[:12:5], 2, 60), h.equity(C[40:42], (), 3), omaha.equity(C[40:48:2], C[:12:5], 2),"
+        "[h.equity(C[40:42], (), n, 200, against='88+, 0.3 AJ+') for n in (1, 3, 9)],"
+        "[h.equities(C[:n:5], '88+, 0.3 AJ+').array.tolist() for n in (0, 12, 16)])"
+    )
+    assert windows.run([*windows.python, "-c", code]) == windows.run([sys.executable, "-c", code])
 
 
 # There is no console to press Ctrl-C in, so a file stands for it.
