@@ -9,18 +9,20 @@ from itertools import zip_longest
 
 # Control characters (except tab and newline), line separators, lone surrogates, and marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_16", "cp1252", "latin_1"]
 """Latin-1 is Windows-1252 without its five gaps, so any bytes are some text: a comment in Shift JIS excludes no bot."""
 
 
 def printable(text: str) -> str:
     """Escape every character that could control a terminal."""
+    if text.isprintable():
+        return text
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:
     """Like `printable`, for a place where a line break could forge a row."""
-    return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+    return text if text.isprintable() else printable(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
 def shorten(text: str, limit: int) -> str:
@@ -119,12 +121,15 @@ def decode(data: bytes) -> str:
 
     It is in the encoding that its byte-order mark names, or else in the first that fits all of it.
     """
-    from charset_normalizer import from_bytes  # bots' processes import this module, and seldom need it
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes  # slow to import, and seldom needed
 
-    # Given a sample, the library judges which reading looks most like a language, and gets short files wrong. With
-    # none, the bytes alone decide, as they must for a text that is hashed.
-    found = from_bytes(data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    return str(found[0]).replace("\r\n", "\n").replace("\r", "\n")
+        # Given a sample, the library judges which reading looks most like a language, and gets short files wrong. With
+        # none, the bytes alone decide, as they must for a text that is hashed.
+        text = str(from_bytes(data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)[0])
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def rounded_above(value: float, limit: float) -> str:

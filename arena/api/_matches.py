@@ -12,13 +12,14 @@ from arena.config.config_file import seed_or_new
 from arena.config.game_files import callers_game
 from arena.config.lineup import single_match, terms_for
 from arena.errors import check_number
-from arena.files import write_text
+from arena.files import replacing
 from arena.games import Action, Event
 from arena.limits import Isolation
 from arena.referee.log import MAX_ROUNDS, Fault, Log
-from arena.referee.replay import replay
+from arena.referee.outcome import MatchEnding, match_ending
+from arena.referee.replay import Bookmarks, replay
 from arena.reports.commentary import narrate
-from arena.reports.export import as_json
+from arena.reports.export import json_pieces
 from arena.reports.tables.table import Table, TableName
 from arena.results import targets
 from arena.results.logs import Logs, LoneLog
@@ -51,6 +52,8 @@ class Match:
         self._log, self.id, self.game, self.options = log, log.id, log.game, log.options
         self.bots, self.payoffs, self.output = tuple(log.bots), tuple(log.payoffs), tuple(log.output)
         self.faults, self.teams = tuple(log.faults), log.teams
+        self._bookmarks = Bookmarks()
+        self._seen: dict[tuple[int, int | None], tuple[Event, ...]] = {}  # the latest round's events, for each viewer
 
     @property
     def rounds(self) -> tuple[Round, ...]:
@@ -64,7 +67,10 @@ class Match:
     def events(self, round: int, seat: int | None = None) -> tuple[Event, ...]:
         """A round's events as one seat saw them, or with nothing hidden."""
         self._check(round, seat)
-        return next(replay(self._log, only_round=round)).seen(seat)
+        if (round, seat) not in (seen := self._seen):
+            states, viewers = replay(self._log, None, round, self._bookmarks), (None, *range(len(self.bots)))
+            seen = self._seen = {(round, viewer): state.seen(viewer) for state in states for viewer in viewers}
+        return seen[round, seat]
 
     def decisions(self, seat: int | None = None) -> Iterator[Decision]:
         """Each turn that a bot was asked to take, with what it saw and what was played."""
@@ -78,11 +84,16 @@ class Match:
     def commentary(self, round: int | None = None, seat: int | None = None) -> str:
         """What `arena replay` prints."""
         self._check(round, seat)
-        return "\n".join(narrate(self._log, round, seat))
+        return "\n".join(narrate(self._log, round, seat, self._bookmarks, lambda: self._ending))
+
+    @cached_property
+    def _ending(self) -> MatchEnding:
+        return match_ending(self._log)
 
     def save(self, path: PathLike) -> None:
         """Export the log, for `read_log` and the commands."""
-        write_text(Path(path), as_json(self._log))
+        with replacing(Path(path)) as stream:
+            stream.writelines(map(str.encode, json_pieces(self._log)))
 
     def _check(self, round: int | None, seat: int | None) -> None:
         check_number("round", round, len(self._log.rounds))

@@ -1,5 +1,8 @@
 """Printing a match, or a file of hand histories, in the format and part that was asked for."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 import click
 
 from arena.checks.seat_log import SeatLog
@@ -11,10 +14,12 @@ from arena.games.core.notation import BadHistory, History, Unsupported
 from arena.referee.log import Log, game_of
 from arena.referee.replay import replay
 from arena.reports.commentary import narrate, narrate_seat
-from arena.reports.export import as_json
+from arena.reports.export import json_pieces
 from arena.reports.histories import histories_document, narrate_history
 from arena.results.histories import HistoryFile
 from arena.text import one_line, suggestion
+
+_PIECES = 1_000  # lines that are printed at once
 
 
 def require_format(game: AnyGame, options: object, form: str) -> None:
@@ -31,12 +36,20 @@ def print_match(log: Log, form: str, only_round: int | None = None, seat: int | 
     check_number("round", only_round, len(log.rounds))
     check_number("seat", seat, len(log.bots))
     if form == "json":
-        click.echo(as_json(log, only_round, seat), nl=False)
+        for text in _joined(json_pieces(log, only_round, seat)):
+            click.echo(text, nl=False)
     elif form == "text":
         print_lines(narrate(log, only_round, seat))
     elif notation := parts_of(game).notation():
-        rounds = replay(log, only_round=only_round)
-        click.echo("\n".join(notation.write(rounds, log.bots, seat)).encode(), nl=False)
+        lines = notation.write(replay(log, only_round=only_round), log.bots, seat)
+        for text in _joined(f"\n{line}" if number else line for number, line in enumerate(lines)):
+            click.echo(text.encode(), nl=False)
+
+
+def _joined(pieces: Iterator[str]) -> Iterator[str]:
+    """A long match's text is never held whole."""
+    while some := list(islice(pieces, _PIECES)):
+        yield "".join(some)
 
 
 def print_seat_log(own: SeatLog, form: str, only_round: int | None, seat: int | None) -> None:

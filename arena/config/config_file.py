@@ -208,10 +208,21 @@ def privacy_and_out(path: Path) -> tuple[bool | None, Path]:
     return values.get("private"), values.get("out", _usual_out(path))
 
 
-def config_from(root: Node, path: Path, trusted: bool = True) -> Config:
+def _homes() -> dict[str, str]:
+    """Where keys belong that may be put at the top by mistake."""
     homes = {name: "options" for game in map(built_in, BUILT_IN) for name in game.options_type.__struct_fields__}
-    homes |= dict.fromkeys(Limits.__struct_fields__, "limits") | dict.fromkeys(("params", "env"), "bots: [{path: ...}]")
-    given = root.fields("a config", KEYS, homes=homes)
+    return (
+        homes
+        | dict.fromkeys(Limits.__struct_fields__, "limits")
+        | dict.fromkeys(("params", "env"), "bots: [{path: ...}]")
+    )
+
+
+def config_from(root: Node, path: Path, trusted: bool = True) -> Config:
+    try:
+        given = root.fields("a config", KEYS)
+    except InputError:  # the best advice is worth importing every game only now
+        given = root.fields("a config", KEYS, homes=_homes())
     for key, example in (("game", "gofish"), ("bots", "[../bots/gofish]")):
         if key not in given:
             raise InputError(f"{path}: '{key}' is missing; add a line such as `{key}: {example}`")

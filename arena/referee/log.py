@@ -136,7 +136,7 @@ def _no_file(wanted: GameRef) -> AnyGame:
 
 def no_rounds_yet(terms: Terms) -> list[RoundLog[Any]] | GrowingRounds:
     """Where a referee keeps the rounds of a match."""
-    return [] if terms.rounds <= BLOCK else GrowingRounds(partial(_played_round, terms.game))
+    return [] if terms.rounds <= BLOCK else GrowingRounds(terms.seats, partial(_played_round, terms.game))
 
 
 def _played_round(game: AnyGame, encoded: Raw) -> RoundLog[Any]:
@@ -216,7 +216,7 @@ def _decode(
             raise InputError(f"{source} is damaged: round {number} does not have one payoff for each seat")
         return played
 
-    log: Log = replace(outline, rounds=LazyRounds(blocks or outline.rounds, decode_round))
+    log: Log = replace(outline, rounds=LazyRounds(blocks or outline.rounds, seats, decode_round))
     if flaw := _flaw(log):
         raise InputError(f"{source} is damaged: {flaw}")
     return log if len(log.rounds) > BLOCK else replace(log, rounds=log.rounds[:])

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from arena.games import AnyGame, Round
 from arena.games.core.base import parts_of
-from arena.games.core.teams import Teams, shared, sides, team_of
+from arena.games.core.teams import Teams, shared, sides, team_of, team_payoff
 from arena.referee.log import Fault, Forfeit, Log, game_of
 from arena.referee.names import members, seat_labels
 from arena.referee.replay import replay
+from arena.referee.rounds import payoffs_by_seat
 from arena.text import counted, listed, one_line, ordinal
 
 
@@ -40,7 +41,9 @@ def offenders(number: int, faults: Sequence[Fault], forfeits: Sequence[Forfeit])
 
 def lost_rounds(log: Log) -> list[set[int]]:
     """By seat: the rounds in which it or a partner is one of the `offenders`."""
-    lost = [set[int]() for _ in log.payoffs]
+    lost: list[set[int]] = [set() for _ in log.payoffs]
+    if not (log.faults or log.forfeits):
+        return lost
     for fault in log.faults:
         if fault.turn is not None:
             lost[fault.seat].add(fault.round)
@@ -50,9 +53,13 @@ def lost_rounds(log: Log) -> list[set[int]]:
 
 
 def played_payoffs(log: Log) -> Sequence[Sequence[float]]:
-    """By round and seat. Partners both have their team's."""
-    payoffs = [one.payoffs for one in log.rounds]
-    return [shared(one, log.teams) for one in payoffs] if log.teams else payoffs
+    """By seat and round. Partners both have their team's."""
+    by_seat = payoffs_by_seat(log.rounds)
+    if not log.teams:
+        return by_seat
+    every = sides(log.teams, len(by_seat))
+    by_team = {team: [team_payoff(row, team) for row in zip(*by_seat, strict=True)] for team in every}
+    return [by_team[team_of(log.teams, seat)] for seat in range(len(by_seat))]
 
 
 def counted_payoffs(log: Log) -> Sequence[Sequence[float]]:
@@ -60,11 +67,11 @@ def counted_payoffs(log: Log) -> Sequence[Sequence[float]]:
     played = played_payoffs(log)
     if not log.faults:
         return played
-    lost = lost_rounds(log)
-    lowered = parts_of(game_of(log)).scoring.faulted_payoffs(log.options, played, replay(log))
+    by_round = list(zip(*played, strict=True))
+    lowered = parts_of(game_of(log)).scoring.faulted_payoffs(log.options, by_round, replay(log))
     return [
-        [low[seat] if number in lost[seat] else payoff for seat, payoff in enumerate(row)]
-        for number, (row, low) in enumerate(zip(played, lowered, strict=True))
+        [lowered[number][seat] if number in lost else payoff for number, payoff in enumerate(own)] if lost else own
+        for seat, (own, lost) in enumerate(zip(played, lost_rounds(log), strict=True))
     ]
 
 
@@ -81,8 +88,8 @@ def match_results(log: Log) -> Sequence[Any]:
     """A value for each seat that ranks it in the match, forfeits aside. Greater is better."""
     game = game_of(log)
     if game.rated_unit(log.options) == "match" and not log.teams:
-        return parts_of(game).scoring.finishing_order(log.options, counted_payoffs(log))
-    return list(map(sum, zip(*counted_payoffs(log), strict=True))) if log.faults else shared(log.payoffs, log.teams)
+        return parts_of(game).scoring.finishing_order(log.options, list(zip(*counted_payoffs(log), strict=True)))
+    return list(map(sum, counted_payoffs(log))) if log.faults else shared(log.payoffs, log.teams)
 
 
 def round_ending(

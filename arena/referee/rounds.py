@@ -12,7 +12,10 @@ from typing import Any, Generic, TypeVar, overload
 import msgspec
 from msgspec import Raw, Struct
 
+from arena.referee.seeds import Deals, Shuffled
+
 BLOCK = 500  # rounds that are compressed together. Stored logs depend on it.
+_MOST_KEPT = 5_000  # rounds, for the matches of a set to share their shuffles
 
 ActionT = TypeVar("ActionT")
 
@@ -35,17 +38,21 @@ class Blocks(Struct, frozen=True, array_like=True):
     @classmethod
     def of(cls, rounds: Sequence[RoundLog[Any]]) -> "Blocks":
         blocks = range(0, len(rounds), BLOCK)
-        done = rounds.compressed if isinstance(rounds, GrowingRounds) else []
-        compressed = done + [_compressed(rounds[first : first + BLOCK]) for first in blocks[len(done) :]]
-        by_seat = payoffs_by_seat(rounds)
-        totals = [[0] * len(by_seat)]
-        for first in blocks[:-1]:
-            totals.append([was + sum(own[first : first + BLOCK]) for was, own in zip(totals[-1], by_seat, strict=True)])
-        return cls(len(rounds), totals, compressed)
+        totals = [[0] * len(rounds[-1].payoffs)]
+        compressed: list[memoryview] = []
+        if isinstance(rounds, GrowingRounds):
+            totals, compressed = rounds.totals.copy(), rounds.compressed.copy()
+        for first in blocks[len(compressed) :]:
+            compressed.append(_compressed(block := rounds[first : first + BLOCK]))
+            totals.append(_added(totals[-1], block))
+        return cls(len(rounds), totals[:-1], compressed)
 
 
 class LongRounds(Sequence[RoundLog[Any]]):
     """It reads like a list of rounds, but never holds more than a block of them decoded."""
+
+    totals: list[list[int]]
+    """Each seat's score before each block, as far as that has been worked out."""
 
     @abstractmethod
     def _round(self, number: int) -> RoundLog[Any]: ...
@@ -79,14 +86,16 @@ class LongRounds(Sequence[RoundLog[Any]]):
 class LazyRounds(LongRounds):
     """The rounds of a log that was read."""
 
-    def __init__(self, encoded: Sequence[Raw] | Blocks, decode: Callable[[int, Raw], RoundLog[Any]]) -> None:
+    def __init__(
+        self, encoded: Sequence[Raw] | Blocks, seats: int, decode: Callable[[int, Raw], RoundLog[Any]]
+    ) -> None:
         """`decode` takes a round's number and its encoding."""
         self._decode = decode
         self._encoded: Callable[[int], Raw]
         if isinstance(encoded, Blocks):
             self._encoded, self._count, self.totals = _reader(encoded.compressed), encoded.count, encoded.totals
         else:
-            self._encoded, self._count, self.totals = encoded.__getitem__, len(encoded), []
+            self._encoded, self._count, self.totals = encoded.__getitem__, len(encoded), [[0] * seats]
 
     def __len__(self) -> int:
         return self._count
@@ -96,15 +105,18 @@ class LazyRounds(LongRounds):
 
     @cached_property
     def payoffs(self) -> Sequence[Sequence[int]]:
-        return _by_seat(_flat(self), len(self))
+        try:
+            return _by_seat(_flat(self), len(self))
+        except OverflowError:  # no game pays so much, and a replay will say so
+            return payoffs_by_seat(list(self))
 
 
 class GrowingRounds(LongRounds):
     """The rounds of a match that is being played. Each block is compressed once the next begins."""
 
-    def __init__(self, decode: Callable[[Raw], RoundLog[Any]]) -> None:
+    def __init__(self, seats: int, decode: Callable[[Raw], RoundLog[Any]]) -> None:
         self.compressed: list[memoryview] = []
-        self._decode, self._encoded = decode, _reader(self.compressed)
+        self.totals, self._decode, self._encoded = [[0] * seats], decode, _reader(self.compressed)
         self._earlier, self._earlier_payoffs = 0, array("q")
         self._latest: list[RoundLog[Any]] = []
 
@@ -112,9 +124,10 @@ class GrowingRounds(LongRounds):
         return self._earlier + len(self._latest)
 
     def append(self, played: RoundLog[Any]) -> None:
-        if len(self._latest) == BLOCK:
-            self.compressed.append(_compressed(self._latest))
-            self._earlier_payoffs += _flat(self._latest)
+        if len(block := self._latest) == BLOCK:
+            self.compressed.append(_compressed(block))
+            self.totals.append(_added(self.totals[-1], block))
+            self._earlier_payoffs += _flat(block)
             self._earlier, self._latest = self._earlier + BLOCK, []
         self._latest.append(played)
 
@@ -124,6 +137,23 @@ class GrowingRounds(LongRounds):
     @property
     def payoffs(self) -> Sequence[Sequence[int]]:
         return _by_seat(self._earlier_payoffs + _flat(self._latest), len(self))
+
+
+class LongDeals:
+    """A set's shuffles, made again for each of its matches. To keep them would take a kilobyte a round."""
+
+    def __init__(self, key: bytes) -> None:
+        self._key, self._block = key, -1
+
+    def shuffle(self, round_number: int, count: int, given: Iterable[Any]) -> Shuffled:
+        if round_number // BLOCK != self._block:
+            self._deals, self._block = Deals(self._key, BLOCK), round_number // BLOCK
+        return self._deals.shuffle(round_number, count, given)
+
+
+def deals_for(key: bytes, rounds: int, many_sets: bool = False) -> Deals | LongDeals:
+    """For matches of this length. `many_sets` repay importing numpy, however short they are."""
+    return LongDeals(key) if rounds > _MOST_KEPT else Deals(key, rounds if many_sets else 0)
 
 
 def payoffs_by_seat(rounds: Sequence[RoundLog[Any]]) -> Sequence[Sequence[int]]:
@@ -136,12 +166,14 @@ def payoffs_by_seat(rounds: Sequence[RoundLog[Any]]) -> Sequence[Sequence[int]]:
 
 def totals_before(rounds: Sequence[RoundLog[Any]], number: int, seats: int) -> list[int]:
     """Each seat's score when a round is dealt."""
-    first, totals = 0, [0] * seats
-    if isinstance(rounds, LazyRounds) and rounds.totals:
-        first, totals = number - number % BLOCK, rounds.totals[number // BLOCK]
-    for earlier in range(first, number):
-        totals = [total + payoff for total, payoff in zip(totals, rounds[earlier].payoffs, strict=True)]
-    return totals
+    known = rounds.totals if isinstance(rounds, LongRounds) else [[0] * seats]
+    for block in range(len(known), number // BLOCK + 1):
+        known.append(_added(known[-1], rounds[(block - 1) * BLOCK : block * BLOCK]))
+    return _added(known[number // BLOCK], rounds[number - number % BLOCK : number])
+
+
+def _added(totals: list[int], rounds: Iterable[RoundLog[Any]]) -> list[int]:
+    return list(map(sum, zip(totals, *[played.payoffs for played in rounds], strict=True)))
 
 
 def _compressed(block: Sequence[RoundLog[Any]]) -> memoryview:

@@ -1,7 +1,7 @@
 """A match as text. It is built from scenes and events, so it works for every game."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from rich.cells import cell_len
 
@@ -12,8 +12,8 @@ from arena.games.core.teams import in_words
 from arena.referee.log import Fault, Log, game_of
 from arena.referee.names import scores_in_words, seat_labels
 from arena.referee.narrator import Narrator, event_lines
-from arena.referee.outcome import match_ending
-from arena.referee.replay import replay
+from arena.referee.outcome import MatchEnding, match_ending
+from arena.referee.replay import Bookmarks, replay
 from arena.referee.rounds import BLOCK, totals_before
 from arena.reports.output.terminal import Column, aligned
 from arena.text import counted, listed, one_line, printable
@@ -74,8 +74,17 @@ class Commentator:
             yield from _wrapped(f"         {cells[0]}  {cells[1]}  ", cells[2].rstrip())
 
 
-def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[str]:
-    """The lines of a replay. Raises Mismatch if the rules contradict the log."""
+def narrate(
+    log: Log,
+    only_round: int | None,
+    viewer: int | None,
+    bookmarks: Bookmarks | None = None,
+    ending_of_match: Callable[[], MatchEnding] | None = None,
+) -> Iterator[str]:
+    """The lines of a replay. Raises Mismatch if the rules contradict the log.
+
+    The last two arguments save work for a caller that asks for one round after another.
+    """
     game, bots = game_of(log), [one_line(name) for name in log.bots]
     names = seat_labels(bots, log.teams)
     yield _heading(log)
@@ -89,7 +98,7 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
     faults = [fault for fault in log.faults if viewer in (None, fault.seat)]
     commentator = Commentator(game, log.bots, viewer, log)
     totals = totals_before(log.rounds, only_round or 0, len(names))
-    for state in replay(log, commentator.watch, only_round):
+    for state in replay(log, commentator.watch, only_round, bookmarks):
         totals = [total + payoff for total, payoff in zip(totals, state.payoffs, strict=True)]
         yield from ("", f"Round {state.number}", *commentator.round_lines())
         yield from (f"    !  {line.text}" for line in commentator.narrator.after_the_round())
@@ -102,7 +111,7 @@ def narrate(log: Log, only_round: int | None, viewer: int | None) -> Iterator[st
     yield from ("", _final_score(log))
     # Where the match is rated as a whole, its finishing order is worked out from every round.
     if only_round is None or len(log.rounds) <= BLOCK or game.rated_unit(log.options) != "match":
-        ending = match_ending(log)
+        ending = ending_of_match() if ending_of_match else match_ending(log)
         yield from filter(None, [ending.verdict, ending.order and f"Finishing order: {ending.order}"])
     yield from _tracebacks([fault for fault in faults if only_round in (None, fault.round)], names)
     for seat, output in enumerate(log.output):
@@ -152,7 +161,10 @@ def _printed(name: str, output: str) -> list[str]:
 
 def _wrapped(lead: str, text: str) -> list[str]:
     """Wrap text for a plain terminal, with a hanging indent after `lead`. No card or word is split."""
-    lines = textwrap.wrap(text, max(30, _WIDTH - cell_len(lead)), break_long_words=False, break_on_hyphens=False)
+    width = max(30, _WIDTH - cell_len(lead))
+    if 0 < len(text) <= width and text.isprintable() and text[-1] != " ":  # most lines fit, and wrapping is slow
+        return [lead + text]
+    lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
     return [f"{' ' * cell_len(lead) if number else lead}{line}" for number, line in enumerate(lines)]
 
 

@@ -1,7 +1,7 @@
 """A match log as JSON: whole, or as an excerpt for one round or one seat."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -10,9 +10,17 @@ from msgspec.structs import replace
 from arena.referee.log import Log
 from arena.referee.replay import replay
 
+_compact = json.JSONEncoder(separators=(",", ":")).encode
+
 
 def as_json(log: Log, only_round: int | None = None, viewer: int | None = None, more: Mapping[str, object] = {}) -> str:
-    """`more` holds extra keys, which readers of a log ignore."""
+    return "".join(json_pieces(log, only_round, viewer, more))
+
+
+def json_pieces(
+    log: Log, only_round: int | None = None, viewer: int | None = None, more: Mapping[str, object] = {}
+) -> Iterator[str]:
+    """The text, a round at a time. `more` holds extra keys, which readers of a log ignore."""
     document = msgspec.to_builtins(replace(log, rounds=[])) | msgspec.to_builtins(more)
     del document["rounds"]
     shown: Iterable[Any] = log.rounds if only_round is None else [log.rounds[only_round]]
@@ -27,9 +35,11 @@ def as_json(log: Log, only_round: int | None = None, viewer: int | None = None, 
         document = {"excerpt": True} | document
 
     # One round to a line, so that a log can be read, searched and compared with line tools.
-    rounds = ",\n".join(f"    {json.dumps(played, separators=(',', ':'))}" for played in shown)
     head = "".join(f"  {json.dumps(key)}: {json.dumps(value)},\n" for key, value in document.items())
-    return f'{{\n{head}  "rounds": [\n{rounds}\n  ]\n}}\n'
+    yield f'{{\n{head}  "rounds": [\n'
+    for number, played in enumerate(shown):
+        yield (",\n    " if number else "    ") + _compact(played)
+    yield "\n  ]\n}\n"
 
 
 def _keep_to_seat(document: dict[str, Any], seat: int) -> None:

@@ -3,18 +3,27 @@
 `score` is not part of a set's identity, so a set that was played under `raw` gets its luck measured from its logs.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from arena.referee.log import Log, terms_of
 from arena.referee.replay import replay
 from arena.results.plan import Plan
-from arena.results.standings import Standings, standings_of
 from arena.results.store import Counted, Store, StoredSet
 from arena.results.tally import Tally, tally_set
 
+if TYPE_CHECKING:
+    from arena.results.standings import Standings
 
-def standings_in(results: Store, counted: Counted, keep: bool = False) -> Standings:
-    return standings_of(counted.plan, counted.progress, scored_sets(results, counted, keep))
+
+def standings_in(results: Store, counted: Counted, keep: bool = False) -> "Standings":
+    return standings_from(counted, scored_sets(results, counted, keep))
+
+
+def standings_from(counted: Counted, scored: Iterable[StoredSet]) -> "Standings":
+    from arena.results.standings import standings_of  # it needs numpy, and a reader of logs does not
+
+    return standings_of(counted.plan, counted.progress, scored)
 
 
 def scored_sets(results: Store, counted: Counted, keep: bool = False) -> Iterator[StoredSet]:
@@ -40,4 +49,4 @@ def tally_again(tally: Tally, logs: Sequence[Log], with_luck: bool, pays_for_fau
         for rotation, log in enumerate(logs):
             for state in replay(log):
                 meter.watch(rotation, state)
-    return tally_set(logs, [match.seating for match in tally.matches], meter, pays_for_faults)
+    return tally_set(logs, tally.seatings, meter, pays_for_faults)

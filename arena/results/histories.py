@@ -24,7 +24,9 @@ class HistoryFile(NamedTuple):
 
 
 def notation_of(path: Path) -> Notation | None:
-    return next((one for one in _notations() if _has_suffix(path.name, one.suffixes) and not path.is_dir()), None)
+    if path.is_dir() or path.suffix.lower() in (".yaml", ".yml", ".json"):  # asking the games means importing them all
+        return None
+    return next((one for one in _notations() if _has_suffix(path.name, one.suffixes)), None)
 
 
 def read_histories(path: Path) -> HistoryFile | None:

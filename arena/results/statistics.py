@@ -73,7 +73,9 @@ class _Counts:
     def add_match(self, log: Log, most_rounds: int) -> None:
         game, first = game_of(log), None
         unit, parts = game.payoff_unit(log.options), parts_of(game)
-        dealt_in = list(range(len(log.bots)))
+        dealt_in, faults = list(range(len(log.bots))), defaultdict(list)
+        for fault in log.faults:
+            faults[fault.round].append(fault)
         for state, turn in moments(log, stop=most_rounds):
             if turn == 0:
                 first = state.turn
@@ -81,7 +83,7 @@ class _Counts:
                 continue
             self.rounds += 1
             if first is not None:
-                losers = offenders(state.number, log.faults, log.forfeits)
+                losers = offenders(state.number, faults.get(state.number, ()), log.forfeits)
                 winners = {team_of(log.teams, seat) for seat in round_winners(game, state, log.teams, dealt_in, losers)}
                 start = dealt_in.index(first)
                 in_order = dict.fromkeys(team_of(log.teams, seat) for seat in dealt_in[start:] + dealt_in[:start])

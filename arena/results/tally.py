@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations
+from operator import add, mul, sub
 from typing import Any
 
 from msgspec import Struct
@@ -50,7 +51,7 @@ class Winnings(Struct, frozen=True, array_like=True):
     def of(cls, by_deal: Sequence[Sequence[float]]) -> "Winnings":
         # Rounded, so that luck which cancels leaves a draw, and every machine gets the same figures.
         totals = [round(math.fsum(row), 6) + 0.0 for row in by_deal]
-        return cls(totals, [float(f"{math.fsum([x * x for x in row]):.10g}") for row in by_deal])
+        return cls(totals, [float(f"{math.fsum(map(mul, row, row)):.10g}") for row in by_deal])
 
 
 class Outcomes(Struct, frozen=True, array_like=True):
@@ -75,6 +76,10 @@ class Tally(Struct, frozen=True, array_like=True):
         has seen the deals when it begins.
         """
         return self.matches[0]
+
+    @property
+    def seatings(self) -> list[list[int]]:
+        return [match.seating for match in self.matches]
 
     @property
     def has_faults(self) -> bool:
@@ -115,15 +120,15 @@ def tally_set(
         faults = Counter(fault.seat for fault in log.faults)
         forfeits = [forfeit.seat for forfeit in log.forfeits]
         counts = [faults[seat] for seat in range(len(seating))]
-        by_seat = list(zip(*played_payoffs(log), strict=True))
+        by_seat = played_payoffs(log)
         extremes = [(own.index(best := max(own)), best, own.index(worst := min(own)), worst) for own in by_seat]
         matches.append(MatchSummary(log.id, seating, len(log.rounds), log.payoffs, counts, forfeits, extremes))
-        counted = list(zip(*counted_payoffs(paying), strict=True)) if paying.faults else by_seat
+        counted = counted_payoffs(paying) if paying.faults else by_seat
         lost = lost_rounds(paying)
         for bot, row in enumerate(by_deal):
             faulted[bot] += len(lost[seating.index(bot)])
-            for deal, payoff in enumerate(counted[seating.index(bot)]):
-                row[deal] += payoff
+            own = counted[seating.index(bot)]
+            row[: len(own)] = map(add, row, own)
 
     outcomes = None
     if game_of(logs[0]).rated_unit(logs[0].options) != "set":
@@ -151,7 +156,7 @@ def _minus_luck(
     for by_seat, match in zip(luck, matches, strict=False):  # a meter has room for a rotation to every seat
         team = match.seats_of(bot)
         own += [by_seat[team[0]]] if len(team) == 1 else [[one / len(team) for one in by_seat[seat]] for seat in team]
-    return [payoff - math.fsum(terms) for payoff, terms in zip(payoffs, zip(*own, strict=True), strict=True)]
+    return list(map(sub, payoffs, map(math.fsum, zip(*own, strict=True))))
 
 
 def forfeiters(matches: Sequence[MatchSummary]) -> set[int]:
@@ -161,11 +166,11 @@ def forfeiters(matches: Sequence[MatchSummary]) -> set[int]:
 
 def _results(log: Log, seating: list[int], forfeited: set[int]) -> Iterator[tuple[_Place, ...]]:
     """The places in each rated result of a match, by place in the table."""
-    results: Sequence[Sequence[Any]]
+    results: Iterable[Sequence[Any]]
     if game_of(log).rated_unit(log.options) == "match":
         results, offences = [match_results(log)], set()
     else:
-        results = played_payoffs(log)
+        results = zip(*played_payoffs(log), strict=True)
         offences = {(fault.round, seating[fault.seat]) for fault in log.faults if fault.turn is not None}
     bots = [(bot, seating.index(bot), bot in forfeited) for bot in sorted({*seating})]
     for number, result in enumerate(results):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,12 +16,14 @@ from arena.config.game_files import game_among, read_game_file
 from arena.errors import InputError
 from arena.files import missing, read_text
 from arena.referee import log
-from arena.results.counting import scored_sets, standings_in
+from arena.results.counting import scored_sets, standings_from, standings_in
 from arena.results.finals import final_of
 from arena.results.histories import notation_of
-from arena.results.standings import Standings, standings_of
 from arena.results.store import FILENAME, Counted, Store, StoredSet, reading
 from arena.text import decode
+
+if TYPE_CHECKING:
+    from arena.results.standings import Standings
 
 
 def is_log(target: Path) -> bool:
@@ -70,10 +72,10 @@ class Target(NamedTuple):
             progress = replace(progress, finished=False)  # `settle` has not looked at this question
         return counted._replace(plan=plan, progress=progress)
 
-    def read(self, results: Store) -> tuple[Standings, list[StoredSet]]:
+    def read(self, results: Store) -> tuple["Standings", list[StoredSet]]:
         counted = self.counted(results)
         sets = list(scored_sets(results, counted))
-        return standings_of(counted.plan, counted.progress, sets), sets
+        return standings_from(counted, sets), sets
 
 
 def read_target(path: Path, to_play: bool = False) -> Target:
@@ -102,7 +104,7 @@ def trust_games(paths: Sequence[Path], all_of_them: bool, named: Sequence[Path] 
                         trust.remember(file)
 
 
-def read_standings(path: Path) -> tuple[Path, Counted, Standings]:
+def read_standings(path: Path) -> tuple[Path, Counted, "Standings"]:
     target = read_target(path)
     with reading(target.folder) as results:
         counted = target.counted(results)

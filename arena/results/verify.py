@@ -1,16 +1,18 @@
 """Checking stored results, exported logs and hand histories against the rules."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.config import trust
 from arena.errors import InputError
 from arena.games.core.notation import BadHistory, Unsupported
+from arena.referee.log import terms_of
 from arena.referee.replay import mismatch_in
-from arena.results.counting import tally_again
 from arena.results.histories import HistoryFile, read_histories
 from arena.results.store import Store, reading
+from arena.results.tally import tally_set
 from arena.results.targets import is_log, read_log, results_folder
 
 
@@ -38,15 +40,18 @@ def _verify_store(results: Store) -> Iterator[Checked]:
         trust.require(file, results.folder)
     digests: set[str] = set()
     for tally in results.every_tally():
-        logs, checks = [], []
-        for match in tally.matches:
+        logs, checks, meter = [], [], None
+        for rotation, match in enumerate(tally.matches):
             try:
-                logs.append(results.log(match.id))
-                checks.append(Checked(match.id, mismatch_in(logs[-1])))
+                logs.append(log := results.log(match.id))
+                if rotation == 0 and tally.adjusted:
+                    meter = terms_of(log).luck_meter()
+                watch = partial(meter.watch, rotation) if meter else None
+                checks.append(Checked(match.id, mismatch_in(log, watch)))
             except InputError as error:
                 checks.append(Checked(match.id, str(error)))
         all_replay = not any(check.reason for check in checks)
-        if all_replay and tally_again(tally, logs, tally.adjusted is not None, tally.pays_for_faults) != tally:
+        if all_replay and tally_set(logs, tally.seatings, meter, tally.pays_for_faults) != tally:
             checks[0] = Checked(checks[0].id, "the stored figures of its set are not those of the set's logs")
         digests.update(*(log.digests for log in logs))
         yield from checks

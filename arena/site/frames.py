@@ -13,7 +13,7 @@ from arena.games.core.scene import face
 from arena.games.core.spectator import Viewer, scene_for
 from arena.referee.log import Log, game_of
 from arena.referee.narrator import Line, Narrator
-from arena.referee.replay import moments
+from arena.referee.replay import Bookmarks, moments
 from arena.referee.rounds import totals_before
 from arena.text import one_line
 
@@ -70,7 +70,9 @@ class _Camera:
         self.frames.append([state.turn, lines, len(parts), changes])
 
 
-def chunks(log: Log, first: int = 0, viewers: Sequence[Viewer] | None = None) -> Iterator[dict[str, Any]]:
+def chunks(
+    log: Log, first: int = 0, viewers: Sequence[Viewer] | None = None, bookmarks: Bookmarks | None = None
+) -> Iterator[dict[str, Any]]:
     """The match in pieces of CHUNK rounds, from piece `first` on. By default: with all cards, and for each seat."""
     viewers = (None, *range(len(log.bots))) if viewers is None else viewers
     start = parts_of(game_of(log)).scoring.first_score(log.options)
@@ -79,7 +81,7 @@ def chunks(log: Log, first: int = 0, viewers: Sequence[Viewer] | None = None) ->
     rounds: list[dict[str, Any]] = []
     # Where no view shows everything, each tells the kinds of all faults.
     cameras = [_Camera(log, viewer, hears_faults=None not in viewers) for viewer in viewers]
-    for state, _ in moments(log, first * CHUNK):
+    for state, _ in moments(log, first * CHUNK, bookmarks=bookmarks):
         for camera in cameras:
             camera.shoot(state, numbers)
         if state.turn is not None:

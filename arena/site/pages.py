@@ -72,7 +72,9 @@ class Site:
         """The page of a replay if `number` is 0, or else that piece of its rounds."""
         if number * CHUNK >= len(log.rounds):
             return None
-        return self._replay_file(tournament, path, log, audience, number, next(chunks(log, number, audience.viewers)))
+        bookmarks = now.bookmarks(log.id) if (now := tournament.snapshot) else None
+        chunk = next(chunks(log, number, audience.viewers, bookmarks))
+        return self._replay_file(tournament, path, log, audience, number, chunk)
 
     def _replay_file(
         self, tournament: Tournament, path: str, log: Log, audience: Audience, number: int, chunk: dict[str, Any]

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from arena.errors import InputError
 from arena.files import read_text
 from arena.referee.log import Log
 from arena.referee.outcome import match_ending
+from arena.referee.replay import Bookmarks
 from arena.results import store
 from arena.results.by_bot import Appearance, appearances_by_bot, appearances_in
 from arena.results.finals import final_of, is_contest, origin_of
@@ -29,6 +31,7 @@ from arena.yaml_tree import parse
 
 _RESERVED = ("assets", "api", "play", "upload", "con", "prn", "aux", "nul")
 _RESERVED_ON_A_LADDER = ("author", "start")
+_BOOKMARKED = 8  # matches
 
 
 class Counts(NamedTuple):
@@ -59,6 +62,8 @@ class Snapshot:
             excluded = [Excluded(one.name, "It could not be loaded.") for one in standings.plan.excluded]
             standings.plan = replace(standings.plan, excluded=excluded)
         self.leaderboard = leaderboard_page.context(standings)  # too slow to leave to each request
+        self.bookmarks = lru_cache(_BOOKMARKED)(lambda match_id: Bookmarks())
+        """A browser asks for a long replay piece by piece."""
 
     def shows(self, match_id: str) -> bool:
         """Whether the public may see more of a match than its totals and the kinds of its faults."""

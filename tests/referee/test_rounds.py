@@ -5,18 +5,23 @@ import pickle
 import tracemalloc
 import zlib
 
+import click
 import msgspec
 import pytest
 from msgspec.structs import replace
 
+from arena.cards import ALL_CARDS
+from arena.cli import showing
 from arena.errors import InputError
 from arena.referee.log import from_json, pack, unpack
 from arena.referee.outcome import match_ending
 from arena.referee.replay import mismatch_in
-from arena.referee.rounds import BLOCK
+from arena.referee.rounds import BLOCK, deals_for, payoffs_by_seat
+from arena.referee.seeds import Deals
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
 from arena.site.frames import CHUNK, chunks
+from tests.support.counting import memory
 from tests.support.tables import play, sample
 
 LENGTH = 2 * BLOCK + 7
@@ -106,3 +111,33 @@ def test_any_flip_in_a_long_stored_log_is_named(log):
     for place in (*range(12), *range(12, len(packed), 499)):
         with pytest.raises(InputError, match="damaged"):
             unpack(packed[:place] + bytes([packed[place] ^ 1]) + packed[place + 1 :], "x")
+
+
+def test_a_long_match_keeps_only_a_block_of_shuffles():
+    kept, made_again = Deals(b"key"), deals_for(b"key", 100_000)
+    for number, count in [(0, 0), (0, 1), (BLOCK - 1, 0), (BLOCK, 0), (BLOCK, 2), (7 * BLOCK + 3, 0), (0, 0)]:
+        assert made_again.shuffle(number, count, ALL_CARDS) == kept.shuffle(number, count, ALL_CARDS)
+
+    def peak(rounds):
+        with memory() as used:
+            for number in range(rounds):
+                made_again.shuffle(number, 0, ALL_CARDS)
+        return used.peak
+
+    assert peak(8 * BLOCK) < 1.5 * peak(2 * BLOCK)
+
+
+@pytest.mark.parametrize("form", ["json", "phh"])
+def test_a_long_match_is_printed_piece_by_piece(log, monkeypatch, form):
+    printed = []
+    monkeypatch.setattr(click, "echo", lambda text, nl: printed.append(len(text)))
+    monkeypatch.setattr(showing, "_PIECES", 100, raising=False)
+    showing.print_match(log, form)
+    assert max(printed) < sum(printed) / 5
+
+
+def test_a_payoff_that_no_game_gives_is_a_mismatch(log):
+    document = json.loads(as_json(log))
+    document["rounds"][9]["payoffs"][0] = 2**63
+    read = from_json(json.dumps(document), "x")
+    assert payoffs_by_seat(read.rounds)[0][9] == 2**63 and "round 9" in mismatch_in(read)

@@ -3,15 +3,16 @@
 import sys
 import time
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-from rich.text import Text
 
 from arena.text import one_line, printable, short_names
 from arena.tournament.reporter import Reporter
+
+if TYPE_CHECKING:  # slow to import, and a command that prints plain lines needs neither
+    from rich.console import Console
+    from rich.progress import Progress
 
 _REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 10.0
@@ -23,7 +24,9 @@ class Column(NamedTuple):
     align: Literal["left", "right"] = "right"
 
 
-def console(stderr: bool = False) -> Console:
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
@@ -61,6 +64,8 @@ def plain_table(columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> lis
 
 
 def warn(message: str) -> None:
+    from rich.text import Text
+
     console(stderr=True).print(Text.assemble(("Warning: ", "yellow"), printable(message)))
 
 
@@ -78,6 +83,8 @@ class ProgressReporter(Reporter):
         self._end()
         self.task, self._total, self._done = task, total, 0
         if total and self._console.is_terminal:
+            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
             columns = (
                 TextColumn("{task.description}", markup=False),
                 BarColumn(),

@@ -42,7 +42,7 @@ class RoundRows:
             for number, (by_seat, payoffs) in enumerate(rounds.pop(rotation)):
                 for seat, payoff in enumerate(payoffs):
                     kinds = faults.get((number, seat), ())
-                    penalty = shared(payoffs, log.teams)[seat] - counted[number][seat] if counted else 0
+                    penalty = shared(payoffs, log.teams)[seat] - counted[seat][number] if counted else 0
                     yield (
                         *(played.number, log.id, number, seat, log.bots[seat], by_seat[seat], payoff),
                         payoff - penalty - (luck[rotation][seat][number] if luck else 0.0),
