@@ -40,13 +40,13 @@ def reading_times(matches: int) -> dict[str, float]:
 
 
 def cost(*arguments: object) -> tuple[float, float]:
-    """The seconds and the peak memory in MB of an `arena` command."""
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-m", "arena", *map(str, arguments)], stdout=subprocess.DEVNULL) as command:
+    """The CPU seconds of an `arena` command, and the peak memory in MB of the largest of its processes."""
+    words = [sys.executable, "-m", "arena", *map(str, arguments)]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as command:
         _, status, usage = os.wait4(command.pid, 0)
     if status:
-        sys.exit("the command failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+        sys.exit(f"this failed: {' '.join(words)}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def one_round(hands: int) -> tuple[dict[str, tuple[float, float]], float]:

@@ -52,7 +52,7 @@ class Match:
         self._log, self.id, self.game, self.options = log, log.id, log.game, log.options
         self.bots, self.payoffs, self.output = tuple(log.bots), tuple(log.payoffs), tuple(log.output)
         self.faults, self.teams = tuple(log.faults), log.teams
-        self._bookmarks = Bookmarks()
+        self._bookmarks = Bookmarks(len(log.rounds))
         self._seen: dict[tuple[int, int | None], tuple[Event, ...]] = {}  # the latest round's events, for each viewer
 
     @property

@@ -13,7 +13,7 @@ from arena.referee.log import Log, RoundLog, terms_of
 from arena.referee.referee import Referee, Watcher
 from arena.referee.seeds import Deals, Shuffled
 
-_BOOKMARK_EVERY = 50  # rounds
+_CLOSEST, _MOST_BOOKMARKS = 10, 2_000  # the fewest rounds between two bookmarks, and the most in one match
 
 
 class Mismatch(InputError):
@@ -47,21 +47,22 @@ class Bookmarks:
     A game may change a round as it deals the next, so a place is either copied or used just once. Threads may share it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, rounds: int) -> None:
+        self._rounds, self._every = rounds, max(_CLOSEST, rounds // _MOST_BOOKMARKS)
         self._copies: dict[int, _Place] = {}
         self._left_at: deque[_Place] = deque(maxlen=1)
         self._can_copy = True
 
     def nearest(self, number: int) -> _Place | None:
         """The last place that is known at or before this round."""
-        copied = self._copies.get(_BOOKMARK_EVERY * min(number // _BOOKMARK_EVERY, len(self._copies)))
+        copied = self._copies.get(self._every * min(number // self._every, len(self._copies)))
         with suppress(IndexError):
             if (copied.number if copied else 0) <= (left_at := self._left_at.pop()).number <= number:
                 return left_at
         return copied and copied.copy()
 
     def pass_by(self, place: _Place) -> None:
-        if self._can_copy and place.number == _BOOKMARK_EVERY * (len(self._copies) + 1):
+        if self._can_copy and place.number == self._every * (len(self._copies) + 1):
             try:
                 self._copies[place.number] = place.copy()
             except Exception:  # a plug-in's round may hold anything, such as a generator
@@ -72,7 +73,7 @@ class Bookmarks:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy, or a pickle, starts empty."""
-        return Bookmarks, ()
+        return Bookmarks, (self._rounds,)
 
 
 def replay(

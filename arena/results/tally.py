@@ -1,6 +1,7 @@
 """A set's tally: everything that the standings need, without the logs."""
 
 import math
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations
@@ -115,7 +116,7 @@ def tally_set(
     bots = len(logs)
     paid = [replace(log, faults=[], forfeits=[]) for log in logs] if pays_for_faults else logs
     matches, faulted = [], [0] * bots
-    by_deal: list[list[float]] = [[0] * max(len(log.rounds) for log in logs) for _ in range(bots)]
+    by_deal = [array("d", [0]) * max(len(log.rounds) for log in logs) for _ in range(bots)]
     for log, paying, seating in zip(logs, paid, seatings, strict=True):
         faults = Counter(fault.seat for fault in log.faults)
         forfeits = [forfeit.seat for forfeit in log.forfeits]
@@ -128,7 +129,7 @@ def tally_set(
         for bot, row in enumerate(by_deal):
             faulted[bot] += len(lost[seating.index(bot)])
             own = counted[seating.index(bot)]
-            row[: len(own)] = map(add, row, own)
+            row[: len(own)] = array("d", map(add, row, own))
 
     outcomes = None
     if game_of(logs[0]).rated_unit(logs[0].options) != "set":
@@ -150,13 +151,13 @@ def luck_in(logs: Sequence[Log], meter: LuckMeter) -> list[list[list[float]]]:
 
 
 def _minus_luck(
-    payoffs: list[float], luck: list[list[list[float]]], matches: Sequence[MatchSummary], bot: int
-) -> list[float]:
+    payoffs: Sequence[float], luck: list[list[list[float]]], matches: Sequence[MatchSummary], bot: int
+) -> Sequence[float]:
     own = []
     for by_seat, match in zip(luck, matches, strict=False):  # a meter has room for a rotation to every seat
         team = match.seats_of(bot)
         own += [by_seat[team[0]]] if len(team) == 1 else [[one / len(team) for one in by_seat[seat]] for seat in team]
-    return list(map(sub, payoffs, map(math.fsum, zip(*own, strict=True))))
+    return array("d", map(sub, payoffs, map(math.fsum, zip(*own, strict=True))))
 
 
 def forfeiters(matches: Sequence[MatchSummary]) -> set[int]:

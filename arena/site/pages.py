@@ -72,7 +72,7 @@ class Site:
         """The page of a replay if `number` is 0, or else that piece of its rounds."""
         if number * CHUNK >= len(log.rounds):
             return None
-        bookmarks = now.bookmarks(log.id) if (now := tournament.snapshot) else None
+        bookmarks = now.bookmarks(log.id, len(log.rounds)) if (now := tournament.snapshot) else None
         chunk = next(chunks(log, number, audience.viewers, bookmarks))
         return self._replay_file(tournament, path, log, audience, number, chunk)
 

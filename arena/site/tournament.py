@@ -31,7 +31,7 @@ from arena.yaml_tree import parse
 
 _RESERVED = ("assets", "api", "play", "upload", "con", "prn", "aux", "nul")
 _RESERVED_ON_A_LADDER = ("author", "start")
-_BOOKMARKED = 8  # matches
+_BOOKMARKED = 4  # matches
 
 
 class Counts(NamedTuple):
@@ -62,7 +62,7 @@ class Snapshot:
             excluded = [Excluded(one.name, "It could not be loaded.") for one in standings.plan.excluded]
             standings.plan = replace(standings.plan, excluded=excluded)
         self.leaderboard = leaderboard_page.context(standings)  # too slow to leave to each request
-        self.bookmarks = lru_cache(_BOOKMARKED)(lambda match_id: Bookmarks())
+        self.bookmarks = lru_cache(_BOOKMARKED)(lambda match_id, rounds: Bookmarks(rounds))
         """A browser asks for a long replay piece by piece."""
 
     def shows(self, match_id: str) -> bool:

@@ -66,7 +66,7 @@ def test_events_in_any_order_play_only_a_few_rounds_each(log, monkeypatch, order
     expected = [state.seen(None) for state in replay(log)]
     match, deals = api.Match(log), calls_to(monkeypatch, Referee, "deal")
     assert [match.events(number) for number in order] == [expected[number] for number in order]
-    assert len(deals) < LENGTH + 35 * len(order)
+    assert len(deals) < LENGTH + 10 * len(order)
 
 
 def test_commentary_round_by_round_plays_and_adds_up_the_match_once(log, monkeypatch):
@@ -95,7 +95,7 @@ def test_the_server_goes_on_from_near_the_last_piece_of_a_replay(arena, monkeypa
     _, *pieces = site.replay_files(tournament, tournament.log(match))
     deals = calls_to(monkeypatch, Referee, "deal")
     assert [(path, site.get(path)) for path, _ in pieces] == pieces and len(pieces) == LENGTH // CHUNK - 1
-    assert len(deals) < 4 * LENGTH
+    assert len(deals) <= 2 * LENGTH
 
 
 def test_verify_plays_each_round_once(arena, monkeypatch):
