@@ -20,6 +20,7 @@ TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 ARCHIVES = (".zip", *TARS)
 
 _JUNK_NAMES = {"__pycache__", "__macosx", "thumbs.db", "desktop.ini", "icon\r"}
+_TEST = re.compile(r"(?i)(^|/)(tests?/|(test_[^/]*|[^/]*_tests?|tests?|conftest)\.py$)")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 _UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
 _UNICODE_PATH = 0x7075
@@ -65,7 +66,7 @@ def is_junk(name: str) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return bool(re.search(r"(?i)(^|/)(tests?/|(test_[^/]*|[^/]*_tests?|tests?|conftest)\.py$)", path[-300:]))
+    return bool(_TEST.search(path[-300:]))
 
 
 def file_member(path: Path) -> Member:

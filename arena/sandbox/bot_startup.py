@@ -29,7 +29,8 @@ def become_a_bot(
         confinement = receive(_CONFINEMENT.decode)
         try:
             os.chdir(confinement.folder)
-            os.environ.update(confinement.variables)
+            for name, value in confinement.variables.items():
+                os.environ[name] = value
             confine(confinement)
         except OSError as error:
             send(Failed("error", str(error)))

@@ -1,7 +1,6 @@
 """The attributes that a Player is given before its `__init__` runs."""
 
 import copy
-import inspect
 import math
 import random
 import time
@@ -38,6 +37,14 @@ class Clock:
         return timed
 
 
+def defined(cls: type, name: str) -> object:
+    """What a class has under this name, or None. No property or other code of the bot runs."""
+    for base in cls.__mro__:
+        if name in vars(base):
+            return vars(base)[name]
+    return None
+
+
 def attributes(cls: type[Player], briefing: Briefing, clock: Clock) -> dict[str, object]:
     """A name that the class defines is left out, so that it does not hide the class's own."""
     terms = briefing.terms
@@ -49,7 +56,7 @@ def attributes(cls: type[Player], briefing: Briefing, clock: Clock) -> dict[str,
         "rng": random.Random(generator_seed(briefing.seed, "rng")),
     }
     # `rng = None` in a class only holds a place, but `params = None` may be a default that the bot tests for.
-    given = {name: value for name, value in basics.items() if inspect.getattr_static(cls, name, None) is None}
+    given = {name: value for name, value in basics.items() if defined(cls, name) is None}
     extras = {"limits": terms.limits, "time_left": clock, "params": {}}
     given |= {name: value for name, value in extras.items() if not any(name in vars(base) for base in cls.__mro__)}
     if briefing.params:

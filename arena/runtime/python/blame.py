@@ -52,8 +52,9 @@ class Origin(NamedTuple):
     def tidy(self, text: str) -> str:
         """Replace the paths in `text` with the file names that the author used."""
         if self.folder:
-            main = re.escape(self.folder + os.sep) + r'(?:bot\.py|[^"\n]{1,240}?\.ipynb)'
-            text = re.sub(rf'(?:File ")?({main})(?:", line (\d{{1,9}})|\((\d{{1,9}})\))', self._by_cell, text)
+            if '", line ' in text or "(" in text:  # compiling the pattern would slow the start of every bot
+                main = re.escape(self.folder + os.sep) + r'(?:bot\.py|[^"\n]{1,240}?\.ipynb)'
+                text = re.sub(rf'(?:File ")?({main})(?:", line (\d{{1,9}})|\((\d{{1,9}})\))', self._by_cell, text)
             text = text.replace(self.folder + _ADAPTER, ADAPTER_LABEL)
             text = text.replace(os.path.join(self.folder, "bot.py"), self.main_label)
             for folder in (self.folder + os.sep, repr(self.folder + os.sep)[1:-1]):  # an error doubles backslashes

@@ -21,6 +21,7 @@ from arena.player import BatchPlayer, Player, acts_together
 from arena.runtime.faults import BotFault
 from arena.runtime.notebooks.running import Failure, Notebook, NotRun, is_main_guard
 from arena.runtime.python import advice
+from arena.runtime.python.attributes import defined
 from arena.runtime.python.blame import IN_THE_ADAPTER, Origin, blame
 from arena.runtime.python.choosing import Choice, chosen, main_file
 from arena.runtime.python.home import Home, new_module
@@ -153,25 +154,24 @@ def _compile(source: bytes, path: str) -> CodeType:
 
 
 def require_methods(cls: type[Player], origin: Origin) -> None:
-    if inspect.getattr_static(cls, "act") in (Player.act, BatchPlayer.act) and not acts_together(cls):
+    if defined(cls, "act") in (Player.act, BatchPlayer.act) and not acts_together(cls):
         problem = f"{cls.__name__} has no method act(self, obs)"
         hint = IN_THE_ADAPTER if cls.__module__ == ADAPTER_MODULE else "check its name and its indentation"
         if hasattr(cls, "act_many") and not issubclass(cls, BatchPlayer):
             hint = "to use `act_many` in its place, extend BatchPlayer"
         raise BotFault("error", problem, advice=hint)
     for method, argument in (("act", "obs"), ("observe", "event")):
-        function = inspect.getattr_static(cls, method)
-        if inspect.isfunction(function) and not _takes_two(function):
+        function = defined(cls, method)
+        if type(function) is FunctionType and not _takes_two(function):
             place = origin.place(function.__code__.co_filename, function.__code__.co_firstlineno)
             raise BotFault("error", f"write `def {method}(self, {argument}):`, with just those arguments", place)
-    if acts_together(cls) and inspect.isfunction(function := inspect.getattr_static(cls, "act_many")):
+    if acts_together(cls) and type(function := defined(cls, "act_many")) is FunctionType:
         place = origin.place(function.__code__.co_filename, function.__code__.co_firstlineno)
         raise BotFault("error", "write `@classmethod` above `def act_many(cls, players, observations):`", place)
 
 
 def _takes_two(function: FunctionType) -> bool:
-    try:
-        inspect.signature(function, follow_wrapped=False).bind(None, None)
-    except TypeError:
-        return False
-    return True
+    code = function.__code__
+    needed = code.co_argcount - len(function.__defaults__ or ())
+    has_room = code.co_argcount >= 2 or bool(code.co_flags & inspect.CO_VARARGS)
+    return needed <= 2 and has_room and code.co_kwonlyargcount == len(function.__kwdefaults__ or ())

@@ -16,8 +16,10 @@ def own_paths(folder: str) -> list[str]:
 
 def text_of(*path: str) -> str:
     """A file's text, or an empty string if there is no such file."""
-    file = Path(*path)
-    return file.read_text("utf-8", "replace") if os.path.isfile(file) else ""
+    if not os.path.isfile(name := os.path.join(*path)):
+        return ""
+    with open(name, encoding="utf-8", errors="replace") as file:
+        return file.read()
 
 
 def loose(name: str) -> str:

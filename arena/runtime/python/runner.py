@@ -1,7 +1,6 @@
 """Calling a bot's code. Every isolation goes through here, which is why they give the same results."""
 
 import copy
-import inspect
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from types import FrameType
@@ -13,7 +12,7 @@ from arena.runtime.base import Briefing, Sharing, bounded_notes
 from arena.runtime.faults import BotFault, Place, is_fatal
 from arena.runtime.named_game import named_game, wrong_game
 from arena.runtime.python.answers import well_formed
-from arena.runtime.python.attributes import Clock, attributes
+from arena.runtime.python.attributes import Clock, attributes, defined
 from arena.runtime.python.blame import Origin, blame
 from arena.runtime.python.loader import ADAPTER_MODULE, Loader, require_methods
 from arena.terms import Terms
@@ -100,7 +99,7 @@ class SeatedPlayer:
         act = self._act_in_a_call_of_one if bot.sharing == "together" else player.act
         self.act: Method = self._traced(act) if briefing.traced else act
         self.observe: Method | None = None
-        if inspect.getattr_static(player, "observe") is not Player.observe and callable(player.observe):
+        if vars(player).get("observe", defined(type(player), "observe")) is not Player.observe and callable(player.observe):
             self.observe = player.observe
 
     def _act_in_a_call_of_one(self, obs: Observation) -> object:

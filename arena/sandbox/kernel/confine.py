@@ -1,7 +1,6 @@
 """The limits that a bot's process puts on itself, before any of the bot's code runs and any thread exists."""
 
 import os
-import platform
 import resource
 import signal
 import stat
@@ -34,8 +33,11 @@ def why_no_sandbox() -> str | None:
 
 def prepare() -> None:
     """Do once, in the fork server, what every sandboxed child would otherwise do for itself."""
-    seccomp.program(platform.machine(), "python")
-    seccomp.program(platform.machine(), "program")
+    seccomp.program(seccomp.MACHINE, "python")
+    seccomp.program(seccomp.MACHINE, "program")
+    libc.look_up("unshare", "mount", "capset")
+    for path in (*readable_paths(), os.devnull):
+        landlock.is_folder(path)
     namespaces.available()
     _capabilities_kept()
     _has_hidepid()
@@ -68,8 +70,10 @@ def limit_memory(megabytes: int, role: seccomp.Role) -> None:
         return
     addresses, data = 0, PROGRAM_SLACK_MB << 20
     if role == "python":  # the interpreter and the preloaded modules do not count towards the bot's limit
-        with open("/proc/self/statm", "rb", buffering=0) as statm:
-            addresses, *_, data, _ = (int(pages) * resource.getpagesize() for pages in statm.read().split())
+        statm = os.open("/proc/self/statm", os.O_RDONLY)
+        pages = os.read(statm, 256).split()
+        os.close(statm)
+        addresses, data = int(pages[0]) * resource.getpagesize(), int(pages[5]) * resource.getpagesize()
     limit(resource.RLIMIT_DATA, data + (megabytes << 20))
     limit(resource.RLIMIT_AS, addresses + (megabytes + _SPARE_ADDRESSES_MB << 20))
 

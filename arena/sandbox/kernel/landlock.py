@@ -1,7 +1,6 @@
 """Which files a bot may open. See landlock(7)."""
 
 import os
-import stat
 import struct
 from collections.abc import Iterable
 from functools import cache
@@ -13,6 +12,7 @@ _ASK_VERSION, _PATH_BENEATH = 1, 1
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 1 << 1, 1 << 2, 1 << 3
 _REMOVE, _MAKE_FILES_AND_FOLDERS, _MOVE, _TRUNCATE = 0b11 << 4, 0b11 << 7, 1 << 13, 1 << 14
 _CHANGE = _WRITE_FILE | _REMOVE | _MAKE_FILES_AND_FOLDERS | _MOVE | _TRUNCATE
+_RULE = struct.Struct("=Qi")
 _O_PATH = 0o10000000  # on x86-64 and AArch64; a Python that was built for old kernels has no os.O_PATH
 
 
@@ -43,11 +43,13 @@ def restrict(readable: Iterable[str], writable: Iterable[str], runnable: bool) -
         os.close(ruleset)
 
 
+is_folder = cache(os.path.isdir)
+
+
 def _allow(ruleset: int, path: str, rights: int) -> None:
     place = os.open(path, _O_PATH)
     try:
-        if stat.S_ISDIR(os.fstat(place).st_mode):
-            rights |= _READ_DIR
-        libc.call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", rights, place), 0)
+        rule = _RULE.pack(rights | _READ_DIR if is_folder(path) else rights, place)
+        libc.call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, rule, 0)
     finally:
         os.close(place)

@@ -6,6 +6,12 @@ import os
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
+def look_up(*functions: str) -> None:
+    """Find them now, so that no forked process has to."""
+    for function in functions:
+        getattr(_libc, function)
+
+
 def call(function: str, *arguments: int | bytes | None) -> int:
     """Raises OSError when the result is -1. Bytes are passed as a pointer to them."""
     # Variadic functions read whole registers, so a narrower int could leave junk in the upper half.

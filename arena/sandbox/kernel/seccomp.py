@@ -16,6 +16,7 @@ from arena.sandbox.kernel.syscalls import ALLOWED, FOR_BUILDS, FOR_PROGRAMS
 
 Role = Literal["python", "program", "build"]
 
+MACHINE = platform.machine()
 ARCHITECTURES = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1)}
 """The AUDIT_ARCH value of each, and its column in the table of calls."""
 
@@ -87,7 +88,7 @@ def _conditions(role: Role) -> dict[str, list[_Condition]]:
 
 
 def why_not() -> str | None:
-    if platform.machine() not in ARCHITECTURES or sys.maxsize < 2**32:
+    if MACHINE not in ARCHITECTURES or sys.maxsize < 2**32:
         return "it needs a 64-bit Python on x86-64 or AArch64"
     try:
         libc.call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, None, 0, 0)
@@ -133,7 +134,7 @@ def _verdict(name: str, conditions: list[_Condition]) -> list[bytes]:
 
 def restrict(role: Role) -> None:
     """Put the filter on this process permanently. It must have one thread, and `no_new_privs`."""
-    code = program(platform.machine(), role).replace(struct.pack("<I", _OWN_PID), struct.pack("<I", os.getpid()))
+    code = program(MACHINE, role).replace(struct.pack("<I", _OWN_PID), struct.pack("<I", os.getpid()))
     libc.call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(code) // 8, libc.address(code)), 0, 0)
 
 

@@ -1,5 +1,6 @@
 """A forked process lets go of the fork server, and becomes a bot."""
 
+import _signal  # type: ignore[import-not-found]
 import faulthandler
 import os
 import select
@@ -17,8 +18,7 @@ def live(requests: int, replies: int, output: int, fork_server: int) -> NoReturn
     try:
         os.setsid()
         confine.die_with(fork_server)
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        _signal.signal(_signal.SIGTERM, _signal.SIG_DFL)  # `signal` wraps this in slow conversions
         _keep_only({1: output, 2: output, REQUEST_FD: requests, REPLY_FD: replies})
         become_a_bot(lambda: faulthandler.register(signal.SIGUSR1, all_threads=False), confine.confine, _run)
     finally:

@@ -35,7 +35,7 @@ def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     scratch, preload = json.loads(sys.argv[2])
     bots: set[int] = set()
-    for number in (signal.SIGHUP, signal.SIGTERM):  # it must outlive the referee, to clean up
+    for number in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):  # it must outlive the referee, to clean up
         signal.signal(number, signal.SIG_IGN)
     try:
         if _warm_up(preload):
