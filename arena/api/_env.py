@@ -97,7 +97,7 @@ class Env:
         state = self._round
         if state.turn is None:
             raise InputError("the round is over; call reset() to deal another")
-        obs = state.observe()
+        obs = self._match.due()
         try:
             listed = obs.legal[obs.legal.index(action)] if action in obs.legal else None
             action = listed or well_formed(action, self._match.terms.game, obs, "you gave")

@@ -3,8 +3,8 @@
 import random
 from collections.abc import Callable, Sequence
 
-from arena.games import Action, Observation
-from arena.hosts.host import Answer, BotClass, Host, HostedSeat, Turn
+from arena.games import Action, Event, Observation
+from arena.hosts.host import Answer, BotClass, Host, HostedSeat
 from arena.player import Player
 from arena.runtime.base import Briefing
 
@@ -32,8 +32,8 @@ class Sparring(Host):
     def _load(self, seat: HostedSeat, briefing: Briefing | None) -> bool:
         return False
 
-    def decide(self, turns: Sequence[Turn]) -> list[Answer]:
-        return [None if obs is None else self.choose(obs) for _, obs, _, _ in turns]
+    def answer(self, seat: HostedSeat, obs: Observation | None, earlier: Sequence[Event] | None, told: int) -> Answer:
+        return None if obs is None else self.choose(obs)
 
     def _unload(self) -> None:
         pass

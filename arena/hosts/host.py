@@ -61,8 +61,8 @@ class Usage(NamedTuple):
 class Host(ABC):
     """The bot is loaded for the first seat that needs a Player, and unloaded when no seat has one.
 
-    A new kind of host writes `_load`, `decide` and `_unload`, and `SeatFactory.host` chooses it.
-    To play in batches it also writes `_add_player`.
+    A new kind of host writes `_load`, `answer` and `_unload`, and `SeatFactory.host` chooses it.
+    To play in batches it also writes `_add_player`, and `_answer_each` if it can take several turns in one go.
     """
 
     has_own_process: ClassVar[bool] = False
@@ -92,11 +92,15 @@ class Host(ABC):
         raise NotImplementedError
 
     @abstractmethod
-    def decide(self, turns: Sequence[Turn]) -> list[Answer]:
-        """An answer for each turn. Each fault among them has been given to `fail`."""
+    def answer(self, seat: HostedSeat, obs: Observation | None, earlier: Sequence[Event] | None, told: int) -> Answer:
+        """For one `Turn`. A fault has been given to `fail`."""
+
+    def _answer_each(self, turns: Sequence[Turn]) -> list[Answer]:
+        """The turns after a fatal fault are lost."""
+        return [self.answer(*turn) if turn[0].running else None for turn in turns]
 
     def _decide_together(self, turns: Sequence[Turn]) -> list[Answer]:
-        """Like `decide`, in one call of `act_many`. The bot has observed the events."""
+        """Like `_answer_each`, in one call of `act_many`. The bot has observed the events."""
         raise NotImplementedError
 
     @abstractmethod
@@ -149,7 +153,7 @@ class Host(ABC):
             self.waiting = [turn for turn in turns if turn[0].running]
             return [(seat, None) for seat in lost]
         if self.sharing != "together" or len(turns) < 2:
-            return list(zip(seats, self.decide(turns), strict=True)) if turns else []
+            return list(zip(seats, self._answer_each(turns), strict=True)) if turns else []
         answers: dict[HostedSeat, Answer] = dict.fromkeys(seats)
         news = [
             (seat, None, [*earlier, *obs.history[told:]], 0)
@@ -157,7 +161,7 @@ class Host(ABC):
             if obs is not None and earlier is not None
         ]
         if news:
-            answers.update(zip([turn[0] for turn in news], self.decide(news), strict=True))
+            answers.update(zip([turn[0] for turn in news], self._answer_each(news), strict=True))
         if rest := [(seat, obs, None, told) for seat, obs, _, told in turns if seat.running and answers[seat] is None]:
             answers.update(zip([turn[0] for turn in rest], self._decide_together(rest), strict=True))
         return list(answers.items())

@@ -10,10 +10,11 @@ from typing import TextIO
 from arena.botfiles.reading import MAIN, BotFiles
 from arena.botfiles.snapshots import Snapshots
 from arena.errors import MachineError
+from arena.games import Event, Observation
 from arena.hosts.host import Answer, Bot, BotClass, Host, HostedSeat, Turn
 from arena.hosts.seat import Seat
 from arena.runtime.base import Briefing
-from arena.runtime.faults import BotFault, Place, is_fatal
+from arena.runtime.faults import BotFault, Place
 from arena.runtime.output import MARK
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.in_process import OwnFolder, forget_bot_modules, stream_into
@@ -97,51 +98,39 @@ class InProcessHost(Host):
             player.keep_own_time()
         return player.observe is not None
 
-    def decide(self, turns: Sequence[Turn]) -> list[Answer]:
+    def answer(self, seat: HostedSeat, obs: Observation | None, earlier: Sequence[Event] | None, told: int) -> Answer:
         if self._aborted:
             raise MachineError("the run was stopped")
-        answers: list[Answer] = []
-        faulted = False
+        if self.shared:
+            self._printed.deal_to([[seat.output]])
+        player = self._players[seat.number]
         out, err = _SYS["stdout"], _SYS["stderr"]
         _SYS["stdout"] = _SYS["stderr"] = self._stream
         if enter := self._enter:
             enter()
         try:
-            for seat, obs, earlier, told in turns:
-                if self.shared:
-                    self._printed.deal_to([[seat.output]])
-                player = self._players[seat.number]
-                try:
-                    if earlier is not None:
-                        player.tell(earlier if obs is None else [*earlier, *obs.history[told:]])
-                    if obs is None:
-                        answers.append(None)
-                    else:
-                        answer = player.ask(obs)
-                        answers.append(obs.legal[answer] if isinstance(answer, int) else answer)
-                except BotFault as fault:
-                    answers.append(fault)
-                    faulted = True
-                    if is_fatal(fault.kind):
-                        break
+            if earlier is not None:
+                player.tell(earlier if obs is None else [*earlier, *obs.history[told:]])
+            if obs is None:
+                return None
+            answer = player.ask(obs)
+            return obs.legal[answer] if type(answer) is int else answer  # type: ignore[return-value]
+        except BotFault as error:
+            fault = error
         finally:
             _SYS["stdout"], _SYS["stderr"] = out, err
             if self._leave:
                 self._leave()
-        return self._settle(turns, answers) if faulted else answers
+        self.fail({seat: fault})
+        return fault
 
     def _decide_together(self, turns: Sequence[Turn]) -> list[Answer]:
         seen = [obs for _, obs, _, _ in turns if obs is not None]
         self._printed.deal_to([[turn[0].output for turn in turns]])
         with self._as_the_bot():
             answers = self._loaded.ask_together([self._players[turn[0].number] for turn in turns], seen)
-        pairs = zip(answers, seen, strict=True)
-        return self._settle(turns, [obs.legal[one] if isinstance(one, int) else one for one, obs in pairs])
-
-    def _settle(self, turns: Sequence[Turn], answers: list[Answer]) -> list[Answer]:
-        """Charge the faults. The turns after a fatal one are lost."""
-        self.fail({turn[0]: one for turn, one in zip(turns, answers, strict=False) if isinstance(one, BotFault)})
-        return answers + [None] * (len(turns) - len(answers))
+        self.fail({turn[0]: one for turn, one in zip(turns, answers, strict=True) if isinstance(one, BotFault)})
+        return [obs.legal[one] if isinstance(one, int) else one for one, obs in zip(answers, seen, strict=True)]
 
     def whereabouts(self, seat: HostedSeat) -> Place | None:
         return self._players[seat.number].returned_at

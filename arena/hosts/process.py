@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from arena.botfiles.reading import BotFiles
 from arena.botfiles.snapshots import Snapshots
-from arena.games import AnyGame
 from arena.games.core.plugins import rules_bug
 from arena.hosts.host import Host, HostedSeat, Turn, Usage
 from arena.limits import Limits
@@ -23,6 +22,9 @@ from arena.sandbox.process import BotProcess
 
 if TYPE_CHECKING:
     from arena.sandbox.builds import Builds
+
+UNENCODABLE = (TypeError, OverflowError, ValueError, AttributeError)
+"""What making a request may raise, if a game's values do not fit its annotations."""
 
 
 class ProcessTools(NamedTuple):
@@ -122,6 +124,13 @@ class ProcessHost(Host):
             self._monitor.trust(budgets[0])
         return spent
 
+    def _require_sendable(self, turns: Sequence[Turn]) -> None:
+        """After these turns went wrong. Otherwise the bot would be blamed for failing to read what the game made."""
+        if game := self._plug_in:
+            for _, obs, earlier, _ in turns:
+                if why := unsendable(game, earlier or (), obs):
+                    raise rules_bug(game, why)
+
     def patrol(self) -> None:
         if self._open:
             self._process.halt_if_past_a_limit()
@@ -142,10 +151,3 @@ class ProcessHost(Host):
             if self._own_folder:
                 shutil.rmtree(self._own_folder, ignore_errors=True)
                 self._own_folder = None
-
-
-def require_sendable(game: AnyGame, turns: Sequence[Turn]) -> None:
-    """Otherwise the bot would be blamed for failing to read what the game made."""
-    for _, obs, earlier, _ in turns:
-        if why := unsendable(game, earlier or (), obs):
-            raise rules_bug(game, why)

@@ -9,9 +9,9 @@ from time import monotonic
 from msgspec.structs import replace
 
 from arena.botfiles.manifest import MANIFEST, read_manifest
-from arena.games import IllegalAction
-from arena.hosts.host import Answer, HostedSeat, Turn
-from arena.hosts.process import ProcessHost, require_sendable
+from arena.games import Event, IllegalAction, Observation
+from arena.hosts.host import Answer, HostedSeat
+from arena.hosts.process import UNENCODABLE, ProcessHost
 from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
 from arena.runtime.named_game import named_game, wrong_game
@@ -52,15 +52,12 @@ class ProgramHost(ProcessHost):
         self._monitor.loaded()
         return True
 
-    def decide(self, turns: Sequence[Turn]) -> list[Answer]:
-        ((seat, obs, earlier, told),) = turns
-        if self._plug_in:
-            require_sendable(self._plug_in, turns)
+    def answer(self, seat: HostedSeat, obs: Observation | None, earlier: Sequence[Event] | None, told: int) -> Answer:
         runtime, process, time_left = self._runtime, self._process, self._monitor.time_left(seat.budget)
         try:
             if obs is None:
                 runtime.ready(self._receive(seat, process.send(runtime.events_request(earlier or (), time_left))))
-                return [None]
+                return None
             if self._suspect:
                 self._check_last_answer()
             reply = process.send(runtime.turn_request(earlier, told, obs, time_left))
@@ -69,13 +66,17 @@ class ProgramHost(ProcessHost):
             if self._traced:
                 self._check_only_answer(seat, reply)
             try:
-                return [obs.legal[PLACES[reply]]]
+                return obs.legal[PLACES[reply]]
             except LookupError:
-                return [runtime.action(reply, obs.legal)]
+                return runtime.action(reply, obs.legal)
         except BotFault as fault:
+            self._require_sendable([(seat, obs, earlier, told)])
             self._explain(seat, fault)
             self.fail({seat: fault})
-            return [fault]
+            return fault
+        except UNENCODABLE:
+            self._require_sendable([(seat, obs, earlier, told)])
+            raise
 
     def _receive(self, seat: HostedSeat, reply: bytes) -> bytes:
         try:

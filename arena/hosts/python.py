@@ -2,15 +2,16 @@
 
 import copy
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import monotonic
+from typing import Any
 
 from msgspec.structs import replace
 
 from arena.botfiles.additions import ALL_CELLS
-from arena.games import Action
+from arena.games import Action, Event, Observation
 from arena.hosts.host import Answer, HostedSeat, Turn
-from arena.hosts.process import ProcessHost, require_sendable
+from arena.hosts.process import UNENCODABLE, ProcessHost
 from arena.runtime.base import Briefing, Ready
 from arena.runtime.faults import BotFault, Place, is_fatal
 from arena.runtime.python import wire
@@ -57,23 +58,38 @@ class PythonHost(ProcessHost):
         finally:
             self._monitor.take_time()  # starting is charged to no match
 
-    def decide(self, turns: Sequence[Turn]) -> list[Answer]:
-        if self._plug_in:
-            require_sendable(self._plug_in, turns)
-        monitor, requests = self._monitor, []
-        for seat, obs, earlier, told in turns:
-            requests.append(turn_request(seat.number, obs, earlier, told, monitor.spent + seat.budget.cpu))
-        reply = self._process.send(encode(requests))
+    def answer(self, seat: HostedSeat, obs: Observation | None, earlier: Sequence[Event] | None, told: int) -> Answer:
+        monitor = self._monitor
+        try:
+            request = encode((turn_request(seat.number, obs, earlier, told, monitor.spent + seat.budget.cpu),))
+        except UNENCODABLE:
+            self._require_sendable([(seat, obs, earlier, told)])
+            raise
+        reply = self._process.send(request)
         # The quick reply: an action, so soon that no limit can have been passed. A batch is never trusted.
         if monotonic() < monitor.trusted_until and obs is not None and self._has_acted:
             try:
                 if reply in PLACES:
-                    return [obs.legal[PLACES[reply]]]
+                    return obs.legal[PLACES[reply]]
                 if self._runtime.is_whole(reply) and isinstance(action := self._runtime.read(reply), Action):
-                    return [action]
+                    return action
             except (IndexError, BotFault):
                 pass  # it is read again below, and blamed
-        return self._await_answers(turns, reply)
+        return self._await_answers([(seat, obs, earlier, told)], reply)[0]
+
+    def _answer_each(self, turns: Sequence[Turn]) -> list[Answer]:
+        return self._await_answers(turns, self._send(turns, tuple))
+
+    def _send(self, turns: Sequence[Turn], message: Callable[[list[Any]], object]) -> bytes:
+        spent = self._monitor.spent
+        try:
+            each = [
+                turn_request(seat.number, obs, news, told, spent + seat.budget.cpu) for seat, obs, news, told in turns
+            ]
+            return self._process.send(encode(message(each)))
+        except UNENCODABLE:
+            self._require_sendable(turns)
+            raise
 
     def _await_answers(self, turns: Sequence[Turn], reply: bytes) -> list[Answer]:
         """They come a slice at a time, until all are there or the process is lost."""
@@ -86,6 +102,7 @@ class PythonHost(ProcessHost):
             try:
                 given = self._runtime.answers(self._receive(reply, self._move), asked[done:])
             except BotFault as fault:
+                self._require_sendable(turns)
                 given = [*[None] * (self._printed.reached - done if is_fatal(fault.kind) else 0), fault]
             acts = asked[done] is not None
             answers += self._settle(seats[done : done + len(given)], given, acts)
@@ -94,19 +111,17 @@ class PythonHost(ProcessHost):
             reply = self._process.send(encode(wire.GoOn(self._monitor.spent - asked_at)))
 
     def _decide_together(self, turns: Sequence[Turn]) -> list[Answer]:
-        if self._plug_in:
-            require_sendable(self._plug_in, turns)
-        seats, spent, move = [turn[0] for turn in turns], self._monitor.spent, self._move
-        requests = [turn_request(seat.number, obs, None, told, spent + seat.budget.cpu) for seat, obs, _, told in turns]
+        seats, move = [turn[0] for turn in turns], self._move
         name = move.name if len(turns) == 1 else f"{move.name} for each of the {len(turns)} turns of `act_many`"
         self._printed.deal_to([[seat.output for seat in seats]])
         try:
-            reply = self._process.send(encode(wire.Together(requests)))
+            reply = self._send(turns, wire.Together)
             reply = self._receive(reply, Allowance(len(turns) * (move.seconds - SLICE), name))
             answers = self._runtime.answers(reply, [turn[1] for turn in turns])
             if len(answers) < len(turns):
                 raise BotFault("protocol", "it sent too few answers")
         except BotFault as fault:
+            self._require_sendable(turns)
             answers = [copy.copy(fault) for _ in turns]
         return self._settle(seats, answers, True, evenly=True)
 

@@ -81,7 +81,7 @@ class Seat:
         if self.host.shared:
             self.host.waiting.append((self, obs, earlier, told))
             return None
-        return self.host.decide(((self, obs, earlier, told),))[0]
+        return self.host.answer(self, obs, earlier, told)
 
     def round_ended(self, seen: Sequence[Event]) -> None:
         """Take note of all that this seat saw in a round."""
@@ -127,6 +127,6 @@ class Seat:
             events = self._backlog[:MOST_EVENTS]
             del self._backlog[:MOST_EVENTS]
             self.budget.free = math.inf if len(events) == MOST_EVENTS else 0.0
-            (answer,) = self.host.decide([(self, None, events, 0)])
+            answer = self.host.answer(self, None, events, 0)
             if isinstance(answer, BotFault):
                 raise answer

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
-from arena.games import Action, AnyGame, IllegalAction, Round
+from arena.games import Action, AnyGame, IllegalAction, Observation, Round
 from arena.games.core.plugins import rules_bug
 from arena.limits import Limits
 from arena.referee.log import Fault, Forfeit, Restart, RoundLog, no_rounds_yet
@@ -29,6 +29,8 @@ class Referee:
     """The latest round that was dealt."""
     due: Callable[[], Any]
     """Gives the observation of the seat that must decide. Call it only while the round is going."""
+    _apply: Callable[[Action], None]
+    _due: Observation | None
 
     def __init__(self, terms: Terms, watch: Watcher | None = None) -> None:
         """`watch` sees the round after the deal and after each action."""
@@ -46,25 +48,31 @@ class Referee:
     def deal(self, dealer: Dealer) -> bool:
         """Start the next round. Returns False if the match is over."""
         terms = self.terms
-        if len(self.rounds) == terms.rounds:
+        self._number = len(self.rounds)
+        if self._number == terms.rounds:
             return False
         self._dealer = dealer
-        self._shuffles: list[tuple[str, ...]] = []
+        self._shuffles: tuple[tuple[str, ...], ...] = ()
         self._actions: list[Action] = []
         state = self._game.start(terms.options, terms.seats, self._shuffle, self._previous)
         if state is None:
             if self._previous is None:
                 raise rules_bug(self._game, "`start` gave no first round")
             return False
-        self.state, self.due, self._deciding = state, state.observe, self.playing.copy()
-        self._move_on()
+        self.state, self._deciding = state, self.playing.copy()
+        if self._game.plug_in:
+            self.due, self._apply, self._due = self._observe_once, self._apply_as_observed, None
+        else:
+            self.due, self._apply = state.observe, state.apply
+        if self._watch or state.turn not in self._deciding:
+            self._move_on()
         return True
 
     def play(self, action: Action) -> None:
         """Take the decision that is due. If this raises IllegalAction, nothing has changed."""
-        state, actions = self.state, self._actions
+        state, actions, apply = self.state, self._actions, self._apply
         try:
-            state.apply(action)
+            apply(action)
         except IllegalAction as error:
             if action in state.observe().legal:
                 raise rules_bug(self._game, f"it listed an action and then refused it: {error}") from None
@@ -97,6 +105,20 @@ class Referee:
     def note_restart(self, seat: int) -> None:
         self.restarts.append(Restart(seat, self.state.number, len(self._actions)))
 
+    def _observe_once(self) -> Observation:
+        if self._due is None:
+            self._due = self.state.observe()
+        return self._due
+
+    def _apply_as_observed(self, action: Action) -> None:
+        """Unless a game has its own `objection`, judging an action would build the observation again."""
+        state, due, self._due = self.state, self._due, None
+        kind = type(state)
+        if due is not None and kind.objection is Round.objection and kind.apply is Round.apply and action in due.legal:
+            state.play(action)
+        else:
+            state.apply(action)
+
     def _move_on(self) -> None:
         """Play for the seats that have faulted, until another must decide or the round is over."""
         state = self.state
@@ -118,7 +140,7 @@ class Referee:
             raise rules_bug(self._game, f"it gave the turn to seat {state.turn!r}")
         self._actions.append(action := state.default_action())
         try:
-            state.apply(action)
+            self._apply(action)
         except IllegalAction as error:
             raise rules_bug(self._game, f"it refused its own `default_action`: {error}") from None
 
@@ -126,12 +148,12 @@ class Referee:
         state, shuffles = self.state, self._shuffles
         if self._game.plug_in:
             require_valid_ending(self._game, state, self._previous.number + 1 if self._previous else 0)
-        self.rounds.append(RoundLog(shuffles[0] if shuffles else None, self._actions, state.payoffs, (*shuffles[1:],)))
+        self.rounds.append(RoundLog(shuffles[0] if shuffles else None, self._actions, state.payoffs, shuffles[1:]))
         self._previous = state
 
     def _shuffle(self, cards: Iterable[Any]) -> tuple[Any, ...]:
-        shuffled, names = self._dealer.shuffle(len(self.rounds), len(self._shuffles), cards)
-        self._shuffles.append(names)
+        shuffled, names = self._dealer.shuffle(self._number, len(self._shuffles), cards)
+        self._shuffles += (names,)
         return shuffled
 
 

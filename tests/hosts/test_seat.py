@@ -29,14 +29,12 @@ class Scripted(Host):
         self.seeds.append(briefing.seed)
         return True
 
-    def decide(self, turns):
-        answers = []
-        for seat, obs, earlier, told in turns:
-            self.heard.append([*(earlier or ()), *(obs.history[told:] if obs and earlier is not None else ())])
-            self.free.append(seat.budget.free)
-            answers.append(self.faults.pop(seat.number, None) or (obs and obs.legal[0]))
-        self.fail({turn[0]: one for turn, one in zip(turns, answers, strict=True) if isinstance(one, BotFault)})
-        return answers
+    def answer(self, seat, obs, earlier, told):
+        self.heard.append([*(earlier or ()), *(obs.history[told:] if obs and earlier is not None else ())])
+        self.free.append(seat.budget.free)
+        if fault := self.faults.pop(seat.number, None):
+            self.fail({seat: fault})
+        return fault or (obs and obs.legal[0])
 
     def _unload(self):
         self.loaded = False

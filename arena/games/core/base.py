@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Generic, Literal, TypeVar
 
@@ -45,12 +45,12 @@ class Round(ABC):
     def __init__(self, options: Any, seats: int, number: int) -> None:
         self.options, self.seats, self.number = options, seats, number
         self.turn = None
-        self._told: list[tuple[Event, ...]] = [()] * (seats + 1)
-        """What each seat was told up to the latest private event; last, what someone who sees every card was."""
+        self._told: list[tuple[Event, ...]] = [()] * seats
+        """What each seat was told up to the latest private event."""
         self._public: tuple[Event, ...] = (RoundStarted(number),)
         """What all have been told since."""
-        self._told_aloud: tuple[Any, ...] = ()
-        """The public events before those, and each `tell_one` as the pair of its events."""
+        self._earlier: tuple[tuple[tuple[Event, ...], tuple[Event, ...], Event | None], ...] = ()
+        """For each private telling: the public events before it, its own events, and what the other seats heard."""
 
     # What a game writes.
 
@@ -95,25 +95,22 @@ class Round(ABC):
 
     def tell_one(self, seat: int, event: Event, others: Event | None = None) -> None:
         """Tell `event` to one seat, and `others`, if given, to the rest."""
-        public, told = self._public, self._told
-        own, rest = (*public, event), public if others is None else (*public, others)
+        public, told, secret = self._public, self._told, (event,)
+        rest = public if others is None else public + (others,)  # noqa: RUF005
         for viewer in range(self.seats):
-            told[viewer] += own if viewer == seat else rest
-        told[-1] += own
-        self._told_aloud += (*public, (event, others))
+            told[viewer] += public + secret if viewer == seat else rest
+        self._earlier += ((public, secret, others),)
         self._public = ()
 
     def tell_hands(self, hands: Sequence[Iterable[Any]], seats: Iterable[int] | None = None) -> None:
         """Tell each seat, or each of `seats`, its own hand."""
-        told, public, every = self._told, self._public, self._public
-        for seat in range(self.seats):
-            told[seat] += public
+        public, secrets = self._public, ()
+        self._told = told = [before + public for before in self._told]
         for seat in range(self.seats) if seats is None else seats:
             dealt = (Dealt(seat, tuple(hands[seat])),)
             told[seat] += dealt
-            every += dealt
-        told[-1] += every
-        self._told_aloud += public
+            secrets += dealt  # type: ignore[assignment]
+        self._earlier += ((public, secrets, None),)
         self._public = ()
 
     def reveal(self, cards: Iterable[Any]) -> None:
@@ -130,7 +127,12 @@ class Round(ABC):
 
     def seen(self, viewer: int | None) -> tuple[Event, ...]:
         """The events that a seat was told, or all of them. Nothing else reaches a bot but `observe()`."""
-        return self._told[-1 if viewer is None else viewer] + self._public
+        if viewer is not None:
+            return self._told[viewer] + self._public
+        events: list[Event] = []
+        for public, secrets, _ in self._earlier:
+            events += public + secrets
+        return (*events, *self._public)
 
     def apply(self, action: Action) -> None:
         """Play the action of the seat to act, or raise IllegalAction."""
@@ -171,12 +173,16 @@ def shallow_copy(state: RoundT) -> RoundT:
 
 def frozen_parts(state: Round) -> tuple[object, ...]:
     """The parts of any round that never change, so that a deep copy can share them."""
-    return (state.options, state._public, state._told_aloud, *state._told)
+    return (state.options, state._public, state._earlier, *state._told)
 
 
-def told_aloud(state: Round) -> tuple[Event | tuple[Event, Event | None], ...]:
+def told_aloud(state: Round) -> Iterator[Event | tuple[Event, Event]]:
     """Each event that all seats were told. Where one seat was told apart: its event, and that of the others."""
-    return state._told_aloud + state._public
+    for public, secrets, others in state._earlier:
+        yield from public
+        if others is not None:
+            yield secrets[0], others
+    yield from state._public
 
 
 class Game(Generic[OptionsT, RoundT]):

@@ -22,7 +22,7 @@ def events_for(state: Round, viewer: Viewer) -> Sequence[Event]:
     for told in told_aloud(state):
         if isinstance(told, Event):
             events.append(told)
-        elif told[1] is not None and _is_part_of(told[1], told[0]):
+        elif _is_part_of(told[1], told[0]):
             events.append(told[1])
     return events
 

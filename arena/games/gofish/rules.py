@@ -1,11 +1,9 @@
 """A round of Go Fish."""
 
-from bisect import bisect_left, insort
-from functools import cache
 from operator import attrgetter
 from typing import Self
 
-from arena.cards import Card, Rank
+from arena.cards import ALL_CARDS, Card, Rank
 from arena.games import Action, Counter, Pile, Round, Scene, pile
 from arena.games.core.base import shallow_copy
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
@@ -15,6 +13,16 @@ STALEMATE = 100
 
 _IN_ORDER = attrgetter("index")
 _RANKS = tuple(Rank)
+
+# A set of cards is a number, with the bit `Card.index` for each. So each rank has four bits side by side.
+_OF_RANK = {rank: 15 << 4 * (rank - 2) for rank in Rank}
+_BELOW = {rank: (1 << 4 * (rank - 2)) - 1 for rank in Rank}
+_CARDS = {
+    suits << first: tuple([card for card in ALL_CARDS[first : first + 4] if suits << first >> card.index & 1])
+    for first in range(0, 52, 4)
+    for suits in range(16)
+}
+"""Each set of cards that has one rank, in order."""
 
 
 def hand_size(options: Options, seats: int) -> int:
@@ -28,40 +36,44 @@ class GoFishRound(Round):
         self.book_size = 2 if self.pairs else 4
         size = hand_size(options, seats)
         self.hands = [sorted(deck[seat * size : (seat + 1) * size], key=_IN_ORDER) for seat in range(seats)]
-        self.ranks = [_rank_bits(hand) for hand in self.hands]
-        self.stock = list(reversed(deck[seats * size :]))
+        self.sizes = [size] * seats
+        self.held = [sum([1 << card.index for card in hand]) for hand in self.hands]
+        self.ranks = [sum({1 << card.rank for card in hand}) for hand in self.hands]
+        """For each seat, a number whose bit `rank` is set if it holds that rank."""
+        self.stock = list(deck[: seats * size - 1 : -1])
         self.books: tuple[tuple[Rank, ...], ...] = ((),) * seats
         self.laid: list[list[Card]] = [[] for _ in range(seats)]
         self.misses = 0
 
         self.tell_hands(self.hands)
         for seat, hand in enumerate(self.hands):
-            for rank in sorted({card.rank for card in hand}):
-                self._lay_down(seat, rank)
+            if len(hand) - self.ranks[seat].bit_count() >= self.book_size - 1:
+                for rank in sorted({card.rank for card in hand}):
+                    self._lay_down(seat, rank)
         self._give_turn(number % seats)
 
     def __deepcopy__(self, memo: object) -> Self:
         twin = shallow_copy(self)
         twin.hands, twin.laid = [hand.copy() for hand in self.hands], [cards.copy() for cards in self.laid]
-        twin.ranks, twin.stock = self.ranks.copy(), self.stock.copy()
+        twin.sizes, twin.held, twin.ranks = self.sizes.copy(), self.held.copy(), self.ranks.copy()
+        twin.stock = self.stock.copy()
         return twin
 
     def observe(self) -> Observation:
-        seat = self.turn
+        seat, hands = self.turn, self.hands
         assert seat is not None
-        sizes = tuple(map(len, self.hands))
         legal: tuple[Ask, ...] = ()
-        for target, size in enumerate(sizes):
-            if size and target != seat:
-                legal += _asks(target, self.ranks[seat])
+        for target, asks in _ASKS[self.seats][seat]:
+            if hands[target]:
+                legal += asks[self.ranks[seat]]
         return Observation(
             self.seen(seat),
             self.options,
             seat,
             self.number,
-            tuple(self.hands[seat]),
+            tuple(hands[seat]),
             legal,
-            sizes,
+            tuple(self.sizes),
             len(self.stock),
             self.books,
         )
@@ -88,26 +100,23 @@ class GoFishRound(Round):
         assert seat is not None
         if self.ranks[target] >> rank & 1:
             self._hand_over(seat, target, rank)
-            again = True
         else:
             self.tell(Asked(seat, target, rank, ()))
-            if self.stock:
-                again = self._draw(seat, rank)
-            else:
+            if not self.stock:
                 self.misses += 1
-                again = False
-        self._give_turn(seat if again else (seat + 1) % self.seats)
+                seat = (seat + 1) % self.seats
+            elif not self._draw(seat, rank):
+                seat = (seat + 1) % self.seats
+        self._give_turn(seat)
 
     def _hand_over(self, seat: int, target: int, rank: Rank) -> None:
-        cards = [card for card in self.hands[target] if card.rank is rank]
-        self._remove(target, cards)
-        self.ranks[target] ^= 1 << rank
-        for card in cards:
-            insort(self.hands[seat], card, key=_IN_ORDER)
+        given = self.held[target] & _OF_RANK[rank]
+        cards = _CARDS[given]
+        self._take(target, rank, given)
         self.misses = 0
-        self.tell(Asked(seat, target, rank, tuple(cards)))
+        self.tell(Asked(seat, target, rank, cards))
         self.reveal(cards)
-        self._lay_down(seat, rank)
+        self._add(seat, rank, given)
 
     def _draw(self, seat: int, wanted: Rank | None) -> bool:
         """Draw a card. It is shown if it has the rank that was asked for, which is the answer."""
@@ -117,30 +126,40 @@ class GoFishRound(Round):
             self.tell(Drew(seat, card))
             self.reveal([card])
         else:
-            self.tell_one(seat, Drew(seat, card), others=Drew(seat, None))
-        insort(self.hands[seat], card, key=_IN_ORDER)
-        if self.ranks[seat] >> rank & 1:
-            self._lay_down(seat, rank)
-        else:
-            self.ranks[seat] |= 1 << rank
+            self.tell_one(seat, Drew(seat, card), Drew(seat, None))
+        self._add(seat, rank, 1 << card.index)
         return rank is wanted
+
+    def _add(self, seat: int, rank: Rank, new: int) -> None:
+        """Put cards of one rank into a hand, which stays in order."""
+        held = self.held[seat]
+        self.held[seat] = held | new
+        self.ranks[seat] |= 1 << rank
+        first, had = (held & _BELOW[rank]).bit_count(), held & _OF_RANK[rank]
+        self.hands[seat][first : first + had.bit_count()] = cards = _CARDS[had | new]
+        self.sizes[seat] = len(self.hands[seat])
+        if len(cards) >= self.book_size:
+            self._lay_down(seat, rank)
+
+    def _take(self, seat: int, rank: Rank, lowest: int) -> None:
+        """Take the lowest cards of a rank out of a hand."""
+        self.held[seat] = held = self.held[seat] ^ lowest
+        first = (held & _BELOW[rank]).bit_count()
+        del self.hands[seat][first : first + lowest.bit_count()]
+        self.sizes[seat] = len(self.hands[seat])
+        if not held & _OF_RANK[rank]:
+            self.ranks[seat] ^= 1 << rank
 
     def _lay_down(self, seat: int, rank: Rank) -> None:
         """Lay down every book or pair of this rank that the seat holds."""
-        cards = [card for card in self.hands[seat] if card.rank is rank]
-        while len(cards) >= self.book_size:
-            book, cards = cards[: self.book_size], cards[self.book_size :]
-            self._remove(seat, book)
+        while len(cards := _CARDS[held := self.held[seat] & _OF_RANK[rank]]) >= self.book_size:
+            book = cards[: self.book_size]
+            self._take(seat, rank, held & (2 << book[-1].index) - 1)
             self.laid[seat] += book
-            self.books = (*self.books[:seat], (*self.books[seat], rank), *self.books[seat + 1 :])
+            books = list(self.books)
+            books[seat] += (rank,)
+            self.books = tuple(books)
             self.tell(Laid(seat, rank))
-        if not cards:
-            self.ranks[seat] ^= 1 << rank
-
-    def _remove(self, seat: int, cards: list[Card]) -> None:
-        """A hand is in order, so these lie side by side."""
-        first = bisect_left(self.hands[seat], cards[0].index, key=_IN_ORDER)
-        del self.hands[seat][first : first + len(cards)]
 
     def _give_turn(self, seat: int) -> None:
         """Give the turn to the first seat from `seat` up that can ask, or end the round."""
@@ -172,11 +191,16 @@ class GoFishRound(Round):
         return Scene(tuple(piles), tuple(scores))
 
 
-def _rank_bits(cards: list[Card]) -> int:
-    """The ranks among `cards`, as a number whose bit `rank` is set for each."""
-    return sum({1 << card.rank for card in cards})
+class _Asks(dict[int, tuple[Ask, ...]]):
+    """All that a seat can ask of one target, by the ranks that it holds. It fills as it is used."""
+
+    def __init__(self, target: int) -> None:
+        self._each = [Ask(target, rank) for rank in _RANKS]
+
+    def __missing__(self, ranks: int) -> tuple[Ask, ...]:
+        asks = self[ranks] = tuple([ask for ask in self._each if ranks >> ask.rank & 1])
+        return asks
 
 
-@cache
-def _asks(target: int, rank_bits: int) -> tuple[Ask, ...]:
-    return tuple([Ask(target, rank) for rank in _RANKS if rank_bits >> rank & 1])
+_TARGETS = [(target, _Asks(target)) for target in range(6)]
+_ASKS = [[_TARGETS[:seat] + _TARGETS[seat + 1 : seats] for seat in range(seats)] for seats in range(7)]

@@ -30,7 +30,8 @@ class PokerRound(Cards):
         for seat in self.order:
             self.hands[seat] = deck[each * seat : each * seat + each]
         self.undealt = deck[each * seats :]
-        self.stock = self.undealt[variant.set_aside :]
+        if variant.has_own_steps:
+            self.stock = self.undealt[variant.set_aside :]
         self.board = ()
         self.shown: list[int] = []
         self.choices: tuple[Action, ...] = ()  # in a variant's own step, what the seat to act may do
@@ -151,8 +152,7 @@ class PokerRound(Cards):
             if settlement.returned:
                 self.tell(settlement.returned)
             won, payoffs = settlement.award(self._show_down(settlement.live) if len(settlement.live) > 1 else [0])
-            for event in won:
-                self.tell(event)
+            self._public += won
             self.end(payoffs)
 
     def _asks(self, step: Step) -> bool:
@@ -170,14 +170,14 @@ class PokerRound(Cards):
 
     def _show_down(self, live: list[int]) -> list[Any]:
         """Each live seat's claim to the pots."""
-        claims = []
+        claims, strength = [], self.variant.strength
         for seat in live:
             if seat in self.mucked:  # below any hand shown, but above those who gave up earlier
                 claims.append(self.mucked.index(seat) - len(self.mucked))
             else:
-                claims.append(self.variant.strength(self.hands[seat], self.board))
+                claims.append(strength(hand := self.hands[seat], self.board))
                 self.shown.append(seat)
-                self.tell(Shown(seat, self.hands[seat]))
+                self._public += (Shown(seat, hand),)
         return claims
 
     @property

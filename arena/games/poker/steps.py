@@ -32,7 +32,7 @@ class Cards(Round, ABC):
 
     hands: list[tuple[Card, ...]]
     board: tuple[Card, ...]
-    stock: tuple[Card, ...]  # what is left to draw, once the board's cards are set aside
+    stock: tuple[Card, ...]  # in a variant with its own steps: what is left to draw, besides the board's cards
     exposed: tuple[Card, ...] = ()  # cards in hands that lie face up
 
 

@@ -99,7 +99,9 @@ class SeatedPlayer:
         act = self._act_in_a_call_of_one if bot.sharing == "together" else player.act
         self.act: Method = self._traced(act) if briefing.traced else act
         self.observe: Method | None = None
-        if vars(player).get("observe", defined(type(player), "observe")) is not Player.observe and callable(player.observe):
+        if vars(player).get("observe", defined(type(player), "observe")) is not Player.observe and callable(
+            player.observe
+        ):
             self.observe = player.observe
 
     def _act_in_a_call_of_one(self, obs: Observation) -> object:
