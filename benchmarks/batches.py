@@ -100,8 +100,7 @@ def main() -> None:
         "tracker and memory": (Work("gofish", ("tracker", "memory"), 10, {"score": "raw"}), 2.2),
     }
     if sys.argv[1:]:
-        keys = poker | {"preload": ["torch"]}
-        gains["a network"] = Work("holdem", ("network", "caller"), 100, keys, os.path.abspath(sys.argv[1])), 4
+        gains["a network"] = Work("holdem", ("network", "caller"), 100, poker, os.path.abspath(sys.argv[1])), 4
     engines: dict[str, Callable[[], float]] = {
         "RLCard": lambda: peers.rlcard_holdem(PEER_SECONDS),
         "check and call": callers.rate,

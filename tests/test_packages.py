@@ -80,6 +80,17 @@ def test_it_plays_in_the_sandbox_under_the_default_limits_without_a_warning(fact
     assert (log.faults, log.output[0]) == ([], "")
 
 
+def test_torch_is_preloaded_and_gives_each_seat_and_match_numbers_of_its_own(factories):
+    draw = "print('torch' in sys.modules)\n{}\nprint(torch.rand(1).item())"
+    seen, hidden = (bot(top=draw.format(line)) for line in ("import torch", "torch = __import__('torch')"))
+    first, other, unaided = (
+        "".join(play(factories("sandbox"), one, one, rounds=1, key=key).output).split()
+        for one, key in ((seen, b"a"), (seen, b"b"), (hidden, b"a"))
+    )
+    assert (first[::2], unaided[::2]) == (["True"] * 2, ["False"] * 2)
+    assert first[1::2] == unaided[1::2] and len({*first[1::2], *other[1::2]}) == 4
+
+
 def test_the_training_tutorial_beats_random_from_the_sandbox_after_a_tenth_of_its_steps(arena):
     text = TRAINING.read_text("utf-8")
     assert "learn(200_000)" in text
@@ -95,7 +106,7 @@ def test_six_kinds_of_bot_with_one_strategy_play_alike_from_an_installed_wheel(t
     (home / "python.py").write_text(MIDDLE)
     trained(home / "torch", "torch", "return obs.legal[len(obs.legal) // 2]")
     config = home.with_name("all.yaml")
-    config.write_text("{game: holdem, bots: [bots], isolation: sandbox, rounds: 50, sets: 1, preload: [torch]}")
+    config.write_text("{game: holdem, bots: [bots], isolation: sandbox, rounds: 50, sets: 1}")
     board = json.loads(call(arena, "run", config, "--format", "json"))
     # A set is played on the same deals from both seats, so equal strategies come out exactly level.
     assert {row["name"]: (row["faults"], row["mean_payoff"]) for row in board["bots"]} == dict.fromkeys(

@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,11 +12,13 @@ from arena.games.core.plugins import rules_bug
 from arena.hosts.host import Host, HostedSeat, Turn, Usage
 from arena.limits import Limits
 from arena.runtime.base import Briefing, Runtime
+from arena.runtime.output import Output
+from arena.runtime.python.compiled import Compiled
 from arena.runtime.python.wire import SLICE, unsendable
 from arena.sandbox import temporary
 from arena.sandbox.awaited import Awaited
 from arena.sandbox.budget import charge
-from arena.sandbox.launching import Confinement, Launcher, Protection
+from arena.sandbox.launching import Child, Confinement, Launcher, Protection
 from arena.sandbox.monitor import Allowance
 from arena.sandbox.process import BotProcess
 
@@ -34,6 +36,8 @@ class ProcessTools(NamedTuple):
     launcher: Launcher
     builds: "Builds | None"  # Windows runs no programs
     awaited: Awaited
+    packages: dict[str, tuple[str, ...]]  # by digest
+    compiled: dict[tuple[str, int], tuple[str, Compiled | None]]  # by digest and place, with the folder that it is for
 
     @classmethod
     @contextmanager
@@ -46,11 +50,11 @@ class ProcessTools(NamedTuple):
             launcher, builds = Spawner(scratch, preload), None
         else:
             from arena.sandbox.builds import Builds
-            from arena.sandbox.posix.fork_client import ForkClient
+            from arena.sandbox.posix.fork_servers import ForkServers
 
-            launcher, builds = ForkClient(scratch, preload), Builds(scratch)
+            launcher, builds = ForkServers(scratch, preload), Builds(scratch)
         with closing(launcher):
-            yield cls(snapshots, launcher, builds, awaited)
+            yield cls(snapshots, launcher, builds, awaited, {}, {})
 
     def abort(self) -> None:
         if self.builds:
@@ -102,10 +106,10 @@ class ProcessHost(Host):
         variables, imitated = temporary.variables(place, self._sandbox), self._protection == "imitation"
         return Confinement(folder, self._limits.memory_mb, self._sandbox, place, variables, imitated=imitated)
 
-    def _launch(self, confinement: Confinement, runtime: Runtime) -> None:
+    def _launch(self, confinement: Confinement, runtime: Runtime, launch: Callable[[Output], Child]) -> None:
         confinement.variables |= self.bot.variables
         on_send = self._tools.awaited.setter(self.bot.digest)
-        self._process = BotProcess(self._tools.launcher, confinement, runtime, self._printed, self._neighbours, on_send)
+        self._process = BotProcess(launch, confinement, runtime, self._printed, self._neighbours, on_send)
         self._open, self._monitor = True, self._process.monitor
 
     def _charge(self, seats: Sequence[HostedSeat], evenly: bool = False) -> bool:

@@ -41,7 +41,7 @@ class ProgramHost(ProcessHost):
         confinement.variables |= toolchains.variables(confinement.temporary, limits.memory_mb, sandbox)
         self._folder = confinement.folder
         seat.output.take_tail()
-        self._launch(confinement, self._runtime)
+        self._launch(confinement, self._runtime, self._tools.launcher.launch)
         try:
             self._runtime.ready(self._process.exchange(self._runtime.start_request(briefing), self._start))
             if self._traced:  # so that a wrong answer to this line is never taken for a second answer to a turn

@@ -2,7 +2,10 @@
 
 import copy
 import re
+import sys
 from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -11,13 +14,18 @@ from msgspec.structs import replace
 from arena.botfiles.additions import ALL_CELLS
 from arena.games import Action, Event, Observation
 from arena.hosts.host import Answer, HostedSeat, Turn
+from arena.hosts.preloading import packages_for
 from arena.hosts.process import UNENCODABLE, ProcessHost
 from arena.runtime.base import Briefing, Ready
 from arena.runtime.faults import BotFault, Place, is_fatal
+from arena.runtime.output import Output
 from arena.runtime.python import wire
 from arena.runtime.python.blame import Origin
+from arena.runtime.python.compiled import Compiled
 from arena.runtime.python.wire import PLACES, SLICE, encode, turn_request
+from arena.sandbox.launching import Confinement
 from arena.sandbox.monitor import Allowance
+from arena.sandbox.process import BotProcess
 from arena.text import one_line
 
 _LEAVE_IT_OUT = (
@@ -32,19 +40,44 @@ class PythonHost(ProcessHost):
     _stuck_at: Place | None = None
 
     def _load(self, seat: HostedSeat, briefing: Briefing | None) -> bool:
-        if briefing:
-            self._tools.launcher.load_game(briefing.terms.game)
-        action_types = briefing.terms.game.action_types if briefing else ()
+        game = briefing.terms.game if briefing else None
         most_seats = wire.MOST_MATCHES if self.shared else 1
-        self._runtime = wire.python_runtime(action_types, self._limits.memory_mb, most_seats)
+        self._runtime = wire.python_runtime(game.action_types if game else (), self._limits.memory_mb, most_seats)
         confinement, label = self._confinement(self.bot), self.bot.main_label
         self._origin, self._stuck_at, self._has_acted = Origin(confinement.folder, label), None, False
-        self._launch(confinement, self._runtime)
-        ready = self._seat(seat, wire.Load(label, briefing, seat.number, self.shared, ALL_CELLS in self.bot.files))
+        compiled = self._compiled(confinement)
+        launch = partial(self._tools.launcher.launch, game=game, packages=self._packages())
+        self._launch(confinement, self._runtime, launch)
+        load = wire.Load(label, briefing, seat.number, self.shared, ALL_CELLS in self.bot.files, compiled)
+        ready = self._seat(seat, load)
         self._monitor.loaded()
         self.declared_game, self.sharing = ready.game, ready.sharing
         self.notes = [one_line(seat.output.hidden(note)) for note in ready.notes]
         return ready.observes
+
+    def _packages(self) -> tuple[str, ...]:
+        """Only on Linux: Windows cannot fork, and on macOS a fork is unsafe once numpy has used Apple's libraries."""
+        known, digest = self._tools.packages, self.bot.digest
+        if sys.platform != "linux" or self.bot.own.env:  # a package may read such variables when it is imported
+            return ()
+        if digest not in known:
+            known[digest] = packages_for(self.bot)
+        return known[digest]
+
+    def _compiled(self, confinement: Confinement) -> Compiled:
+        """It takes a process of its own, so it is done only when a copy of the bot is loaded for the second time."""
+        key = self.bot.digest, self._place
+        folder, compiled = self._tools.compiled.get(key, ("", None))
+        if folder != confinement.folder:
+            compiled = None
+        elif compiled is None:
+            compiled, runtime = Compiled(), wire.python_runtime((), confinement.memory_mb, wire.MOST_MATCHES)
+            process = BotProcess(self._tools.launcher.launch, confinement, runtime, Output(), set(), lambda: None)
+            with closing(process), suppress(BotFault):
+                reply = runtime.read(process.exchange(encode(wire.Compile()), self._start))
+                compiled = reply if type(reply) is Compiled else compiled
+        self._tools.compiled[key] = confinement.folder, compiled
+        return compiled or Compiled()
 
     def _add_player(self, seat: HostedSeat, briefing: Briefing) -> bool:
         return self._seat(seat, wire.Sit(seat.number, briefing.seat, briefing.seed)).observes
@@ -157,7 +190,7 @@ class PythonHost(ProcessHost):
         elif fault.kind == "memory" and self.shared:
             fault.cause = replace(fault.cause, advice=_SHARED_MEMORY)
         elif fault.kind == "timeout" and starting:
-            advice = "do less before the first turn, or ask the organiser to raise it, or to `preload` what it imports"
+            advice = "do less before the first turn, or ask the organiser to raise it"
             fault.cause = replace(fault.cause, advice=advice)
         elif fault.kind == "timeout":
             self._explain_slow_turn(fault, first_turn and not seat.budget.spent)

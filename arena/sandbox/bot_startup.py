@@ -9,11 +9,12 @@ from typing import NoReturn
 import msgspec
 
 from arena.runtime.base import Ready
-from arena.runtime.python.serving import receive, send, serve
+from arena.runtime.python.serving import Pipes, serve
 from arena.runtime.python.wire import REPLY_FD, Failed, frame
 from arena.sandbox.imitation import Imitation
 from arena.sandbox.launching import Confinement
 
+_PIPES = Pipes()
 _CONFINEMENT = msgspec.msgpack.Decoder(Confinement)
 # Made in advance, because there may be no memory left when it is needed.
 _OUT_OF_MEMORY = frame(Failed("memory", "MemoryError"))
@@ -26,16 +27,16 @@ def become_a_bot(
 ) -> NoReturn:
     """`trace` lets the referee ask where the process is stuck, and `run` replaces it with a program."""
     try:
-        confinement = receive(_CONFINEMENT.decode)
+        confinement = _PIPES.receive(_CONFINEMENT.decode)
         try:
             os.chdir(confinement.folder)
             for name, value in confinement.variables.items():
                 os.environ[name] = value
             confine(confinement)
         except OSError as error:
-            send(Failed("error", str(error)))
+            _PIPES.send(Failed("error", str(error)))
         else:
-            send(Ready())
+            _PIPES.send(Ready())
             if confinement.command:
                 run(confinement.command)
             tempfile.tempdir = confinement.temporary  # a preloaded module may have looked for one already
@@ -43,7 +44,9 @@ def become_a_bot(
                 shutil.copymode = shutil.copystat = lambda *_, **__: None
             if confinement.imitated:
                 Imitation(confinement.folder, confinement.temporary).enter()
-            serve(confinement.folder, trace)
+            serve(confinement.folder, trace, _PIPES)
+    except EOFError:
+        os._exit(0)
     except MemoryError:
         os.write(REPLY_FD, _OUT_OF_MEMORY)
     finally:

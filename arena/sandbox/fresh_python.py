@@ -15,7 +15,6 @@ from arena.errors import GameError, InputError
 from arena.games import AnyGame
 from arena.games.core.base import GameFile
 from arena.games.core.catalog import exact_game, load_game
-from arena.runtime.python.serving import rehearse
 from arena.runtime.python.wire import request_decoder
 
 _BOOT = "import sys; sys.path.insert(0, sys.argv.pop(1)); import arena; del sys.path[0]; from {} import main; main()"
@@ -71,18 +70,16 @@ def not_loaded(game: AnyGame, printed: bytes) -> GameError:
     return GameError(f"{game.title} must load with no other file beside it, and does not: {last_line(printed)}")
 
 
-def load_handed_game() -> bool:
+def load_handed_game() -> AnyGame | None:
     """A game is trusted code. Loaded before any bot, its failure cannot be mistaken for a bot's."""
     try:
         name, file = msgspec.json.decode(Path(_GAME_FILE).read_bytes(), type=tuple[str, GameFile | None])
         game = load_game(file) if file else exact_game(name, "")
         request_decoder(game)
-        if not game.plug_in:
-            rehearse(game)
     except InputError as error:
         print(" ".join(str(error).split()), file=sys.stderr)
-        return False
-    return True
+        return None
+    return game
 
 
 def import_all(names: Iterable[str]) -> bool:

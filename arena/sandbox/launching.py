@@ -65,10 +65,8 @@ class Child(Protocol):
 class Launcher(Protocol):
     scratch: str
 
-    def load_game(self, game: AnyGame) -> None:
-        """Get ready for this game's bots. Raises GameError if they could not load it."""
-
-    def launch(self, output: Output) -> Child: ...
+    def launch(self, output: Output, game: AnyGame | None = None, packages: tuple[str, ...] = ()) -> Child:
+        """Raises GameError if no bot could load the `game`. The `packages` are imported ahead, where that pays."""
 
     def hang_up(self) -> None:
         """From another thread: end every process, and start no more."""

@@ -9,7 +9,7 @@ from arena.runtime.base import Runtime
 from arena.runtime.faults import BotFault
 from arena.runtime.output import Output
 from arena.runtime.python.wire import encode, python_runtime
-from arena.sandbox.launching import READ_SIZE, Confinement, Launcher
+from arena.sandbox.launching import READ_SIZE, Child, Confinement
 from arena.sandbox.monitor import Allowance, Monitor
 
 _TICK_MS = 10
@@ -24,7 +24,7 @@ _SHORT_READ = 256  # small enough for Python's quickest allocator
 class BotProcess:
     def __init__(
         self,
-        launcher: Launcher,
+        launch: Callable[[Output], Child],
         confinement: Confinement,
         runtime: Runtime,
         output: Output,
@@ -38,7 +38,7 @@ class BotProcess:
         self._output, self._neighbours, self._on_send = output, neighbours, on_send
         self._sandbox, self._running = confinement.sandbox, True
         try:
-            self._child = child = launcher.launch(output)
+            self._child = child = launch(output)
             self._write, self._read, self._await_reply = child.write, child.read, child.await_reply
             try:
                 self.monitor = Monitor(child.pid, confinement)

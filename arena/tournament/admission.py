@@ -1,8 +1,6 @@
 """Preparing a run: starting its workers, and finding out which bots load."""
 
 import contextlib
-import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +24,6 @@ from arena.tournament.loop import Each, Pool, play
 from arena.tournament.planning import Field, check_size, terms_to_play
 from arena.tournament.pools.cluster import Cluster
 from arena.tournament.pools.local import LocalPool
-from arena.tournament.preloading import SlowImports, preload_advice
 from arena.tournament.reporter import Reporter
 
 
@@ -34,15 +31,6 @@ class Admitted(NamedTuple):
     field: Field
     pool: Pool  # its workers have the bots
     batcher: Batcher
-    slow_imports: dict[str, SlowImports]
-
-    def suggest_preload(self, plan: Plan, sets: Counter[str], reporter: Reporter) -> None:
-        """`sets` are those that each bot has yet to play. The advice is given once."""
-        loads = {name: count / min(plan.sets, self.batcher.room([name])) for name, count in sets.items()}
-        matches = Counter({name: math.ceil(count) * plan.terms.seats for name, count in loads.items()})
-        if advice := preload_advice(self.slow_imports, matches, plan.terms.preload):
-            reporter.warn(advice)
-            self.slow_imports.clear()
 
 
 class EntryRules(NamedTuple):
@@ -80,9 +68,8 @@ def admit(
             raise InputError(f"{failed.name} loaded when {config.out} was begun, and does not now: {failed.error}")
         check_size(config, len(bots), len(references), excluded)
         batcher = Batcher(pool, {one.name: one.room for one in tried})
-        slow_imports = {one.name: one.imports for one in tried if one.imports}
         notes = {one.name: own for one in tried if one.name in bots and (own := [*bots[one.name].notes, *one.notes])}
-        yield Admitted(Field(bots, references, excluded, notes, starter), pool, batcher, slow_imports)
+        yield Admitted(Field(bots, references, excluded, notes, starter), pool, batcher)
 
 
 def _as_in(plan: Plan, found: Entrants, folder: Path) -> Entrants:

@@ -93,7 +93,6 @@ def estimate(config: Config, reporter: Reporter, flags: Flags) -> DryRun:
         plan = plan_of(config, admitted.pool.terms, admitted.field, secret, results)
         work = Work(plan, results, flags.redo_faults, keep=False)
         work.follow(stages_of(plan, work.find))
-        admitted.suggest_preload(plan, work.missing_by_bot, reporter)
         missing, reused, workers = work.missing, work.wanted - work.missing, admitted.pool.size
         costs = _sample_costs(work, admitted, reporter)
         seconds, size = (statistics.fmean(column) * missing for column in zip(*costs or [(0, 0)], strict=True))

@@ -14,7 +14,6 @@ from arena.runtime.faults import BotFault
 from arena.runtime.python.wire import MOST_MATCHES
 from arena.sandbox.toolchains import lacks_a_tool
 from arena.tournament.jobs import WorkerState
-from arena.tournament.preloading import SlowImports, slow_imports
 
 
 class Capacity(NamedTuple):
@@ -25,7 +24,6 @@ class Capacity(NamedTuple):
 class Loaded(NamedTuple):
     name: str
     error: str | None
-    imports: SlowImports | None = None
     room: Capacity = Capacity()
     excused: bool = False
     notes: tuple[str, ...] = ()
@@ -55,9 +53,7 @@ class LoadBot(Struct, frozen=True):
         room = Capacity(
             matches_that_fit(factory, bot, briefing, used.memory) if shares else 1, seat.host.sharing == "together"
         )
-        return Loaded(
-            name, None, slow_imports(factory, bot, briefing, used.cpu_seconds), room, notes=(*seat.host.notes,)
-        )
+        return Loaded(name, None, room, notes=(*seat.host.notes,))
 
     def __str__(self) -> str:
         return f"loading {self.entrant.name}"

@@ -131,8 +131,6 @@ class _InOrder(Schedule):
 
     def _begin(self, stage: Stage) -> Iterator[Batch]:
         work = self._work
-        if stage.progress and self._admitted.slow_imports:
-            self._admitted.suggest_preload(work.plan, work.missing_by_bot, self._reporter)
         self._reporter.begin(f"{PLAYING} {stage.title}", work.missing * work.plan.terms.table_size)
         if not stage.progress:  # they may differ in their terms, and the starter was not tried for a batch
             return (Batch([job]) for job in work.jobs())

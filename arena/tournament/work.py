@@ -1,6 +1,5 @@
 """Taking a format through its stages: which sets are missing, and storing those that come in."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import cast
 
@@ -46,11 +45,6 @@ class Work:
                 self._positions[spec.identity] = position
             job = stage.job(spec) if stage.job else PlaySet(spec, spec.deal_key(self.plan.keys))
             yield replace(job, attempt=attempt) if (attempt := self._attempts.get(spec.identity)) else job
-
-    @property
-    def missing_by_bot(self) -> Counter[str]:
-        specs = (spec for _, spec in (self.stage.sets() if self.stage else ()) if spec.identity not in self._finished)
-        return Counter(one.name for spec in specs for one in spec.table)
 
     def done(self, played: list[PlayedSet]) -> bool:
         """Store the sets of one batch. Returns whether that ended the stage."""

@@ -71,7 +71,7 @@ def test_a_bots_memory_holds_nothing_of_the_secret_or_of_other_bots(monkeypatch)
     shuffle, found = Deals.shuffle, []
 
     def look_between_rounds(self, number, *arguments):
-        for process in psutil.Process(factory._tools.launcher._process.pid).children() if number else ():
+        for process in psutil.Process(factory._tools.launcher.plain._process.pid).children() if number else ():
             memory = b"".join(memory_of(process.pid))
             found.append([text in memory for text in (key, *map(str.encode, marks))])
         return shuffle(self, number, *arguments)

@@ -31,8 +31,7 @@ def test_loading_has_its_own_limit(factory):
     log = play(factory, slow, bot(), rounds=1, start_seconds=0.2)
     assert kinds(log) == [(0, 0, "timeout")]
     assert log.faults[0].message == (
-        "it went over start_seconds (0.2 s); do less before the first turn, "
-        "or ask the organiser to raise it, or to `preload` what it imports"
+        "it went over start_seconds (0.2 s); do less before the first turn, or ask the organiser to raise it"
     )
 
 

@@ -8,33 +8,43 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-_NUMPY = "numpy.random"
-
 
 def generator_seed(seed: str, generator: str) -> int:
     """A separate seed for each of a seat's generators."""
     return int.from_bytes(hashlib.blake2b(f"{generator}:{seed}".encode(), digest_size=16).digest())
 
 
+def _seed_numpy(module: ModuleType, seed: str) -> None:
+    number = generator_seed(seed, "numpy")
+    module.seed([number >> shift & 0xFFFFFFFF for shift in (0, 32, 64, 96)])
+
+
+def _seed_torch(module: ModuleType, seed: str) -> None:
+    if hasattr(module, "default_generator"):  # a bot may have its own torch.py
+        module.default_generator.manual_seed(generator_seed(seed, "torch") % 2**64)
+
+
+_PACKAGES = {"numpy.random": _seed_numpy, "torch": _seed_torch}
+
+
 def seed_globals(seed: str) -> None:
+    """A package that was preloaded would otherwise give the same numbers to every bot, in every match."""
     random.seed(generator_seed(seed, "random"))
-    for_numpy = generator_seed(seed, "numpy")
-    words = [for_numpy >> shift & 0xFFFFFFFF for shift in (0, 32, 64, 96)]
-    if _NUMPY in sys.modules:
-        sys.modules[_NUMPY].seed(words)
-    else:
-        sys.meta_path.insert(0, _SeedOnImport(words))
+    for name, seed_it in _PACKAGES.items():
+        if name in sys.modules:
+            seed_it(sys.modules[name], seed)
+    sys.meta_path.insert(0, _SeedOnImport(seed))
 
 
 class _SeedOnImport:
     """Importing numpy only to seed it would cost every bot a tenth of a second a match."""
 
-    def __init__(self, words: list[int]) -> None:
-        self._words = words
+    def __init__(self, seed: str) -> None:
+        self._seed = seed
         self._finding = False
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name != _NUMPY or self._finding:
+        if name not in _PACKAGES or self._finding:
             return None
         self._finding = True
         try:
@@ -47,7 +57,7 @@ class _SeedOnImport:
 
             def run_and_seed(module: ModuleType) -> None:
                 run(module)
-                module.seed(self._words)
+                _PACKAGES[name](module, self._seed)
 
             loader.exec_module = run_and_seed
         return spec

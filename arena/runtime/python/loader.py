@@ -7,8 +7,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from msgspec.structs import replace
@@ -24,6 +23,7 @@ from arena.runtime.python import advice
 from arena.runtime.python.attributes import defined
 from arena.runtime.python.blame import IN_THE_ADAPTER, Origin, blame
 from arena.runtime.python.choosing import Choice, chosen, main_file
+from arena.runtime.python.compiled import Compiled, compile_all
 from arena.runtime.python.home import Home, new_module
 from arena.runtime.python.own_files import own_paths, text_of
 from arena.text import shorten
@@ -34,8 +34,8 @@ ADAPTER_MODULE = "_adapter"  # never its file's name, which may be that of the p
 class Loader:
     """The caller has put the bot's folder on `sys.path`."""
 
-    def __init__(self, origin: Origin) -> None:
-        self._origin = origin
+    def __init__(self, origin: Origin, compiled: Compiled | None = None) -> None:
+        self._origin, self._compiled = origin, compiled or Compiled()
         self._modules: list[ModuleType] = []  # the main file's, once it has run, then those that its cells write
         self._notebook: Notebook | None = None
         self._failures: list[Failure] = []
@@ -43,9 +43,7 @@ class Loader:
 
     def load(self) -> type[Player]:
         folder, names = self._origin.folder, os.listdir(self._origin.folder)
-        adapter = self._origin.adapter() if ADAPTER.rstrip("/") in names else ""
-        self._player_class = text_of(folder, PLAYER_CLASS) if PLAYER_CLASS in names else ""
-        main = main_file(folder, names, self._player_class, adapter and text_of(adapter))
+        main, adapter = self._choose_files(names)
         self._home = Home(folder, names, main)
         if main != MAIN and MAIN in names:
             self.notes.append(f"{main} plays, as it has the config's `player_class`, and not {self._origin.main_label}")
@@ -56,6 +54,21 @@ class Loader:
             choice = self._choice(self._modules) or self._no_player(self._home.main)
         self.notes += [*choice.notes, *self._passed_over(), *self._left_out()]
         return choice.cls
+
+    def compile(self) -> Compiled:
+        """Raises BotFault or SyntaxError if the main file cannot be told."""
+        return compile_all(self._origin.folder, *self._choose_files(os.listdir(self._origin.folder)))
+
+    def _choose_files(self, names: list[str]) -> tuple[str, str]:
+        """The name of the main file, and the path of the adapter if there is one."""
+        folder = self._origin.folder
+        adapter = self._origin.adapter() if ADAPTER.rstrip("/") in names else ""
+        self._player_class = text_of(folder, PLAYER_CLASS) if PLAYER_CLASS in names else ""
+        main = self._compiled.main_file or main_file(folder, names, self._player_class, adapter and text_of(adapter))
+        return main, adapter
+
+    def _run(self, module: ModuleType) -> None:
+        exec(self._compiled.code_of(_source(module), str(module.__file__)), vars(module))
 
     def explain(self, fault: BotFault) -> BotFault:
         """A bot may fail to load for want of a cell that runs on its author's machine, and not here."""
@@ -72,7 +85,7 @@ class Loader:
             notebook.run(text)
             self._modules = [main, *notebook.written_bots()]
         else:
-            _run(main)
+            self._run(main)
             self._modules = [main]
 
     def _entrant(self) -> ModuleType:
@@ -100,7 +113,7 @@ class Loader:
         adapter = sys.modules[ADAPTER_MODULE] = new_module(ADAPTER_MODULE, path)
         vars(adapter)["__builtins__"] = vars(builtins) | {"__import__": importing}
         try:
-            _run(adapter)
+            self._run(adapter)
         except Exception:
             if own := self._choice(self._modules):
                 return own
@@ -142,15 +155,6 @@ class Loader:
 def _source(module: ModuleType) -> bytes:
     with open(str(module.__file__), "rb") as source:
         return source.read()
-
-
-def _run(module: ModuleType) -> None:
-    exec(_compile(_source(module), str(module.__file__)), vars(module))
-
-
-@lru_cache(maxsize=64)
-def _compile(source: bytes, path: str) -> CodeType:
-    return compile(source, path, "exec", dont_inherit=True)
 
 
 def require_methods(cls: type[Player], origin: Origin) -> None:

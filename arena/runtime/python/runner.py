@@ -14,6 +14,7 @@ from arena.runtime.named_game import named_game, wrong_game
 from arena.runtime.python.answers import well_formed
 from arena.runtime.python.attributes import Clock, attributes, defined
 from arena.runtime.python.blame import Origin, blame
+from arena.runtime.python.compiled import Compiled
 from arena.runtime.python.loader import ADAPTER_MODULE, Loader, require_methods
 from arena.terms import Terms
 
@@ -35,11 +36,13 @@ def new_player(cls: type[Player], briefing: Briefing, clock: Clock | None = None
 class LoadedBot:
     """A bot's class, for all the matches that it serves. Each method raises BotFault for whatever it does wrong."""
 
-    def __init__(self, origin: Origin, terms: Terms | None, cls: type[Player] | None = None) -> None:
+    def __init__(
+        self, origin: Origin, terms: Terms | None, cls: type[Player] | None = None, compiled: Compiled | None = None
+    ) -> None:
         """Without `cls`, the bot is loaded from its folder."""
         self.origin = origin
         self.game = terms.load_game() if terms else None  # first, because the bot imports its types
-        self._loader = Loader(origin)
+        self._loader = Loader(origin, compiled)
         try:
             self.cls = cls or self._loader.load()
             require_methods(self.cls, origin)

@@ -4,19 +4,19 @@ import os
 import sys
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from arena.games import AnyGame, Event, Observation
-from arena.player import Player
+from arena.games import Event, Observation
 from arena.runtime.base import Briefing, Ready
 from arena.runtime.faults import BotFault, is_fatal
 from arena.runtime.output import MARK
-from arena.runtime.python.answers import fields_of
 from arena.runtime.python.blame import Origin
 from arena.runtime.python.generators import seed_globals
+from arena.runtime.python.loader import Loader
 from arena.runtime.python.runner import LoadedBot, SeatedPlayer
 from arena.runtime.python.wire import (
     PICKS,
@@ -24,43 +24,50 @@ from arena.runtime.python.wire import (
     REQUEST_FD,
     SLICE,
     Answers,
+    Compile,
     Load,
     Sit,
     Together,
     Where,
-    encode,
     failed,
     frame,
     request_decoder,
 )
-from arena.terms import Terms
 
 T = TypeVar("T")
 
-_WARM = 10  # Python rewrites the code of a function in its first few calls
 _SHORT_READ = 448  # small enough for Python's quickest allocator
 _STDOUT = 1
-_LOAD = msgspec.msgpack.Decoder(Load)
+_FIRST_REQUEST = msgspec.msgpack.Decoder(Load | Compile)
 
 
-def receive(decode: Callable[[bytes], T], data: bytes = b"") -> T:
-    """Read until a request is complete. One that does not match the game's own annotations ends the process."""
-    while True:
-        data += os.read(REQUEST_FD, 65_536) or os._exit(0)
-        try:
-            return decode(data)
-        except msgspec.ValidationError:
-            os._exit(1)
-        except msgspec.DecodeError:
-            pass
+class Pipes(NamedTuple):
+    read: Callable[[int], bytes] = partial(os.read, REQUEST_FD)
+    write: Callable[[bytes], int] = partial(os.write, REPLY_FD)
+
+    def receive(self, decode: Callable[[bytes], T], data: bytes = b"") -> T:
+        """Read until a request is complete. Raises EOFError, or ValidationError if it does not fit the game's types."""
+        while True:
+            if not (more := self.read(65_536)):
+                raise EOFError
+            data += more
+            try:
+                return decode(data)
+            except msgspec.ValidationError:
+                raise
+            except msgspec.DecodeError:
+                pass
+
+    def send(self, message: object) -> None:
+        self.write(frame(message))
 
 
-def send(message: object) -> None:
-    os.write(REPLY_FD, frame(message))
-
-
-def serve(folder: str, trace: Callable[[], object]) -> None:
-    load = receive(_LOAD.decode)
+def serve(folder: str, trace: Callable[[], object], pipes: Pipes) -> None:
+    load = pipes.receive(_FIRST_REQUEST.decode)
+    if isinstance(load, Compile):
+        pipes.send(Loader(Origin(folder)).compile())
+        return
+    load.compiled.serve_imports()
     briefing = load.briefing
     sys.path.insert(0, folder)
     sys.argv[:] = [load.main_label]
@@ -69,33 +76,17 @@ def serve(folder: str, trace: Callable[[], object]) -> None:
     marks = os.dup(_STDOUT) if load.shared else _STDOUT  # the bot may send its standard output elsewhere
     try:
         seed_globals(briefing.seed if briefing else "")
-        bot = LoadedBot(Origin(folder, load.main_label), briefing.terms if briefing else None)
+        bot = LoadedBot(Origin(folder, load.main_label), briefing.terms if briefing else None, None, load.compiled)
         if load.shared:
             os.write(marks, MARK)
         player = bot.sit(briefing) if briefing else None
     except BotFault as fault:
-        send(failed(fault))
+        pipes.send(failed(fault))
         return
     loaded_at = time.process_time()
-    send(Ready(bot.declared_game, bool(player and player.observe), sharing=bot.sharing, notes=bot.notes))
+    pipes.send(Ready(bot.declared_game, bool(player and player.observe), sharing=bot.sharing, notes=bot.notes))
     if briefing and player:
-        _Server(bot, briefing, {load.number: player}, loaded_at, marks).run()
-
-
-def rehearse(game: AnyGame) -> None:
-    """Fill the caches that seating a bot needs, so that each forked process need not fill its own."""
-
-    class StandIn(Player):
-        def act(self, obs: object) -> None: ...
-
-    request_decoder(game)
-    for kind in game.action_types:
-        fields_of(kind)
-    briefing = _LOAD.decode(encode(Load("", Briefing(Terms.of(game, game.options_type(), game.seats[0], 1))))).briefing
-    assert briefing
-    for _ in range(_WARM):
-        LoadedBot(Origin(), briefing.terms, StandIn).sit(briefing)
-        frame(Ready())
+        _Server(bot, briefing, {load.number: player}, loaded_at, marks).run(pipes)
 
 
 class _Server:
@@ -107,30 +98,30 @@ class _Server:
         self._loaded_at, self._marks = loaded_at, marks
         self._histories: dict[int, tuple[Event, ...]] = {}
 
-    def run(self) -> NoReturn:
+    def run(self, pipes: Pipes) -> NoReturn:
         """The usual request is answered in the loop itself, where it costs no call."""
         terms, players, histories = self._briefing.terms, self._players, self._histories
         decode, observation, options = request_decoder(terms.game).decode, terms.game.observation_type, terms.options
-        read, write, now, shared = os.read, os.write, time.monotonic, self._marks != _STDOUT
+        (read, write), now, shared = pipes, time.monotonic, self._marks != _STDOUT
         while True:
-            data = read(REQUEST_FD, _SHORT_READ)
+            data = read(_SHORT_READ)
             try:
                 request = decode(data)
             except msgspec.ValidationError:
-                os._exit(1)
+                raise
             except msgspec.DecodeError:
-                request = receive(decode, data)
+                request = pipes.receive(decode, data)
             if type(request) is not tuple:
-                send(self._reply_to(request))
+                pipes.send(self._reply_to(request))
                 continue
             answers: list[object] = []
             zero, until = self._loaded_at, now() + SLICE if shared else 0.0
             for number, earlier, told, news, fields, deadline in request:
                 if answers:
                     if now() > until:
-                        send(Answers(answers))
-                        zero, until, answers = self._loaded_at + receive(decode).late, now() + SLICE, []
-                    write(self._marks, MARK)
+                        pipes.send(Answers(answers))
+                        zero, until, answers = self._loaded_at + pipes.receive(decode).late, now() + SLICE, []
+                    os.write(self._marks, MARK)
                 player = players[number]
                 player.clock.deadline = zero + deadline
                 try:
@@ -146,10 +137,10 @@ class _Server:
                     answers.append(failed(fault))
                     until = 0.0 if is_fatal(fault.kind) else until
             if len(answers) > 1:
-                send(Answers(answers))
+                pipes.send(Answers(answers))
             else:
                 answer = answers[0]
-                write(REPLY_FD, (type(answer) is int and PICKS.get(answer)) or frame(answer))
+                write((type(answer) is int and PICKS.get(answer)) or frame(answer))
 
     def _reply_to(self, request: Sit | Together[Any] | Where) -> object:
         if isinstance(request, Together):

@@ -24,6 +24,7 @@ from arena.games import Action, AnyGame, Event, Observation
 from arena.games.core.schema import event_type, many, observation_fields, union
 from arena.runtime.base import Briefing, Ready
 from arena.runtime.faults import BotFault, Place
+from arena.runtime.python.compiled import Compiled
 
 REQUEST_FD, REPLY_FD = 3, 4  # the protocol's file descriptors in a bot's process
 
@@ -39,7 +40,11 @@ _NONE_WAS_DUE = "it sent an action when none was due"
 T = TypeVar("T")
 
 
-class Load(Struct, array_like=True):
+class Compile(Struct, array_like=True, tag=True):
+    """Answer with `Compiled`, and run none of the bot's code."""
+
+
+class Load(Struct, array_like=True, tag=True):
     """Load the bot, and make the Player of the seat with this number."""
 
     main_label: str
@@ -47,6 +52,7 @@ class Load(Struct, array_like=True):
     number: int = 0
     shared: bool = False  # whether other seats will follow
     has_cells: bool = False  # then the referee may ask which cell is too slow
+    compiled: Compiled = Compiled()
 
 
 class Sit(Struct, tag=True):
@@ -149,7 +155,7 @@ class PythonRuntime:
         self._memory_mb, self._most = memory_mb, seats * MAX_REPLY
         answer = [Annotated[int, Meta(ge=0)], Failed, None, *action_types]
         several = Answers[many(union(answer))]  # type: ignore[misc, valid-type]
-        self._decode = msgspec.msgpack.Decoder(union([*answer, Ready, several])).decode
+        self._decode = msgspec.msgpack.Decoder(union([*answer, Ready, Compiled, several])).decode
 
     def is_whole(self, message: bytes) -> bool:
         if len(message) < HEADER:

@@ -10,13 +10,10 @@ from pathlib import Path
 
 from arena.errors import MachineError, PreloadError
 from arena.games import AnyGame
-from arena.games.core.catalog import BUILT_IN
-from arena.runtime.output import Output
 from arena.sandbox.fresh_python import environment, hand_over, last_line, not_loaded, python_running
 from arena.sandbox.launching import START_SECONDS
 from arena.sandbox.posix import fork_server
 from arena.sandbox.posix.fork_server import ANSWER, AWAIT_EXIT, FORK, KILL, LOAD_GAME, ORDER, STILL_ALIVE
-from arena.sandbox.posix.forked import Forked
 
 _ANSWER_SECONDS = 120
 
@@ -24,14 +21,16 @@ _ANSWER_SECONDS = 120
 class ForkClient:
     """Starts a fork server, and has it fork and end bots. The fork server removes `scratch` when it ends."""
 
-    def __init__(self, scratch: str, preload: Sequence[str]) -> None:
+    def __init__(self, scratch: str, preload: Sequence[str], packages: Sequence[str] = ()) -> None:
+        """It imports both lists. Unlike `preload`, the `packages` need not be installed."""
         self._control, theirs = socket.socketpair()
-        self._error_log = error_log = Path(scratch, "fork_server.log")
+        self._error_log = Path(scratch, "fork_server.log")
         self._loaded: set[AnyGame] = set()
-        self._lock = threading.RLock()
+        self._lock, self._started = threading.RLock(), False
         self.scratch = scratch
-        arguments = [str(theirs.fileno()), json.dumps([scratch, list(preload)])]
-        with theirs, error_log.open("wb") as log:
+        self.bots: set[int] = set()
+        arguments = [str(theirs.fileno()), json.dumps([scratch, list(preload), list(packages)])]
+        with theirs, self._error_log.open("wb") as log:
             self._process = subprocess.Popen(
                 [*python_running(fork_server.__name__), *arguments],
                 stdin=subprocess.DEVNULL,
@@ -42,24 +41,20 @@ class ForkClient:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # so that Ctrl-C reaches the arena alone
             )
+
+    def await_start(self) -> None:
         try:
             self._control.settimeout(START_SECONDS)
-            if self._answer():
-                raise PreloadError(f"preload: {last_line(error_log.read_bytes())}")
+            failed, self._started = self._answer(), True
+            if failed:
+                raise PreloadError(f"preload: {last_line(self._error_log.read_bytes())}")
             self._control.settimeout(_ANSWER_SECONDS)
         except OSError as error:
-            reason = last_line(error_log.read_bytes()) or error
-            self.close()
+            reason = last_line(self._error_log.read_bytes()) or error
             raise MachineError(f"the process that starts bots did not start: {reason}") from None
-        except BaseException:
-            self._process.kill()
-            self.close()
-            raise
 
     def load_game(self, game: AnyGame) -> None:
-        """Have the fork server load a game that it does not start with, for the bots that are forked from now on."""
-        if game.name in BUILT_IN:
-            return
+        """Have the fork server load a game, for the bots that are forked from now on."""
         with self._lock:
             if game not in self._loaded:
                 hand_over(game, self.scratch)
@@ -67,18 +62,18 @@ class ForkClient:
                     raise not_loaded(game, self._error_log.read_bytes())
                 self._loaded.add(game)
 
-    def launch(self, output: Output) -> Forked:
-        return Forked(self, output)
-
     def fork(self, requests: int, replies: int, output: int) -> int:
         """Start a bot's process on these pipes, and return its id."""
-        return self._order(FORK, 0, [requests, replies, output])
+        self.bots.add(pid := self._order(FORK, 0, [requests, replies, output]))
+        return pid
 
     def kill(self, pid: int) -> None:
         self._order(KILL, pid, [])
+        self.bots.discard(pid)
 
     def await_exit(self, pid: int) -> int | None:
         code = self._order(AWAIT_EXIT, pid, [])
+        self.bots.discard(pid)
         return None if code == STILL_ALIVE else code
 
     def hang_up(self) -> None:
@@ -88,7 +83,7 @@ class ForkClient:
     def close(self) -> None:
         self._control.close()
         try:
-            self._process.wait(1)
+            self._process.wait(1 if self._started else 0)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()

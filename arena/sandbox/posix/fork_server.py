@@ -15,13 +15,12 @@ import struct
 import sys
 import time
 
-from arena.games.core.catalog import BUILT_IN, built_in
-from arena.runtime.python.serving import rehearse
 from arena.sandbox.fresh_python import import_all, load_handed_game
 from arena.sandbox.isolation import why_not
 from arena.sandbox.kernel import confine
 from arena.sandbox.launching import EXIT_SECONDS
 from arena.sandbox.posix import child
+from arena.sandbox.posix.rehearsal import rehearse
 
 ORDER = struct.Struct("=cq")
 ANSWER = struct.Struct("=q")
@@ -33,12 +32,12 @@ _COMMON_IMPORTS = ("collections", "dataclasses", "heapq", "itertools", "math", "
 
 def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
-    scratch, preload = json.loads(sys.argv[2])
+    scratch, preload, packages = json.loads(sys.argv[2])
     bots: set[int] = set()
     for number in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):  # it must outlive the referee, to clean up
         signal.signal(number, signal.SIG_IGN)
     try:
-        if _warm_up(preload):
+        if _warm_up(preload, packages):
             control.sendall(ANSWER.pack(0))
             _serve(control, bots)
         else:
@@ -53,17 +52,28 @@ def main() -> None:
     os._exit(0)
 
 
-def _warm_up(preload: list[str]) -> bool:
+def _warm_up(preload: list[str], packages: list[str]) -> bool:
     if not why_not("sandbox"):
         confine.prepare()
     if not import_all([*_COMMON_IMPORTS, *preload]):
         return False
-    for name in BUILT_IN:
-        rehearse(built_in(name))
+    for name in packages:
+        import_all([name])
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    _freeze()
+    return True
+
+
+def _load_game() -> bool:
+    if game := load_handed_game():
+        rehearse(game)
+        _freeze()
+    return bool(game)
+
+
+def _freeze() -> None:
     gc.collect()
     gc.freeze()  # or each child's first collection would copy every page
-    return True
 
 
 def _serve(control: socket.socket, bots: set[int]) -> None:
@@ -82,7 +92,7 @@ def _serve(control: socket.socket, bots: set[int]) -> None:
             for pipe in pipes:
                 os.close(pipe)
         elif order == LOAD_GAME:
-            answer = 0 if load_handed_game() else 1
+            answer = 0 if _load_game() else 1
         else:
             answer = _await_exit(pid) if order == AWAIT_EXIT else _kill(pid)
             bots.remove(pid)

@@ -22,17 +22,17 @@ class Spawner:
         self._started: WeakSet[Spawned] = WeakSet()
         self._lock, self._hung_up = threading.Lock(), False
 
-    def load_game(self, game: AnyGame) -> None:
+    def _load_game(self, game: AnyGame) -> None:
         """A process with no bot tries a plug-in first, so that a failure is not taken for a bot's."""
-        if not game.plug_in:
-            return
         with self._lock:
             if game not in self._loaded:
                 hand_over(game, self.scratch)
                 self._start(Output(), True, lambda printed: not_loaded(game, printed)).close()
                 self._loaded.add(game)
 
-    def launch(self, output: Output) -> Spawned:
+    def launch(self, output: Output, game: AnyGame | None = None, packages: tuple[str, ...] = ()) -> Spawned:
+        if game and game.plug_in:
+            self._load_game(game)
         return self._start(output, False, _not_started)
 
     def _start(self, output: Output, with_game: bool, failure: Callable[[bytes], ArenaError]) -> Spawned:
