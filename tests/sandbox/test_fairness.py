@@ -12,7 +12,7 @@ from arena.api import load_game
 from arena.errors import MachineError
 from arena.referee.log import Forfeit
 from arena.referee.pace import ordinary_turns
-from arena.sandbox.posix.fork_client import ForkClient
+from arena.sandbox.posix.fork_servers import ForkServers
 from tests.support.games import kuhn
 from tests.support.machine import OWN_PROCESS, needs_sandbox
 from tests.support.nobody import installed_for_nobody
@@ -33,9 +33,15 @@ def factory(request, factories):
 
 @pytest.fixture
 def forked(monkeypatch):
-    """The ids of the bots' processes, as they are started."""
-    pids, fork = [], ForkClient.fork
-    monkeypatch.setattr(ForkClient, "fork", lambda *arguments: pids.append(fork(*arguments)) or pids[-1])
+    """The ids of the bots' processes, as they are started. One that only compiles a bot is told no game."""
+    pids, launch = [], ForkServers.launch
+
+    def record(self, output, game=None, packages=()):
+        child = launch(self, output, game, packages)
+        pids.extend([child.pid] if game else [])
+        return child
+
+    monkeypatch.setattr(ForkServers, "launch", record)
     return pids
 
 

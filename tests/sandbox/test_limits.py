@@ -99,8 +99,10 @@ def test_twin_rounds_put_the_same_bytes_on_a_real_wire(factory, monkeypatch):
         sent[-1].setdefault(self, []).append(request)
         return send(self, request)
 
-    monkeypatch.setattr(process.BotProcess, "send", record)
     bots = bot("return obs.raise_to(0)", members="def observe(self, event): pass"), bot("return obs.check_or_fold()")
+    for _ in range(2):  # from then on, each is sent its compiled code
+        play(factory, *bots, game="holdem", rounds=1)
+    monkeypatch.setattr(process.BotProcess, "send", record)
     for dealer in (shuffle, swap_the_second_hand):
         monkeypatch.setattr(Deals, "shuffle", dealer)
         sent.append({})
