@@ -29,8 +29,10 @@ def matches(target: Path, bot: str | None, faults: bool, trust: bool, form: str)
         counted = results.counted()
         plan = counted.plan
         view.require_entrant(plan, bot)
-        sets = scored_sets(results, counted) if bot else counted.sets()
-        found = list(view.entries(sets, bot, faults, plan.terms.scored))
+        if bot:
+            found = list(view.entries(scored_sets(results, counted), bot, faults, plan.terms.scored))
+        else:
+            found = list(view.entries(counted.sets(), None, faults))
         if plan.terms.rated_unit == "match":
             for entry in found:
                 entry["places"] = match_ending(results.log(entry["id"])).places

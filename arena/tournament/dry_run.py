@@ -30,6 +30,7 @@ from arena.tournament.run import Flags
 from arena.tournament.work import Work
 
 _SAMPLE_SETS = 60
+_SAMPLED_FROM = 5_000  # the first sets, in an order in which the bots take turns
 _SAMPLE_SECONDS = 3.0
 _LONG_ENOUGH_SECONDS = 0.15
 _ROW_BYTES = 70  # SQLite's overhead for each set and each match, including the index
@@ -92,7 +93,7 @@ def estimate(config: Config, reporter: Reporter, flags: Flags) -> DryRun:
         secret = (results.secret() if results and not flags.new_deals else None) or new_secret()
         plan = plan_of(config, admitted.pool.terms, admitted.field, secret, results)
         work = Work(plan, results, flags.redo_faults, keep=False)
-        work.follow(stages_of(plan, work.find))
+        work.follow(stages_of(plan, work.find, evenly=True))
         missing, reused, workers = work.missing, work.wanted - work.missing, admitted.pool.size
         costs = _sample_costs(work, admitted, reporter)
         seconds, size = (statistics.fmean(column) * missing for column in zip(*costs or [(0, 0)], strict=True))
@@ -110,7 +111,7 @@ def estimate(config: Config, reporter: Reporter, flags: Flags) -> DryRun:
 def _sample_costs(work: Work, admitted: Admitted, reporter: Reporter) -> list[tuple[float, float]]:
     rng, sample, costs = random.Random(0), list[_TrySet](), []
     at_a_table = math.ceil(work.missing / max(count_tables(work.plan), admitted.pool.size))
-    for count, job in enumerate(work.jobs(), 1):
+    for count, job in enumerate(itertools.islice(work.jobs(), _SAMPLED_FROM), 1):
         if (place := rng.randrange(count)) < _SAMPLE_SETS:  # each set is equally likely to stay in the sample
             room = admitted.batcher.room(one.name for one in job.entrants)
             sample.insert(place, _TrySet(job.spec, new_secret(), company=min(room, at_a_table)))

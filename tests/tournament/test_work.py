@@ -9,7 +9,7 @@ from arena.ratings import estimates
 from arena.results import plan as plans
 from arena.results import store, tables
 from arena.results.plan import Entrant, Keys, Plan
-from arena.tournament import run
+from arena.tournament import dry_run, run
 from arena.tournament.formats import stages_of
 from arena.tournament.work import Work
 from tests.support.counting import calls_to
@@ -69,3 +69,11 @@ def test_a_redo_also_counts_the_sets_that_it_plays_for_the_first_time(arena, mon
         patch.setattr(run._InOrder, "over", property(lambda schedule: schedule.played))
         assert arena.json("run", config, "--workers", 1)["sets"]["played"] == 1
     assert arena.json("run", config, "--redo-faults")["sets"]["played"] == 3
+
+
+def test_a_dry_run_samples_every_bot_from_the_first_few_sets(arena, monkeypatch):
+    config = duels(arena, *(entry(f"bot{number}") for number in range(12)), seats=3, rounds=1, sets=50)
+    monkeypatch.setattr(dry_run, "_SAMPLED_FROM", 8, raising=False)
+    made = calls_to(monkeypatch, plans.SetSpec, "deal_key")
+    assert arena.json("run", config, "--dry-run")["missing"] == 220 * 50 * 3
+    assert len(made) == 8 and len({one.name for spec, _ in made for one in spec.table}) == 12

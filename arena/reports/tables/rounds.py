@@ -24,11 +24,11 @@ class RoundRows:
         self.columns: dict[str, Any] = _WHO | _WHAT
 
     def of(self, played: LoggedSet) -> Iterator[Sequence[Any]]:
-        meter, rounds = self._terms.luck_meter(), defaultdict(list)
+        meter, seated = self._terms.luck_meter(), defaultdict(list)
         for rotation in range(len(played.logs)) if meter else played.wanted:
             positions = Positions(self._terms.game, self._terms.seats)
             for state in replay(played.logs[rotation], positions):
-                rounds[rotation].append((positions.by_seat, state.payoffs))
+                seated[rotation].append(positions.by_seat)
                 if meter:
                     meter.watch(rotation, state)
         luck = luck_in(played.logs, meter) if meter else None
@@ -39,7 +39,8 @@ class RoundRows:
                 faults[fault.round, fault.seat].append(fault.kind)
             forfeits = {forfeit.seat: forfeit.round for forfeit in log.forfeits}
             counted = counted_payoffs(log) if log.faults and not played.pays_for_faults else None
-            for number, (by_seat, payoffs) in enumerate(rounds.pop(rotation)):
+            for number, by_seat in enumerate(seated.pop(rotation)):
+                payoffs = log.rounds[number].payoffs
                 for seat, payoff in enumerate(payoffs):
                     kinds = faults.get((number, seat), ())
                     penalty = shared(payoffs, log.teams)[seat] - counted[seat][number] if counted else 0
