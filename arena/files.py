@@ -32,6 +32,16 @@ def missing(path: Path) -> str:
 
 
 def read_text(path: Path, max_bytes: int, what: str) -> str:
+    return decode(_read(path, max_bytes, what))
+
+
+def read_utf8(path: Path, max_bytes: int, what: str) -> bytes:
+    """The text, for a parser that takes bytes. A large file is then held only once."""
+    data = _read(path, max_bytes, what)
+    return data if data.isascii() else decode(data).encode()
+
+
+def _read(path: Path, max_bytes: int, what: str) -> bytes:
     try:
         too_large = path.stat().st_size > max_bytes
         with path.open("rb") as stream:
@@ -44,7 +54,7 @@ def read_text(path: Path, max_bytes: int, what: str) -> str:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
     if too_large or len(data) > max_bytes:
         raise InputError(f"{path} is larger than {max_bytes >> 20} MB, the limit for {what}")
-    return decode(data)
+    return data
 
 
 def write_text(path: Path, text: str) -> None:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from arena.checks.decisions import Decision, RoundOver, Step, steps
 from arena.config.game_files import game_among
 from arena.errors import InputError
-from arena.files import read_text
+from arena.files import read_utf8
 from arena.games import AnyGame
 from arena.games.core.plugins import game_error
 from arena.games.core.schema import event_type, observation_fields, union
@@ -141,14 +141,14 @@ def _seat(log: Log, seat: int) -> _AnySeat:
 
 def read_either(path: Path, match_id: str | None, game_files: Sequence[Path]) -> Log | SeatLog:
     """A file that holds an exported log or a seat log."""
-    text, games = read_text(path, logs.MAX_BYTES, "a match log"), partial(game_among, game_files)
+    text, games = read_utf8(path, logs.MAX_BYTES, "a match log"), partial(game_among, game_files)
     version = logs.seat_log_format(text)
     found = logs.from_json(text, str(path), games) if version is None else _from_json(text, version, str(path), games)
     require_id(found.outline if isinstance(found, SeatLog) else found, match_id, path)
     return found
 
 
-def _from_json(text: str, version: int, source: str, games: GameSource) -> SeatLog:
+def _from_json(text: bytes, version: int, source: str, games: GameSource) -> SeatLog:
     if version != FORMAT:
         advice = "upgrade Card Arena to read it" if version > FORMAT else "it is damaged"
         raise InputError(f"{source} has seat log format {version}, and this version reads {FORMAT}; {advice}")

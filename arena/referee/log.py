@@ -160,11 +160,11 @@ def unpack(data: bytes, source: str, games: GameSource = _no_file) -> Log:
         raise InputError(f"{source} is damaged: its checksum is wrong") from None
 
 
-def from_json(text: str, source: str, games: GameSource = _no_file) -> Log:
+def from_json(text: str | bytes, source: str, games: GameSource = _no_file) -> Log:
     return _decode(text, msgspec.json, source, games)
 
 
-def seat_log_format(text: str) -> int | None:
+def seat_log_format(text: str | bytes) -> int | None:
     """None if it is not a seat log."""
     try:
         return msgspec.json.decode(text, type=_SeatLogVersion).seat_log
@@ -198,7 +198,7 @@ def _decode(
         game = load_game(header, source, games)
         outline = decode(data, type=_outline_type(game))
     except UNREADABLE as error:
-        if isinstance(data, str) and seat_log_format(data) is not None:
+        if encoding is msgspec.json and seat_log_format(data) is not None:
             raise InputError(
                 f"{source} is a seat log, which holds only what one bot was told; "
                 "`arena debug` and `arena replay` read it, but this needs the log of a whole match"

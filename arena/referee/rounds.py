@@ -15,6 +15,7 @@ from msgspec import Raw, Struct
 from arena.referee.seeds import Deals, Shuffled
 
 BLOCK = 500  # rounds that are compressed together. Stored logs depend on it.
+_JUMPS_KEPT = 32  # blocks
 _MOST_KEPT = 5_000  # rounds, for the matches of a set to share their shuffles
 
 ActionT = TypeVar("ActionT")
@@ -49,7 +50,7 @@ class Blocks(Struct, frozen=True, array_like=True):
 
 
 class LongRounds(Sequence[RoundLog[Any]]):
-    """It reads like a list of rounds, but never holds more than a block of them decoded."""
+    """It reads like a list of rounds, but decodes them only as they are read."""
 
     totals: list[list[int]]
     """Each seat's score before each block, as far as that has been worked out."""
@@ -93,7 +94,7 @@ class LazyRounds(LongRounds):
         self._decode = decode
         self._encoded: Callable[[int], Raw]
         if isinstance(encoded, Blocks):
-            self._encoded, self._count, self.totals = _reader(encoded.compressed), encoded.count, encoded.totals
+            self._encoded, self._count, self.totals = _Reader(encoded.compressed), encoded.count, encoded.totals
         else:
             self._encoded, self._count, self.totals = encoded.__getitem__, len(encoded), [[0] * seats]
 
@@ -116,7 +117,7 @@ class GrowingRounds(LongRounds):
 
     def __init__(self, seats: int, decode: Callable[[Raw], RoundLog[Any]]) -> None:
         self.compressed: list[memoryview] = []
-        self.totals, self._decode, self._encoded = [[0] * seats], decode, _reader(self.compressed)
+        self.totals, self._decode, self._encoded = [[0] * seats], decode, _Reader(self.compressed)
         self._earlier, self._earlier_payoffs = 0, array("q")
         self._latest: list[RoundLog[Any]] = []
 
@@ -180,10 +181,19 @@ def _compressed(block: Sequence[RoundLog[Any]]) -> memoryview:
     return memoryview(zlib.compress(msgspec.msgpack.encode(block), 1))
 
 
-def _reader(compressed: Sequence[memoryview]) -> Callable[[int], Raw]:
-    """Gives a round's encoding by its number."""
-    block = lru_cache(1)(lambda at: msgspec.msgpack.decode(zlib.decompress(compressed[at]), type=list[Raw]))
-    return lambda number: block(number // BLOCK)[number % BLOCK]
+class _Reader:
+    """Gives a round's encoding by its number. It keeps the block that it is in, and the last few that it jumped to."""
+
+    def __init__(self, compressed: Sequence[memoryview]) -> None:
+        self._open = lambda at: msgspec.msgpack.decode(zlib.decompress(compressed[at]), type=list[Raw])
+        self._jump_to = lru_cache(_JUMPS_KEPT)(self._open)
+        self._latest: tuple[int, list[Raw]] = -1, []
+
+    def __call__(self, number: int) -> Raw:
+        at, block = self._latest
+        if (wanted := number // BLOCK) != at:
+            self._latest = at, block = wanted, (self._open if wanted == at + 1 else self._jump_to)(wanted)
+        return block[number % BLOCK]
 
 
 def _flat(rounds: Iterable[RoundLog[Any]]) -> "array[int]":

@@ -14,7 +14,7 @@ from arena.config import trust
 from arena.config.config_file import Config, read_config
 from arena.config.game_files import game_among, read_game_file
 from arena.errors import InputError
-from arena.files import missing, read_text
+from arena.files import missing, read_utf8
 from arena.referee import log
 from arena.results.counting import scored_sets, standings_from, standings_in
 from arena.results.finals import final_of
@@ -38,7 +38,7 @@ def is_bot(target: Path) -> bool:
 
 
 def read_log(path: Path, game_files: Sequence[Path]) -> log.Log:
-    return log.from_json(read_text(path, log.MAX_BYTES, "a match log"), str(path), partial(game_among, game_files))
+    return log.from_json(read_utf8(path, log.MAX_BYTES, "a match log"), str(path), partial(game_among, game_files))
 
 
 def logged_match(path: Path, match_id: str | None, game_files: Sequence[Path]) -> log.Log:

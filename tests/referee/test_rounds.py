@@ -20,8 +20,9 @@ from arena.referee.rounds import BLOCK, deals_for, payoffs_by_seat
 from arena.referee.seeds import Deals
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
+from arena.results.targets import read_log
 from arena.site.frames import CHUNK, chunks
-from tests.support.counting import memory
+from tests.support.counting import calls_to, memory
 from tests.support.tables import play, sample
 
 LENGTH = 2 * BLOCK + 7
@@ -141,3 +142,19 @@ def test_a_payoff_that_no_game_gives_is_a_mismatch(log):
     document["rounds"][9]["payoffs"][0] = 2**63
     read = from_json(json.dumps(document), "x")
     assert payoffs_by_seat(read.rounds)[0][9] == 2**63 and "round 9" in mismatch_in(read)
+
+
+def test_jumping_between_blocks_opens_each_only_once(log, monkeypatch):
+    read = unpack(pack(log), "x").rounds
+    opened = calls_to(monkeypatch, zlib, "decompress")
+    assert [read[number] for number in (LENGTH - 1, 0) * 5] == [log.rounds[-1], read[0]] * 5
+    assert len(opened) == 2
+
+
+def test_an_exported_log_is_held_only_once(log, tmp_path, monkeypatch):
+    (path := tmp_path / "log.json").write_text(as_json(log))
+    monkeypatch.setattr("arena.referee.log.MAX_BYTES", size := path.stat().st_size)
+    read_log(path, [])
+    with memory() as used:
+        read_log(path, [])
+    assert used.peak < 1.5 * size
