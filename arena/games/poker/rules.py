@@ -54,8 +54,9 @@ class PokerRound(Cards):
         assert seat is not None
         if self.choices:
             return self._observe_step(seat)
-        obs: Observation = self.variant.observation_type(
-            self.seen(seat),
+        observation = self.variant.observation_type
+        obs: Observation = observation(
+            self._told[seat] + self._public,  # as `seen` does, without a call on every turn
             self.options,
             seat,
             self.number,
@@ -67,7 +68,7 @@ class PokerRound(Cards):
             spot.stacks,
             spot.bets,
             spot.folded,
-            self.setup.button,
+            self.opening.button,
             spot.to_call,
             spot.least,
             spot.most,
@@ -111,7 +112,8 @@ class PokerRound(Cards):
         if self.choices:
             self._play_step(action)
             return
-        key = action.amount if type(action) is RaiseTo else type(action)
+        kind = type(action)
+        key = action.amount if kind is RaiseTo else kind  # type: ignore[attr-defined]
         spot = self.spot.known.get(key)
         if spot is None:
             if why := self.spot.objection(action):
@@ -140,9 +142,9 @@ class PokerRound(Cards):
         while self._step < stop:
             step = variant.card_steps[self._step]
             if type(step) is Dealing:
-                cards = self.undealt[step.places]
+                cards, told = self.undealt[step.places], step.told
                 self.board += cards
-                self._public += (variant.tuning.board_dealt(step.street, cards),)
+                self._public += (told(step.street, cards),)
             elif self._asks(step):
                 return
             self._step += 1

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from arena.cards import Card
 from arena.errors import GameError
 from arena.games import spell
@@ -29,12 +31,13 @@ class Tuning(NamedTuple):
     showdown_text: str = ""
 
 
-class Dealing(NamedTuple):
+class Dealing(Struct, frozen=True):
     """A `Board` step, with its place in the game."""
 
     name: str
     street: int  # the betting that follows it
     places: slice  # among the cards that are left after the hole cards
+    told: type[BoardDealt]
 
 
 def _quick_strength(hand: Cards, board: Cards) -> int:
@@ -61,7 +64,9 @@ class Variant:
             if isinstance(step, Board):
                 start = self.set_aside + step.burn
                 self.set_aside = start + step.cards
-                self.steps.append(Dealing(step.name, tuning.street(len(self.stops)), slice(start, self.set_aside)))
+                self.steps.append(
+                    Dealing(step.name, tuning.street(len(self.stops)), slice(start, self.set_aside), tuning.board_dealt)
+                )
                 continue
             if isinstance(step, Bets):
                 self.stops.append(len(self.steps) - len(self.stops))

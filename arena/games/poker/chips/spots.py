@@ -22,7 +22,7 @@ class Opening:
     """The root of a tree: the forced bets."""
 
     def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+        self.setup, self.button = setup, setup.button
         seats = len(setup.stacks)
         self.after = [tuple([(seat + step) % seats for step in range(1, seats + 1)]) for seat in range(seats)]
         """For each seat: all seats in order of play, starting with the next one and ending with itself."""

@@ -100,6 +100,8 @@ def distinct_cards(cards: Iterable[Card]) -> tuple[Card, ...]:
 KEYS = tuple((1 << 16 + 3 * (card.rank - 2)) + (1 << 4 * (card.suit - 1)) for card in ALL_CARDS)
 NO_CARDS = 0x3333
 FLUSH_BITS = 0x8888
+_EACH_RANK = int("001" * 13, 2)
+_REPEATED = (0, 0x1, 0x11, 0x111, 0x1111)
 
 
 def strength(cards: Sequence[Card]) -> int:
@@ -126,9 +128,10 @@ def _straight(rank_bits: int) -> list[int] | None:
     """The ranks of the best straight among the ranks whose bits are set, from the top."""
     bits = rank_bits | rank_bits >> Rank.ACE << 1  # an ace is also a one
     runs = bits & bits << 1 & bits << 2 & bits << 3 & bits << 4
-    if not runs:
-        return None
-    top = runs.bit_length() - 1
+    return _down_from(runs.bit_length() - 1) if runs else None
+
+
+def _down_from(top: int) -> list[int]:
     return [top, top - 1, top - 2, top - 3, top - 4 if top > 5 else Rank.ACE]
 
 
@@ -149,30 +152,33 @@ class _Unsuited(dict[int, int]):
     """Strengths of hands with no flush, by their counts of each rank."""
 
     def __missing__(self, counts: int) -> int:
-        ranks: list[int] = []
-        groups: list[list[int]] = [[], [], [], [], []]
-        rank_bits, rest = 0, counts
-        while rest:
-            place = (rest.bit_length() - 1) // 3
-            ranks.append(place + 2)
-            groups[rest >> 3 * place].append(place + 2)
-            rank_bits |= 4 << place
-            rest &= (1 << 3 * place) - 1
-        _, _, pairs, threes, fours = groups
-
+        # Each of these has the lowest of a rank's three bits set, if that rank is among them.
+        odd, twice, fours = counts & _EACH_RANK, counts >> 1 & _EACH_RANK, counts >> 2 & _EACH_RANK
+        held, threes = odd | twice | fours, odd & twice
+        with_one = held << 3 | held >> 36  # an ace is also a one
+        runs = with_one & with_one << 3 & with_one << 6 & with_one << 9 & with_one << 12
+        groups: tuple[tuple[int, int], ...]  # where to find each next highest rank, and how many of its cards count
         if fours:
-            category, made = Category.FOUR_OF_A_KIND, fours * 4
-        elif threes and (others := threes[1:] + pairs):
-            category, made = Category.FULL_HOUSE, threes[:1] * 3 + [max(others)] * 2
-        elif straight := _straight(rank_bits):
-            category, made = Category.STRAIGHT, straight
+            category, groups = Category.FOUR_OF_A_KIND, ((fours, 4), (held, 1))
+        elif threes and twice.bit_count() > 1:
+            category, groups = Category.FULL_HOUSE, ((threes, 3), (twice, 2))
+        elif runs:
+            value = self[counts] = _pack(Category.STRAIGHT, _down_from(runs.bit_length() // 3 + 1))
+            return value
         elif threes:
-            category, made = Category.THREE_OF_A_KIND, threes * 3
-        elif len(pairs) > 1:
-            category, made = Category.TWO_PAIR, pairs[:1] * 2 + pairs[1:2] * 2
+            category, groups = Category.THREE_OF_A_KIND, ((threes, 3), (held, 1), (held, 1))
+        elif twice.bit_count() > 1:
+            category, groups = Category.TWO_PAIR, ((twice, 2), (twice, 2), (held, 1))
+        elif twice:
+            category, groups = Category.PAIR, ((twice, 2), (held, 1), (held, 1), (held, 1))
         else:
-            category, made = Category.PAIR if pairs else Category.HIGH_CARD, pairs * 2
-        value = self[counts] = _pack(category, made + [rank for rank in ranks if rank not in made])
+            category, groups = Category.HIGH_CARD, ((held, 1),) * 5
+        value = int(category)
+        for among, cards in groups:
+            place = (among & held).bit_length() - 1
+            held ^= 1 << place
+            value = value << 4 * cards | (place // 3 + 2) * _REPEATED[cards]
+        self[counts] = value
         return value
 
 
