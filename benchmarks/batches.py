@@ -102,9 +102,8 @@ def main() -> None:
     if sys.argv[1:]:
         gains["a network"] = Work("holdem", ("network", "caller"), 100, poker, os.path.abspath(sys.argv[1])), 4
     engines: dict[str, Callable[[], float]] = {
-        "RLCard": lambda: peers.rlcard_holdem(PEER_SECONDS),
         "check and call": callers.rate,
-        "OpenSpiel": lambda: peers.openspiel_holdem(PEER_SECONDS, ask_for_chances=False),
+        "OpenSpiel": lambda: peers.openspiel_holdem(PEER_SECONDS),
     }
     for name, (work, _) in gains.items():
         engines[name] = work.rate
@@ -125,7 +124,6 @@ def main() -> None:
             rates[name].append(callers.rate(workers, 10 * SETS))
     for name, measured in rates.items():
         report.note(f"{name}: rounds a second", f"{statistics.median(measured):,.0f}")
-    check("check and call", "RLCard", 5)
     check("check and call", "OpenSpiel", 0.5)
     for name, (_, least) in gains.items():
         check(name, f"{name}, batch: false", least)

@@ -1,6 +1,9 @@
 """Other engines playing the benchmark's games. Each function gives rounds a second."""
 
+import os
 import random
+import subprocess
+import sys
 import time
 import warnings
 from collections.abc import Callable
@@ -48,8 +51,8 @@ def pokerkit_holdem(seconds: float) -> float:
         return _rate(play, seconds)
 
 
-def openspiel_holdem(seconds: float, ask_for_chances: bool) -> float:
-    """`chance_outcomes` is the way to deal that fits any game. Here all cards are alike, so it can be skipped."""
+def openspiel_holdem(seconds: float) -> float:
+    """Chance is dealt by `legal_actions`, which is quicker than `chance_outcomes`."""
     game = pyspiel.load_game(pyspiel.hunl_game_string("fullgame"))  # heads-up no-limit, 200 big blinds
     rng, check_or_call = random.Random(1), 1
 
@@ -57,8 +60,7 @@ def openspiel_holdem(seconds: float, ask_for_chances: bool) -> float:
         state = game.new_initial_state()
         while not state.is_terminal():
             if state.is_chance_node():
-                card = rng.choice(state.chance_outcomes())[0] if ask_for_chances else rng.choice(state.legal_actions())
-                state.apply_action(card)
+                state.apply_action(rng.choice(state.legal_actions()))
             else:
                 state.observation_string(state.current_player())
                 state.apply_action(check_or_call)
@@ -68,17 +70,30 @@ def openspiel_holdem(seconds: float, ask_for_chances: bool) -> float:
 
 
 def openspiel_gofish(seconds: float) -> float:
+    """Dealt in the same quick way. That makes all ranks that are left equally likely, which a deck does not."""
     game, rng = pyspiel.load_game("go_fish"), random.Random(1)
 
     def play() -> None:
         state = game.new_initial_state()
         while not state.is_terminal():
-            if state.is_chance_node():  # OpenSpiel deals ranks, whose chances differ
-                ranks, chances = zip(*state.chance_outcomes(), strict=True)
-                state.apply_action(rng.choices(ranks, chances)[0])
-            else:
+            if not state.is_chance_node():
                 state.observation_string(state.current_player())
-                state.apply_action(rng.choice(state.legal_actions()))
+            state.apply_action(rng.choice(state.legal_actions()))
         state.returns()
 
     return _rate(play, seconds)
+
+
+def bare_pipes(seconds: float) -> float:
+    """No engine: a hand's eight round trips to a Python process that only answers. Unbatched play cannot pass this."""
+    echo = [sys.executable, "-c", "import os\nwhile os.read(0, 256): os.write(1, b'0')"]
+    with subprocess.Popen(echo, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as bot:
+        assert bot.stdin and bot.stdout
+        requests, replies = bot.stdin.fileno(), bot.stdout.fileno()
+
+        def play() -> None:
+            for _ in range(8):
+                os.write(requests, b"turn")
+                os.read(replies, 256)
+
+        return _rate(play, seconds)

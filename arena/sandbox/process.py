@@ -61,15 +61,16 @@ class BotProcess:
 
         What the pipe has no room for is written during `receive`.
         """
-        self._on_send()
+        on_send, write, read = self._on_send, self._write, self._read  # Python is slow to call an attribute
+        on_send()
         try:
-            self._unsent = request[self._write(request) :]
+            self._unsent = request[write(request) :]
         except (BlockingIOError, BrokenPipeError):
             self._unsent = request
         if self._unsent:
             return b""
         # On a shared core, the write usually hands over to the bot, and its answer is here already.
-        return self._read(_SHORT_READ) or (self._read(_SHORT_READ) if self._await_reply(_TICK_MS) else b"") or b""
+        return read(_SHORT_READ) or (read(_SHORT_READ) if self._await_reply(_TICK_MS) else b"") or b""
 
     def receive(self, data: bytes, allowance: Allowance) -> bytes:
         """The whole reply that begins with `data`. Raises BotFault."""
