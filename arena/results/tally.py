@@ -144,16 +144,16 @@ def tally_set(
     return Tally(matches, Winnings.of(by_deal), adjusted, outcomes, faulted if any(log.faults for log in paid) else [])
 
 
-def luck_in(logs: Sequence[Log], meter: LuckMeter) -> list[list[list[float]]]:
+def luck_in(logs: Sequence[Log], meter: LuckMeter) -> Sequence[Sequence[Sequence[float]]]:
     """By rotation, seat and round."""
     # No bot knows all the seeds, and they are in the logs, so anyone can check the figures.
     return meter.luck(derive(b"", "luck", [log.seeds for log in logs]))
 
 
 def _minus_luck(
-    payoffs: Sequence[float], luck: list[list[list[float]]], matches: Sequence[MatchSummary], bot: int
+    payoffs: Sequence[float], luck: Sequence[Sequence[Sequence[float]]], matches: Sequence[MatchSummary], bot: int
 ) -> Sequence[float]:
-    own = []
+    own: list[Sequence[float]] = []
     for by_seat, match in zip(luck, matches, strict=False):  # a meter has room for a rotation to every seat
         team = match.seats_of(bot)
         own += [by_seat[team[0]]] if len(team) == 1 else [[one / len(team) for one in by_seat[seat]] for seat in team]

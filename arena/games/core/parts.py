@@ -17,7 +17,7 @@ class LuckMeter(ABC):
         """Record a finished round from one of the set's matches."""
 
     @abstractmethod
-    def luck(self, key: bytes) -> list[list[list[float]]]:
+    def luck(self, key: bytes) -> Sequence[Sequence[Sequence[float]]]:
         """What to subtract from the payoffs, by rotation, seat and round. `key` seeds any sampling.
 
         Its expected value must be zero whatever the bots do, or it would favour some way of playing.

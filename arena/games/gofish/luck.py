@@ -12,6 +12,8 @@ Adjusted tallies are stored, and `arena verify` computes them again. So a change
 are added one by one, since `sum` rounds differently from Python 3.12 on.
 """
 
+from array import array
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import itemgetter, mul
 
@@ -23,13 +25,13 @@ from arena.games.gofish.rules import GoFishRound
 
 class DrawLuck(LuckMeter):
     def __init__(self, seats: int, rounds: int) -> None:
-        self._luck = [[[0.0] * rounds for _ in range(seats)] for _ in range(seats)]
+        self._luck = [[array("d", [0]) * rounds for _ in range(seats)] for _ in range(seats)]
 
     def watch(self, rotation: int, finished: GoFishRound) -> None:
         for by_round, luck in zip(self._luck[rotation], round_luck(finished), strict=True):
             by_round[finished.number] = luck
 
-    def luck(self, key: bytes) -> list[list[list[float]]]:
+    def luck(self, key: bytes) -> Sequence[Sequence[Sequence[float]]]:
         return self._luck
 
 

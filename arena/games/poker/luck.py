@@ -9,9 +9,9 @@ on choices that are still to come.
 """
 
 import hashlib
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -32,64 +32,83 @@ _DEALS_AT_ONCE = 128  # few enough for the arrays to stay in the processor's cac
 _Floats = NDArray[np.float64]
 
 
-class _Deal(NamedTuple):
-    """The cards of a hand, once no step can change them. The matches of a set often have the same."""
+class _Deals(NamedTuple):
+    """The cards of some hands, once no step can change them. Each card is its bit."""
 
-    hands: tuple[tuple[Card, ...], ...]
-    added: tuple[Card, ...]  # to the board, by the seats
-    rest: tuple[Card, ...]  # all that no seat has held, the board's cards first
+    hands: Hands  # by seat and deal
+    added: Hands  # to the board, by the seats
+    rest: Hands  # by deal: all that no seat has held, the board's cards first
+    most: int  # cards in a hand, with the added ones
 
 
 class BoardLuck(LuckMeter):
+    """It keeps plain arrays, because a match may have a great many rounds."""
+
     def __init__(self, variant: Variant, seats: int, rounds: int) -> None:
         self._variant, self._seats, self._rounds = variant, seats, rounds
-        self._deals: dict[tuple[int, int], _Deal] = {}  # by round and rotation
-        self._pots: list[int] = []  # flat rows of: rotation, round, street, chips, bit mask of eligible seats
+        self._pots = array("i")  # flat rows of: deal, rotation, street, bit mask of eligible seats
+        self._chips = array("q")
+        self._deals = array("i")  # flat rows of: deal, how many cards are left, and `most`
+        self._hands, self._rests = array("q"), bytearray()
+        self._kept = bytearray(rounds * seats)  # by deal. The matches of a set have the same, unless steps change them
 
     def watch(self, rotation: int, hand: PokerRound) -> None:
         variant = self._variant
+        deal = hand.number * self._seats + (rotation if variant.has_own_steps else 0)
         pots = _contested(hand.setup.stacks, hand.spot.before_boards, variant.lucky_streets)
-        for pot in pots:
-            self._pots += (rotation, hand.number, *pot)
+        for street, chips, claimants in pots:
+            self._pots.extend((deal, rotation, street, claimants))
+            self._chips.append(chips)
         if pots and variant.has_own_steps:
             folded = hand.spot.before_boards[variant.lucky_streets[0] - 1][1]  # their hands may be unfinished
-            hands = tuple([() if out else cards for cards, out in zip(hand.hands, folded, strict=True)])
+            hands = [() if out else cards for cards, out in zip(hand.hands, folded, strict=True)]
             added = tuple([card for card in hand.board if card not in hand.undealt[: variant.set_aside]])
-            self._deals[hand.number, rotation] = _Deal(hands, added, hand.undealt[: variant.set_aside] + hand.stock)
-        elif pots and (hand.number, 0) not in self._deals:
-            self._deals[hand.number, 0] = _Deal(tuple(hand.hands), (), hand.undealt)
+            self._keep(deal, hands, added, hand.undealt[: variant.set_aside] + hand.stock)
+        elif pots and not self._kept[deal]:
+            self._keep(deal, hand.hands, (), hand.undealt)
 
-    def luck(self, key: bytes) -> list[list[list[float]]]:
+    def _keep(self, deal: int, hands: list[tuple[Card, ...]], added: tuple[Card, ...], rest: tuple[Card, ...]) -> None:
+        self._kept[deal] = True
+        self._deals.extend((deal, len(rest), len(added) + max(map(len, hands))))
+        self._hands.extend(map(as_bits, (*hands, added)))
+        self._rests += bytes([card.index for card in rest]).ljust(len(self._variant.deck))
+
+    def luck(self, key: bytes) -> list[list[Sequence[float]]]:
         variant, seats = self._variant, self._seats
         luck = np.zeros((seats, self._rounds, seats))
-        pots = np.array(self._pots, dtype=np.int64).reshape(-1, 5)
-        pots = pots[np.argsort(pots[:, 1], kind="stable")]
-        deal_of_pot = pots[:, 1] * seats + (pots[:, 0] if variant.has_own_steps else 0)
+        pots, chips = np.asarray(self._pots).reshape(-1, 4), np.asarray(self._chips)
+        by_deal = np.argsort(pots[:, 0], kind="stable")
+        in_order = pots[by_deal, 0]
         sizes = {variant.board_size(street - before) for street in variant.lucky_streets for before in (0, 1)}
-        for start, batch in self._batches():
-            deals = _Arrays([self._deals[one] for one in batch])
-            codes = [number * seats + rotation for number, rotation in batch]
+        for start, numbers, deals in self._batches():
             ranked = {size: self._showdowns(deals, size, key + f"{start} {size}".encode()) for size in sizes}
-            in_batch = np.isin(deal_of_pot, codes)
+            first, last = np.searchsorted(in_order, numbers[0]), np.searchsorted(in_order, numbers[-1], "right")
+            rows = by_deal[first:last][np.isin(in_order[first:last], numbers)]
             for street in variant.lucky_streets:
-                chosen = in_batch & (pots[:, 2] == street)
-                rotation, number, _, chips, claimants = pots[chosen].T
-                deal = np.searchsorted(codes, deal_of_pot[chosen])
+                chosen = rows[pots[rows, 2] == street]
+                number, rotation, _, claimants = pots[chosen].T
+                deal = np.searchsorted(numbers, number)
                 after, before = (
                     _shares(ranked[variant.board_size(one)], deal, claimants) for one in (street, street - 1)
                 )
-                np.add.at(luck, (rotation, number), (chips * (after - before)).T)
-        return list(luck.transpose(0, 2, 1).tolist())
+                np.add.at(luck, (rotation, number // seats), (chips[chosen] * (after - before)).T)
+        return [[array("d", by_round.tobytes()) for by_round in by_seat] for by_seat in luck.transpose(0, 2, 1)]
 
-    def _batches(self) -> Iterator[tuple[int, list[tuple[int, int]]]]:
-        """Groups of deals in which as many cards are left, each with a number of its own."""
-        start, left = 0, {one: len(deal.rest) for one, deal in self._deals.items()}
-        for _, group in groupby(sorted(sorted(left), key=left.__getitem__), key=left.__getitem__):
-            while batch := list(islice(group, _DEALS_AT_ONCE)):
-                yield start, batch
+    def _batches(self) -> Iterator[tuple[int, Ints, _Deals]]:
+        """Groups of deals in which as many cards are left, each with a number of its own and those of its deals."""
+        numbers, left, most = np.asarray(self._deals).reshape(-1, 3).T
+        hands = np.asarray(self._hands).reshape(-1, self._seats + 1)
+        rests = np.asarray(self._rests).reshape(-1, len(self._variant.deck))
+        order, start = np.argsort(numbers), 0
+        for count in sorted({*left.tolist()}):
+            group = order[left[order] == count]
+            for first in range(0, len(group), _DEALS_AT_ONCE):
+                batch = group[first : first + _DEALS_AT_ONCE]
+                rest = bits_of(rests[batch, :count].tobytes()).reshape(len(batch), -1)
+                yield start, numbers[batch], _Deals(hands[batch, :-1].T, hands[batch, -1], rest, most[batch].max())
                 start += len(batch)
 
-    def _showdowns(self, cards: "_Arrays", size: int, key: bytes) -> Strengths:
+    def _showdowns(self, cards: _Deals, size: int, key: bytes) -> Strengths:
         """Each hand's strength on some completions of a board of `size` cards, by seat, deal and completion."""
         variant = self._variant
         out = variant.board_places[:size]
@@ -101,18 +120,6 @@ class BoardLuck(LuckMeter):
         if variant.plain_ranking and cards.most + len(variant.board_places) <= 7:
             return strengths(cards.hands[:, :, None] + boards)
         return one_by_one(variant.strength, cards.hands, boards)
-
-
-class _Arrays:
-    """Some deals, with each card as its bit."""
-
-    def __init__(self, deals: list[_Deal]) -> None:
-        hands = [as_bits(hand) for deal in deals for hand in deal.hands]
-        self.hands: Hands = np.array(hands, dtype=np.int64).reshape(len(deals), -1).T
-        self.added: Hands = np.array([as_bits(deal.added) if deal.added else 0 for deal in deals], dtype=np.int64)
-        rest = bytes([card.index for deal in deals for card in deal.rest])  # far quicker to convert than a list
-        self.rest: Hands = bits_of(rest).reshape(len(deals), -1)
-        self.most = max(len(deal.added) + max(map(len, deal.hands)) for deal in deals)
 
 
 @lru_cache(maxsize=4096)
