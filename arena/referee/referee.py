@@ -60,7 +60,7 @@ class Referee:
                 raise rules_bug(self._game, "`start` gave no first round")
             return False
         self.state, self._deciding = state, self.playing.copy()
-        if self._game.plug_in:
+        if type(state).objection is Round.objection and type(state).apply is Round.apply:
             self.due, self._apply, self._due = self._observe_once, self._apply_as_observed, None
         else:
             self.due, self._apply = state.observe, state.apply
@@ -111,10 +111,9 @@ class Referee:
         return self._due
 
     def _apply_as_observed(self, action: Action) -> None:
-        """Unless a game has its own `objection`, judging an action would build the observation again."""
+        """The usual `objection` would build the observation again, only to look for the action in it."""
         state, due, self._due = self.state, self._due, None
-        kind = type(state)
-        if due is not None and kind.objection is Round.objection and kind.apply is Round.apply and action in due.legal:
+        if due is not None and action in due.legal:
             state.play(action)
         else:
             state.apply(action)

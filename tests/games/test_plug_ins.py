@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from arena.api import play_match, read_log
+from arena.api import Env, play_match, read_log
 from arena.cards import Card, Rank, Suit
 from arena.config.game_files import choose_game
 from tests.support.games import AUCTION, BIDDER, KUHN, install_game, kuhn, line_of
@@ -126,6 +126,33 @@ def test_a_bug_in_the_rules_is_never_charged_to_a_bot(arena, old, new, words):
     message = arena.error("match", *BOTS, "--game", kuhn((old, new)), "--seed", 1)
     assert "no bot's fault" in message
     assert words in message
+
+
+@pytest.mark.parametrize("pot", ["'two'", "object()", "2**70"])
+@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.slow
+def test_a_value_that_cannot_be_sent_stops_a_run_however_late_it_comes(arena, pot, batch):
+    kuhn(("pot=sum(self.stakes)", f"pot={pot} if self.number == 40 else 2"))
+    message = arena.error("run", config(arena, batch=batch, sets=6), "--workers", 1)
+    assert "no bot's fault" in message and "does not fit its annotations" in message
+
+
+@pytest.mark.parametrize("isolation", ISOLATIONS)
+def test_a_turn_builds_one_observation_and_encodes_it_at_most_once(arena, isolation, monkeypatch):
+    game, built = choose_game(kuhn()), []
+    play_match(BOTS, game=kuhn(), rounds=1, seed=1, isolation=isolation)  # the first also finds the game's pace
+    observe = game.round_type.observe
+    monkeypatch.setattr(game.round_type, "observe", lambda state: built.append(state.turn) or observe(state))
+    monkeypatch.setattr("arena.hosts.process.unsendable", None)
+    match = play_match(BOTS, game=kuhn(), rounds=20, seed=1, isolation=isolation)
+    assert len(built) == sum(len(played.actions) for played in match._log.rounds) > 40
+
+    built.clear()
+    env, steps = Env(kuhn(), seed=1), 0
+    obs = env.reset()
+    while obs:
+        obs, steps = env.step(obs.legal[0]), steps + 1
+    assert len(built) == steps > 1
 
 
 def test_an_exception_in_the_rules_stops_the_run_and_keeps_what_was_played(arena):
