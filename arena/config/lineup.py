@@ -19,8 +19,7 @@ from arena.hosts.factory import SeatFactory
 from arena.hosts.host import Bot
 from arena.referee.log import ID_LENGTH, Log
 from arena.referee.match import play_match
-from arena.referee.rounds import deals_for
-from arena.referee.seeds import derive, secret_from
+from arena.referee.seeds import Deals, derive, secret_from
 from arena.runtime.base import Briefing
 from arena.runtime.faults import BotFault
 from arena.runtime.notebooks.running import RUNNING_CELLS
@@ -126,7 +125,7 @@ def single_match(factory: SeatFactory, lineup: Lineup, terms: Terms, seed: str) 
     key = derive(secret_from(seed), "single match", terms.game_name, identity_of(terms.options))
     bots = [(name, bot.digest, bot.own) if bot.own else (name, bot.digest) for name, bot in lineup]
     match_id = derive(key, bots, terms.rounds).hex()[:ID_LENGTH]
-    return play_match(factory, terms, lineup, deals_for(derive(key, "deals"), terms.rounds), key, match_id)
+    return play_match(factory, terms, lineup, Deals(derive(key, "deals")), key, match_id)
 
 
 def _load(factory: SeatFactory, name: str, files: Bot, briefing: Briefing | None) -> str:

@@ -12,11 +12,8 @@ from typing import Any, Generic, TypeVar, overload
 import msgspec
 from msgspec import Raw, Struct
 
-from arena.referee.seeds import Deals, Shuffled
-
 BLOCK = 500  # rounds that are compressed together. Stored logs depend on it.
 _JUMPS_KEPT = 32  # blocks
-_MOST_KEPT = 5_000  # rounds, for the matches of a set to share their shuffles
 
 ActionT = TypeVar("ActionT")
 
@@ -138,23 +135,6 @@ class GrowingRounds(LongRounds):
     @property
     def payoffs(self) -> Sequence[Sequence[int]]:
         return _by_seat(self._earlier_payoffs + _flat(self._latest), len(self))
-
-
-class LongDeals:
-    """A set's shuffles, made again for each of its matches. To keep them would take a kilobyte a round."""
-
-    def __init__(self, key: bytes) -> None:
-        self._key, self._block = key, -1
-
-    def shuffle(self, round_number: int, count: int, given: Iterable[Any]) -> Shuffled:
-        if round_number // BLOCK != self._block:
-            self._deals, self._block = Deals(self._key, BLOCK), round_number // BLOCK
-        return self._deals.shuffle(round_number, count, given)
-
-
-def deals_for(key: bytes, rounds: int, many_sets: bool = False) -> Deals | LongDeals:
-    """For matches of this length. `many_sets` repay importing numpy, however short they are."""
-    return LongDeals(key) if rounds > _MOST_KEPT else Deals(key, rounds if many_sets else 0)
 
 
 def payoffs_by_seat(rounds: Sequence[RoundLog[Any]]) -> Sequence[Sequence[int]]:

@@ -13,6 +13,7 @@ Shuffled = tuple[tuple[Any, ...], tuple[str, ...]]
 """Cards in their new order, and the same as a log spells them."""
 
 _AHEAD = 50
+_MOST_KEPT = 2_500  # each takes a kilobyte, so those of a longer match are made again for the next
 _PLACE = struct.Struct("<QQ")
 
 
@@ -55,6 +56,8 @@ class Deals:
         cards, made = tuple(given), self._made.get((round_number, count))
         if made and (made[0] is cards or made[0] == cards):
             return made[1]
+        if len(self._made) >= _MOST_KEPT:
+            self._made.clear()
         if cards != self._cards:
             self._cards, self._names = cards, tuple(map(str, cards))
         if len(cards) < 2:

@@ -9,8 +9,7 @@ from arena.botfiles.reading import BotFiles
 from arena.hosts.factory import SeatFactory
 from arena.referee.log import ID_LENGTH, Log
 from arena.referee.match import Fixture, play_batch
-from arena.referee.rounds import deals_for
-from arena.referee.seeds import derive, permutation
+from arena.referee.seeds import Deals, derive, permutation
 from arena.results.plan import SetSpec
 from arena.results.tally import Tally, tally_set
 from arena.terms import Terms
@@ -26,10 +25,7 @@ def play_sets(
     factory: SeatFactory, terms: Terms, bots: Sequence[tuple[str, BotFiles]], sets: Sequence[DueSet]
 ) -> list[tuple[list[Log], Tally]]:
     """The rotations of a set share its deals, so each rotation is played in new processes."""
-    tables = [
-        (job, deals_for(job.deal_key, terms.rounds, many_sets=True), _seatings(job, terms), terms.luck_meter())
-        for job in sets
-    ]
+    tables = [(job, Deals(job.deal_key, terms.rounds), _seatings(job, terms), terms.luck_meter()) for job in sets]
     rotations = []
     for rotation in range(terms.table_size):
         fixtures = [

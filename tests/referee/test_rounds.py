@@ -16,7 +16,7 @@ from arena.errors import InputError
 from arena.referee.log import from_json, pack, unpack
 from arena.referee.outcome import match_ending
 from arena.referee.replay import mismatch_in
-from arena.referee.rounds import BLOCK, deals_for, payoffs_by_seat
+from arena.referee.rounds import BLOCK, payoffs_by_seat
 from arena.referee.seeds import Deals
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
@@ -114,18 +114,19 @@ def test_any_flip_in_a_long_stored_log_is_named(log):
             unpack(packed[:place] + bytes([packed[place] ^ 1]) + packed[place + 1 :], "x")
 
 
-def test_a_long_match_keeps_only_a_block_of_shuffles():
-    kept, made_again = Deals(b"key"), deals_for(b"key", 100_000)
-    for number, count in [(0, 0), (0, 1), (BLOCK - 1, 0), (BLOCK, 0), (BLOCK, 2), (7 * BLOCK + 3, 0), (0, 0)]:
-        assert made_again.shuffle(number, count, ALL_CARDS) == kept.shuffle(number, count, ALL_CARDS)
+def test_a_long_match_keeps_few_shuffles_and_makes_the_same_ones_again(monkeypatch):
+    monkeypatch.setattr("arena.referee.seeds._MOST_KEPT", BLOCK)
+    deals = Deals(b"key", 100_000)
 
     def peak(rounds):
         with memory() as used:
             for number in range(rounds):
-                made_again.shuffle(number, 0, ALL_CARDS)
+                deals.shuffle(number, 0, ALL_CARDS)
         return used.peak
 
     assert peak(8 * BLOCK) < 1.5 * peak(2 * BLOCK)
+    for place in [(0, 0), (0, 1), (BLOCK - 1, 0), (BLOCK, 0), (BLOCK, 2), (7 * BLOCK + 3, 0), (0, 0)]:
+        assert deals.shuffle(*place, ALL_CARDS) == Deals(b"key").shuffle(*place, ALL_CARDS)
 
 
 @pytest.mark.parametrize("form", ["json", "phh"])

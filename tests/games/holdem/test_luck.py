@@ -46,7 +46,8 @@ def test_every_river_gives_the_same_adjusted_result_with_side_pots_and_a_folded_
         bet(hand, "2:10 3:call 0:call 1:call 0:check 1:check 2:check 3:check 0:10 1:50 2:call 3:fold")
         meter = BoardLuck(find_game("holdem").variant, 4, 1)
         meter.watch(0, hand)
-        meter._pots = [x for row in np.reshape(meter._pots, (-1, 5)).tolist() if row[2] == 3 for x in row]
+        on_the_river = (pots := np.reshape(meter._pots, (-1, 4)))[:, 2] == 3
+        meter._pots, meter._chips = pots[on_the_river], np.array(meter._chips)[on_the_river]
         return np.array(hand.payoffs), np.array(meter.luck(b""))[0, :, 0]
 
     rivers = [river_luck(card) for card in ALL_CARDS if card not in cards(f"{hands} {turn}")]
