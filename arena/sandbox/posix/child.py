@@ -16,7 +16,7 @@ from arena.sandbox.kernel import confine
 def live(requests: int, replies: int, output: int, fork_server: int) -> NoReturn:
     """Become a bot's process. The descriptors are pipes to the referee; `fork_server` is the parent's pid."""
     try:
-        os.setsid()
+        os.setpgid(0, 0)  # not a session, which Linux would schedule as a group of its own, at a cost to every turn
         confine.die_with(fork_server)
         _signal.signal(_signal.SIGTERM, _signal.SIG_DFL)  # `signal` wraps this in slow conversions
         _keep_only({1: output, 2: output, REQUEST_FD: requests, REPLY_FD: replies})
