@@ -1,6 +1,7 @@
 """The one turn loop. The referee gives the decision that is due, and takes an action or a fault. It never waits."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, Protocol
 
 from msgspec.structs import replace
@@ -60,7 +61,7 @@ class Referee:
                 raise rules_bug(self._game, "`start` gave no first round")
             return False
         self.state, self._deciding = state, self.playing.copy()
-        if type(state).objection is Round.objection and type(state).apply is Round.apply:
+        if _judges_by_the_list(type(state)):
             self.due, self._apply, self._due = self._observe_once, self._apply_as_observed, None
         else:
             self.due, self._apply = state.observe, state.apply
@@ -154,6 +155,11 @@ class Referee:
         shuffled, names = self._dealer.shuffle(self._number, len(self._shuffles), cards)
         self._shuffles += (names,)
         return shuffled
+
+
+@cache
+def _judges_by_the_list(kind: type[Round]) -> bool:
+    return kind.objection is Round.objection and kind.apply is Round.apply
 
 
 def require_valid_ending(game: AnyGame, state: Round, number: int) -> None:

@@ -67,7 +67,7 @@ class Poker(Game[Options, PokerRound]):
         if previous is None:
             start = opening(Setup.of(variant.streets, options, 0, (options.stack,) * seats, 0))
         elif options.format == "cash":
-            start = previous.opening.next_hand
+            start = previous.opening.next_hand()
         elif previous.stacks.count(0) == seats - 1:
             return None
         else:

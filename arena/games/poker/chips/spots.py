@@ -4,7 +4,7 @@ Who acts, what is legal and how the pots are cut all depend on the bets and neve
 computed once, by the rules in `betting` and `pots`, and then reused for every hand with the same betting.
 """
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from arena.games import Action, Event
@@ -28,6 +28,7 @@ class Opening:
         """For each seat: all seats in order of play, starting with the next one and ending with itself."""
         self.order = setup.order()
         self.room = _SPOTS_KEPT
+        self._next: Opening | None = None
 
         betting = Betting(setup.stacks, setup.betting, setup.bet_sizes, setup.streets.caps)
         self.antes = [betting.pay(seat, ante) for seat, ante in enumerate(setup.antes)]
@@ -45,10 +46,11 @@ class Opening:
         """Pickle it without its tree."""
         return Opening, (self.setup,)
 
-    @cached_property
     def next_hand(self) -> "Opening":
         """The next hand's opening: the same stacks, with the button moved on."""
-        return opening(self.setup._replace(button=self.order[0]))
+        if self._next is None:
+            self._next = opening(self.setup._replace(button=self.order[0]))
+        return self._next
 
 
 @lru_cache(maxsize=32)
@@ -81,6 +83,8 @@ class Spot:
         self.known: dict[object, Spot] = {}  # the next spots, by raise amount or by action type
         if self.turn is not None:
             self._describe(self.turn)
+        else:
+            self.settlement = Settlement(root, betting)
 
     def __getstate__(self) -> dict[str, object]:
         """Pickle it without the spots that follow."""
@@ -135,10 +139,6 @@ class Spot:
             self.root.room -= 1
             self.known[key] = spot
         return spot
-
-    @cached_property
-    def settlement(self) -> "Settlement":
-        return Settlement(self.root, self.betting)
 
 
 class Settlement:
