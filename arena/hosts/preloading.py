@@ -4,6 +4,7 @@ They are imported outside the sandbox. So a bot's files only pick among the name
 """
 
 import re
+import sys
 from collections.abc import Iterator
 
 from arena.botfiles.additions import ADAPTER, ALL_CELLS
@@ -25,17 +26,22 @@ _PACKAGES = {
 _SAVED = (".pkl", ".pickle", ".joblib")
 _MAGICS = "IPython.core.inputtransformer2"
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*+(?:from +([\w.]++) +import +(\([^)]{0,2000}+|.*+)|import +(.*+))")
+_IMPORT = re.compile(
+    rb"(?m)(?:^|[;:])[ \t]*+(?:from +([\w.]{1,200}+) +import +(\([^)]{0,2000}+|[^;\n]*+)|import +([^;\n]*+))"
+)
 _ODDS = re.compile(rb"\b(?:equity|equities|Range)\b")
 _MAGIC = re.compile(rb"(?m)^[ \t]*+[!%]")
 _MOST_FILES, _MOST_BYTES = 200, 2**18
 
 
 def packages_for(bot: BotFiles) -> tuple[str, ...]:
-    """A wrong guess costs only time."""
+    """One that is missed is imported in each match, within the bot's limits."""
     own = {path.partition("/")[0].removesuffix(".py") for path in bot.files}
+    nested = {part.removesuffix(".py") for path in bot.files if path.endswith(".py") for part in path.split("/")[1:]}
     found: set[str] = set()
     for source, names in _imported(bot):
+        if b"sys.path" in source and nested & (sys.stdlib_module_names | _PACKAGES.keys()):
+            return ()  # what a package has imported would take the place of such a module
         for name in names & _PACKAGES.keys() - own:
             found.update(_PACKAGES[name])
         if not {"arena.games.holdem", "arena.games.omaha"}.isdisjoint(names) and _ODDS.search(source):

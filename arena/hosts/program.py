@@ -53,6 +53,7 @@ class ProgramHost(ProcessHost):
         return True
 
     def answer(self, seat: HostedSeat, obs: Observation | None, earlier: Sequence[Event] | None, told: int) -> Answer:
+        self._latest = seat, obs, earlier, told
         runtime, process, time_left = self._runtime, self._process, self._monitor.time_left(seat.budget)
         try:
             if obs is None:
@@ -70,12 +71,12 @@ class ProgramHost(ProcessHost):
             except LookupError:
                 return runtime.action(reply, obs.legal)
         except BotFault as fault:
-            self._require_sendable([(seat, obs, earlier, told)])
+            self._require_sendable([self._latest])
             self._explain(seat, fault)
             self.fail({seat: fault})
             return fault
         except UNENCODABLE:
-            self._require_sendable([(seat, obs, earlier, told)])
+            self._require_sendable([self._latest])
             raise
 
     def _receive(self, seat: HostedSeat, reply: bytes) -> bytes:
@@ -106,6 +107,7 @@ class ProgramHost(ProcessHost):
 
     def advice(self, refusal: IllegalAction) -> str:
         """A game's advice may name a method of its observation, which JSON does not carry."""
+        self._require_sendable([self._latest])
         if not re.search(r"obs\.\w+\(", refusal.advice):
             return refusal.advice
         return f"check a {type(refusal.action).__name__} against obs.legal first, or answer with a place in that list"

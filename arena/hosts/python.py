@@ -45,6 +45,7 @@ class PythonHost(ProcessHost):
         self._runtime = wire.python_runtime(game.action_types if game else (), self._limits.memory_mb, most_seats)
         confinement, label = self._confinement(self.bot), self.bot.main_label
         self._origin, self._stuck_at, self._has_acted = Origin(confinement.folder, label), None, False
+        self._tools.awaited.setter(self.bot.digest)()  # its packages and its compiling are waited for too
         compiled = self._compiled(confinement)
         launch = partial(self._tools.launcher.launch, game=game, packages=self._packages())
         self._launch(confinement, self._runtime, launch)

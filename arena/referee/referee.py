@@ -61,7 +61,7 @@ class Referee:
                 raise rules_bug(self._game, "`start` gave no first round")
             return False
         self.state, self._deciding = state, self.playing.copy()
-        if _judges_by_the_list(type(state)):
+        if _judges_by_the_list(type(state)):  # type: ignore[arg-type]
             self.due, self._apply, self._due = self._observe_once, self._apply_as_observed, None
         else:
             self.due, self._apply = state.observe, state.apply
@@ -114,7 +114,7 @@ class Referee:
     def _apply_as_observed(self, action: Action) -> None:
         """The usual `objection` would build the observation again, only to look for the action in it."""
         state, due, self._due = self.state, self._due, None
-        if due is not None and action in due.legal:
+        if due is not None and type(due.legal) is tuple and action in due.legal:  # a bot could change a list
             state.play(action)
         else:
             state.apply(action)

@@ -13,7 +13,8 @@ from arena.cards import Card, Rank, Suit
 from arena.config.game_files import choose_game
 from tests.support.games import AUCTION, BIDDER, KUHN, install_game, kuhn, line_of
 from tests.support.installs import call
-from tests.support.machine import ISOLATIONS
+from tests.support.machine import ISOLATIONS, OWN_PROCESS
+from tests.support.programs import ANSWERS
 from tests.support.tables import ROOT, bot_source
 
 BOTS = ("bots/kuhn/equilibrium.py", "bots/kuhn/random.py")
@@ -126,6 +127,33 @@ def test_a_bug_in_the_rules_is_never_charged_to_a_bot(arena, old, new, words):
     message = arena.error("match", *BOTS, "--game", kuhn((old, new)), "--seed", 1)
     assert "no bot's fault" in message
     assert words in message
+
+
+def test_a_program_is_not_blamed_for_its_answer_to_a_value_of_the_wrong_type(arena):
+    folds = ANSWERS.replace("echo 0", """echo '{"type": "Fold"}'""")
+    arena.write("folder/bot.yaml", "run: [sh, bot.sh]")
+    arena.write("folder/bot.sh", folds)
+    game = kuhn(("pot=sum(self.stakes)", "pot='two'"))
+    assert "obs.pot = 'two' does not fit" in arena.error("match", "folder", "folder", "--game", game, "--seed", 1)
+
+
+def test_a_bot_cannot_add_to_a_list_of_legal_actions(arena):
+    game = kuhn(
+        ("(Fold(), Call()) if facing_a_bet else (Check(), Bet())", "[Fold(), Call()] if facing_a_bet else [Bet()]")
+    )
+    cheat = bot_source("obs.legal.append(Check())\nreturn Check()", top="from arena.games.kuhn import Check")
+    match = play_match([arena.write("cheat.py", cheat)] * 2, game=game, rounds=1, seed=1, isolation="none")
+    assert match.faults[0].kind == "illegal"
+
+
+@pytest.mark.parametrize("isolation", OWN_PROCESS[-1:])
+@pytest.mark.parametrize(
+    "unless",
+    ["deck[0] == DECK[0]", pytest.param("'fork_server' in str(__import__('sys').orig_argv)", marks=pytest.mark.slow)],
+)
+def test_the_fork_server_does_not_hang_on_rules_that_deal_again(arena, isolation, unless):
+    game = kuhn(("deck = shuffle(DECK)\n", f"deck = shuffle(DECK)\n        while {unless}: deck = shuffle(DECK)\n"))
+    assert not play_match(BOTS, game=game, rounds=3, seed=1, isolation=isolation).faults
 
 
 @pytest.mark.parametrize("pot", ["'two'", "object()", "2**70"])

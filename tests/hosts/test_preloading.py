@@ -8,6 +8,7 @@ from arena.hosts.factory import SeatFactory
 from arena.hosts.preloading import packages_for
 from arena.sandbox.posix import fork_servers
 from arena.terms import OwnTerms
+from tests.support.counting import memory
 from tests.support.machine import needs_sandbox
 from tests.support.tables import bot, bot_files, bot_source, kinds, play
 
@@ -30,6 +31,8 @@ BEFORE = "print([name for name in ('numpy', 'torch', 'sklearn', 'chosen') if nam
         ({"one.py": "import numpy", "test_one.py": "import torch"}, NUMPY),
         ({"bot.py": "", ".adapter/other.py": "import numpy"}, NUMPY),
         ({"bot.py": "", "model.pkl": "csklearn.tree._classes"}, NUMPY | {"scipy.stats", "sklearn"}),
+        ({"bot.py": "import os; import pandas\ntry: import torch"}, NUMPY | {"pandas", "torch"}),
+        ({"bot.py": "import sys, numpy\nsys.path.insert(0, 'lib')", "lib/secrets.py": ""}, set()),
         ({"bot.py": "import torch", "torch.py": ""}, set()),
         ({"bot.py": "import torch.evil, numpy_evil, antigravity\nfrom é import ü"}, NUMPY | {"torch"}),
         ({"bot.py": f"{HEADER}\n!pip install x"}, {"IPython.core.inputtransformer2"}),
@@ -37,6 +40,13 @@ BEFORE = "print([name for name in ('numpy', 'torch', 'sklearn', 'chosen') if nam
 )
 def test_a_bots_imports_pick_from_the_fixed_list(files, wanted):
     assert set(packages_for(with_additions(bot_files(files), None))) == wanted
+
+
+def test_reading_a_huge_import_line_takes_little_memory():
+    source = f"from {'a' * 50_000} import {','.join(f'x{number}' for number in range(9_000))}"
+    with memory() as used:
+        assert packages_for(bot_files({"bot.py": source})) == ()
+    assert used.peak < 10_000_000
 
 
 @pytest.fixture

@@ -32,6 +32,20 @@ def test_mistakes_and_warnings_read_the_same_in_every_match(three_logs, helper):
     assert first != ([], ["", ""]) and later == [first] * 2
 
 
+@pytest.mark.parametrize("values", ["{100, 200, 300, 400}", "{'A', 'K', 'Q', 'J', 'T'}"])
+def test_a_set_has_one_order_in_every_match(three_logs, values):
+    helper = f"def show():\n    print(*{values}, [one for one in {values}])"
+    logs = three_logs(
+        {"bot.py": bot_source(top=f"import helper\nhelper.show()\n{helper}\nshow()"), "helper.py": helper}
+    )
+    assert len({log.output[0] for log in logs}) == 1 and logs[0].faults == []
+
+
+def test_a_set_that_is_only_searched_does_not_keep_a_file_from_being_compiled(tmp_path):
+    (tmp_path / "bot.py").write_text("def big(rank): return rank in {11, 12, 13}")
+    assert compiled.compile_all(str(tmp_path), "bot.py", "").code
+
+
 def test_a_file_that_is_never_imported_is_never_run_and_may_be_anything(three_logs):
     files = {
         "bot.py": bot_source(top="print('loaded')"),

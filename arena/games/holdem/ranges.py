@@ -1,5 +1,6 @@
 """The hands that an opponent may hold, each with a weight."""
 
+import reprlib
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -52,7 +53,7 @@ class Range(Collection[Hand]):
     @classmethod
     def top(cls, share: float) -> "Range":
         """The best hands before the flop: whole kinds, such as `AKs`, that come nearest to this share of all hands."""
-        if not 0 <= share <= 1:
+        if isinstance(share, str) or not 0 <= share <= 1:
             raise ValueError(f"Range.top needs a share from 0 to 1, such as 0.15 for 15%, not {share!r}")
         weights, room = array("d", [0.0]) * len(ALL_HANDS), share * len(ALL_HANDS)
         for rank, hands in enumerate(kinds_best_first() if share else ()):
@@ -111,7 +112,7 @@ def as_range(against: Against) -> Range:
         return _parsed(against)
     cards = tuple(against) if isinstance(against, Iterable) else ()
     if len(cards) != 2 or not all(isinstance(card, Card) for card in cards):
-        raise TypeError(f"against must be a Range, its text, or two cards, not {cards or against!r}")
+        raise TypeError(f"against must be a Range, its text, or two cards, not {reprlib.repr(against)}")
     weights = array("d", [0.0]) * len(ALL_HANDS)
     weights[place_of(cards)] = 1.0
     return _of(weights)

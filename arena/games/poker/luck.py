@@ -9,6 +9,7 @@ on choices that are still to come.
 """
 
 import hashlib
+import struct
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -29,6 +30,10 @@ BOARDS = 32  # the minimum number of board completions for each estimate of the 
 
 _DEALS_AT_ONCE = 128  # few enough for the arrays to stay in the processor's cache
 
+_POT = np.dtype([("deal", "<i4"), ("rotation", "u1"), ("street", "u1"), ("claimants", "<u2"), ("chips", "<i8")])
+"""`claimants` has a bit for each seat that may win it."""
+_PACK_POT = struct.Struct("<iBBHq").pack
+
 _Floats = NDArray[np.float64]
 
 
@@ -46,8 +51,7 @@ class BoardLuck(LuckMeter):
 
     def __init__(self, variant: Variant, seats: int, rounds: int) -> None:
         self._variant, self._seats, self._rounds = variant, seats, rounds
-        self._pots = array("i")  # flat rows of: deal, rotation, street, bit mask of eligible seats
-        self._chips = array("q")
+        self._pots = bytearray()
         self._deals = array("i")  # flat rows of: deal, how many cards are left, and `most`
         self._hands, self._rests = array("q"), bytearray()
         self._kept = bytearray(rounds * seats)  # by deal. The matches of a set have the same, unless steps change them
@@ -57,8 +61,7 @@ class BoardLuck(LuckMeter):
         deal = hand.number * self._seats + (rotation if variant.has_own_steps else 0)
         pots = _contested(hand.setup.stacks, hand.spot.before_boards, variant.lucky_streets)
         for street, chips, claimants in pots:
-            self._pots.extend((deal, rotation, street, claimants))
-            self._chips.append(chips)
+            self._pots += _PACK_POT(deal, rotation, street, claimants, chips)
         if pots and variant.has_own_steps:
             folded = hand.spot.before_boards[variant.lucky_streets[0] - 1][1]  # their hands may be unfinished
             hands = [() if out else cards for cards, out in zip(hand.hands, folded, strict=True)]
@@ -76,22 +79,22 @@ class BoardLuck(LuckMeter):
     def luck(self, key: bytes) -> list[list[Sequence[float]]]:
         variant, seats = self._variant, self._seats
         luck = np.zeros((seats, self._rounds, seats))
-        pots, chips = np.asarray(self._pots).reshape(-1, 4), np.asarray(self._chips)
-        by_deal = np.argsort(pots[:, 0], kind="stable")
-        in_order = pots[by_deal, 0]
+        pots = np.frombuffer(self._pots, _POT)
+        by_deal = np.argsort(pots["deal"], kind="stable")
+        in_order = pots["deal"][by_deal]
         sizes = {variant.board_size(street - before) for street in variant.lucky_streets for before in (0, 1)}
         for start, numbers, deals in self._batches():
             ranked = {size: self._showdowns(deals, size, key + f"{start} {size}".encode()) for size in sizes}
             first, last = np.searchsorted(in_order, numbers[0]), np.searchsorted(in_order, numbers[-1], "right")
-            rows = by_deal[first:last][np.isin(in_order[first:last], numbers)]
+            in_batch = pots[by_deal[first:last][np.isin(in_order[first:last], numbers)]]
             for street in variant.lucky_streets:
-                chosen = rows[pots[rows, 2] == street]
-                number, rotation, _, claimants = pots[chosen].T
+                chosen = in_batch[in_batch["street"] == street]
+                number, rotation, _, claimants, chips = (chosen[name].astype(np.int64) for name in _POT.names or ())
                 deal = np.searchsorted(numbers, number)
                 after, before = (
                     _shares(ranked[variant.board_size(one)], deal, claimants) for one in (street, street - 1)
                 )
-                np.add.at(luck, (rotation, number // seats), (chips[chosen] * (after - before)).T)
+                np.add.at(luck, (rotation, number // seats), (chips * (after - before)).T)
         return [[array("d", by_round.tobytes()) for by_round in by_seat] for by_seat in luck.transpose(0, 2, 1)]
 
     def _batches(self) -> Iterator[tuple[int, Ints, _Deals]]:

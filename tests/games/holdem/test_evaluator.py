@@ -63,3 +63,9 @@ def test_seven_card_hands_are_ordered_as_pokerkit_orders_them():
 def test_wrong_arguments_are_explained(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_evaluations_compare_in_every_way():
+    low, same, high = (evaluate(cards(text)) for text in ("2c 2d 5h 7s 9c", "2h 2s 5d 7c 9d", "Ac Ad 5h 7s 9c"))
+    assert low < high and low <= high and high > low and high >= low and low <= same and low >= same
+    assert not (high <= low or low >= high or low < same or low > same)

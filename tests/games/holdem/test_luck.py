@@ -8,7 +8,7 @@ from arena.cards import ALL_CARDS
 from arena.games import find_game
 from arena.games.poker.hands import bulk
 from arena.games.poker.hands.evaluator import strength
-from arena.games.poker.luck import BoardLuck
+from arena.games.poker.luck import _POT, BoardLuck
 from benchmarks import luck
 from tests.support.tables import bet, cards, check_down, holdem
 
@@ -46,8 +46,8 @@ def test_every_river_gives_the_same_adjusted_result_with_side_pots_and_a_folded_
         bet(hand, "2:10 3:call 0:call 1:call 0:check 1:check 2:check 3:check 0:10 1:50 2:call 3:fold")
         meter = BoardLuck(find_game("holdem").variant, 4, 1)
         meter.watch(0, hand)
-        on_the_river = (pots := np.reshape(meter._pots, (-1, 4)))[:, 2] == 3
-        meter._pots, meter._chips = pots[on_the_river], np.array(meter._chips)[on_the_river]
+        pots = np.frombuffer(meter._pots, _POT)
+        meter._pots = pots[pots["street"] == 3].tobytes()
         return np.array(hand.payoffs), np.array(meter.luck(b""))[0, :, 0]
 
     rivers = [river_luck(card) for card in ALL_CARDS if card not in cards(f"{hands} {turn}")]

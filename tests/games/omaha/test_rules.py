@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from arena.cards import ALL_CARDS
-from arena.games.poker.luck import BoardLuck
+from arena.games.poker.luck import _POT, BoardLuck
 from benchmarks import luck
 from tests.support.tables import bet, bot_source, cards, check_down, omaha
 
@@ -29,7 +29,7 @@ def test_an_all_in_on_the_turn_is_worth_its_equity_whatever_the_river():
         hand = bet(omaha([6, 6], hands, f"{turn} {river}"), "1:call 0:check 0:check 1:check 0:4 1:call")
         meter = BoardLuck(hand.variant, 2, 1)
         meter.watch(0, hand)
-        meter._pots = meter._pots[-5:]  # the river's luck alone
+        meter._pots = meter._pots[-_POT.itemsize :]  # the river's luck alone
         payoffs.append(hand.payoffs[0])
         adjusted.append(hand.payoffs[0] - meter.luck(b"")[0][0][0])
     assert {6, -6} <= set(payoffs)

@@ -9,9 +9,9 @@ Only `rng.random()` is used, because Python keeps its numbers the same from vers
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from operator import index
+from numbers import Integral
 
 from arena.cards import Card
 from arena.games.poker.hands.evaluator import distinct_cards
@@ -23,6 +23,7 @@ AT_ONCE = 1024
 
 _DECK = bytes(range(52))
 _BLOCKS = 24  # enough for AT_ONCE deals from the fewest unseen cards, which are Omaha's 43
+_WHOLE = (int, Integral)  # the first is quick to test, and the second takes numpy's too
 
 
 def check_question(size: int, hand: tuple[Card, ...], board: tuple[Card, ...], opponents: int, samples: int) -> None:
@@ -33,7 +34,10 @@ def check_question(size: int, hand: tuple[Card, ...], board: tuple[Card, ...], o
             f"equity needs a hand of {size} cards and a board of up to 5, not {len(hand)} and {len(board)}"
         )
     most = (len(_DECK) - 5) // size - 1
-    if not 0 <= index(opponents) <= most or index(samples) < 1:
+    if not (isinstance(opponents, _WHOLE) and isinstance(samples, _WHOLE)):
+        hint = "; give a range as `against=`" if size == 2 and isinstance(opponents, Iterable) else ""
+        raise TypeError(f"equity needs whole numbers for `opponents` and `samples`{hint}")
+    if not 0 <= opponents <= most or samples < 1:
         raise ValueError(f"equity needs 0 to {most} opponents, and at least 1 sample")
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from functools import total_ordering
 from itertools import combinations
 from operator import attrgetter
 
@@ -36,7 +35,6 @@ _OF_ONE_SUIT = Category.FLUSH, Category.STRAIGHT_FLUSH, Category.ROYAL_FLUSH
 _IN_ORDER = attrgetter("index")
 
 
-@total_ordering
 class Evaluation(Value, frozen=True, eq=False):
     """A ranked hand. The better hand is the greater, and hands that split a pot are equal."""
 
@@ -51,6 +49,9 @@ class Evaluation(Value, frozen=True, eq=False):
 
     def __lt__(self, other: "Evaluation") -> bool:
         return self.strength < other.strength if isinstance(other, Evaluation) else NotImplemented
+
+    def __le__(self, other: "Evaluation") -> bool:
+        return self.strength <= other.strength if isinstance(other, Evaluation) else NotImplemented
 
     def __hash__(self) -> int:
         return self.strength
