@@ -1,5 +1,6 @@
 """The one description of what is played."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, TypeVar
@@ -7,6 +8,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 from msgspec import Struct, field
 
+from arena.errors import GameError
 from arena.games import AnyGame
 from arena.games.core.base import GameFile, RatedUnit, parts_of
 from arena.games.core.catalog import exact_game, load_game
@@ -92,9 +94,17 @@ class Terms(Struct, frozen=True, dict=True):
     def payoff_rate(self) -> tuple[str, float]:
         return parts_of(self.game).scoring.payoff_rate(self.options) or (f"{self.payoff_unit}/round", 1.0)
 
-    @property
-    def rare_swing(self) -> int:
-        return parts_of(self.game).scoring.rare_swing(self.options)
+    @cached_property
+    def largest_swing(self) -> float:
+        """0 if the game states none."""
+        swing = self.game.largest_swing(self.options)
+        if swing is not None and (type(swing) not in (int, float) or not 0 < swing < math.inf):
+            raise GameError(f"{self.game_name}: largest_swing must return a number above 0, or None, not {swing!r}")
+        return swing or 0
+
+    def states_a_swing_of(self, seen: float) -> bool:
+        """Whether the game's statement can be relied on. Where the match is one result, stakes may carry over."""
+        return bool(self.largest_swing) and (seen <= self.largest_swing or self.rated_unit == "match")
 
     def luck_meter(self) -> LuckMeter | None:
         """A new meter for one set; None if payoffs count as they were played."""

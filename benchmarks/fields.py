@@ -59,7 +59,7 @@ def play(field: Field, skill: Floats, rng: np.random.Generator) -> Evidence:
         outcomes=np.stack(outcomes, axis=1),
         places=np.zeros((len(tables), seats, 3), dtype=np.int64),
         deals=field.rounds,
-        rare_swing=0.0,
+        swing=0.0,
     )
 
 

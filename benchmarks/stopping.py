@@ -12,7 +12,7 @@ from arena.ratings.sequential import RunningMean
 class Contest(NamedTuple):
     results: Callable[[np.random.Generator, int], Floats]
     """The first bot's lead per round, in each of some sets."""
-    rare_swing: float = 0.0
+    swing: float = 0.0
 
 
 def wins(rate: float) -> Contest:
@@ -27,14 +27,14 @@ def huge_pots(per_set: float, one_sided: bool) -> Contest:
         won = per_set if one_sided else rng.poisson(per_set, sets)
         return 10.0 * (won - rng.poisson(per_set, sets)) + rng.normal(0, 0.3, sets)
 
-    return Contest(results, rare_swing=10.0)
+    return Contest(results, swing=10.0)
 
 
 def trials(contest: Contest, count: int, max_sets: int) -> list[RunningMean]:
     rng = np.random.default_rng(1)
     finished = []
     for _ in range(count):
-        finished.append(estimate := RunningMean(contest.rare_swing))
+        finished.append(estimate := RunningMean(contest.swing))
         for result in contest.results(rng, max_sets).tolist():
             estimate.add(result)
             if estimate.verdict != "undecided":

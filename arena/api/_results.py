@@ -42,6 +42,8 @@ class Results:
     """Why each excluded bot was left out, by bot name."""
     settled: bool | None
     """With `settle`, whether all those places are known."""
+    contenders: tuple[str, ...] | None
+    """With `settle`, the bots that can still be in those places, best first."""
 
     def __init__(self, folder: Path, counted: Counted, standings: Standings) -> None:
         self._counted = counted
@@ -49,6 +51,7 @@ class Results:
         self.standings = tuple(standings.rows)
         self.excluded = {one.name: one.reason for one in standings.plan.excluded}
         self.settled = standings.settlement.settled if standings.settlement else None
+        self.contenders = tuple(standings.settlement.contenders) if standings.settlement else None
 
     def matches(self, bot: str | None = None) -> list[MatchEntry]:
         """The matches that count towards the standings: all of them, or only one bot's."""

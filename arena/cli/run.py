@@ -86,14 +86,18 @@ def run(
 
 def show_run(result: "Run", folder: Path, target: Path, form: str) -> None:
     from arena.reports import leaderboard
+    from arena.reports.dry_run import duration
     from arena.reports.feedback import is_program
     from arena.results import store
 
-    standings, _, played, reused, earlier = result
+    standings, _, played, reused, earlier, pace = result
+    more = standings.settlement.narrowing if standings.settlement else None
+    seconds = more.sets * pace if more and pace else None
     page = leaderboard.keep(standings, folder)
     if form == "json":
         kept = {"earlier": str(earlier)} if earlier else {}
-        print_json(leaderboard.document(standings) | {"run": {"played": played, "reused": reused}} | kept)
+        ran = {"played": played, "reused": reused} | ({"narrowing_seconds": round(seconds)} if seconds else {})
+        print_json(leaderboard.document(standings) | {"run": ran} | kept)
         return
     leaderboard.show(standings)
     say(f"\nPlayed {counted(played, 'match', 'matches')} and reused {reused:,}.\nThe leaderboard is kept in {page}")
@@ -101,6 +105,8 @@ def show_run(result: "Run", folder: Path, target: Path, form: str) -> None:
         say(f"The results on the old deals are kept in {earlier}")
     if standings.sets_played < standings.sets_planned:
         say("The time was up. Run it again to go on.")
+    if more and seconds:
+        say(f"At this run's pace, {counted(more.sets, 'more set')} would take about {duration(seconds)}.")
     if any(row.faults for row in standings.rows):
         say(f"Next, to see the faults: {command_line('matches', target, '--faults')}")
         with store.reading(folder) as results:  # pdb stops only Python

@@ -12,7 +12,7 @@ from arena.ratings.evidence import Evidence, divided
 from arena.ratings.fit import Fit, fit
 from arena.ratings.means import Means
 from arena.ratings.model import SIGMA, SPREAD, Flags, Floats, after_draw, after_win, cdf
-from arena.ratings.noise import Scatter, Variance, between_deals, unfitted_share, with_variances
+from arena.ratings.noise import Scatter, Variance, between_deals, unfitted_share, with_variances, zero_sum
 from arena.ratings.ranks import relative
 from arena.ratings.student import Z95
 
@@ -56,7 +56,7 @@ def ratings(evidence: Evidence) -> Estimate:
     least = np.maximum(divided(field.amount, np.trace(of_pulls)) - 1, 0) * field.student / 2 * expected
     excess = np.maximum((np.diag(seen) - expected) * own.student, least)
     variances = np.clip(np.diag(model) + excess, 0, SIGMA**2)
-    freedom = scatter.variance(evidence.tables, evidence.bots).freedom
+    freedom = scatter.freedom(evidence.tables, evidence.bots)
     return Estimate(fitted.rated, fitted.mu, with_variances(model + seen, variances), seen, freedom)
 
 
@@ -87,7 +87,7 @@ def _of_gaps(evidence: Evidence, variances: Floats) -> Floats:
     return np.asarray(np.diag(links.sum(axis=1)) - links, dtype=np.float64)
 
 
-def payoffs(evidence: Evidence, opponents: Floats, trust_deals: bool = True) -> Estimate:
+def payoffs(evidence: Evidence, opponents: Floats) -> Estimate:
     """Mean payoffs for a round. `opponents` gives each bot's share of each other's company in the whole schedule.
 
     Where tables are missing, a bot's mean is corrected for the strength of the opponents that it happened to meet.
@@ -95,14 +95,10 @@ def payoffs(evidence: Evidence, opponents: Floats, trust_deals: bool = True) -> 
     means = Means(evidence, evidence.totals, evidence.tables, evidence.bots)
     strength, predicted = additive(evidence, means.values)
     correction = (company(evidence) - opponents).round(12)  # exactly 0 where no table is missing
-    of_deals = between_deals(evidence) if trust_deals else None
-    luck = means.luck(predicted, unfitted_share(evidence), of_deals, 1 - evidence.chance)
+    luck = means.luck(predicted, unfitted_share(evidence), between_deals(evidence), 1 - evidence.chance)
 
     # The deals do not show who lost what a bot won, so its table's other seats are taken to share the loss.
-    errors = np.sqrt(luck.in_sets)
-    together = evidence.products(evidence.tables, errors, errors)
-    shape = (evidence.seats * np.diag(np.diag(together)) - together) / (evidence.seats - 1)
-    shape += luck.scatter.covariance()
+    shape = zero_sum(evidence, luck.in_sets) + luck.scatter.covariance()
     of_correction = correction**2 @ luck.measured.amount  # the opponents' strengths are estimates too
     return Estimate(
         known=means.weight > 0,

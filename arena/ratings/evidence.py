@@ -61,7 +61,7 @@ class Evidence:
     outcomes: Ints  # by set and pair of seats: wins, draws and losses
     places: Ints  # by set and seat: results in which it was first alone, shared first, or was lower
     deals: int  # in a set; 0 if one deal's payoff depends on those before it
-    rare_swing: float
+    swing: float  # the game's largest; 0 if it states none
     faulted: Floats | float = 0.0  # by set and seat: the rounds that it lost by a fault or a forfeit
 
     @property
@@ -110,6 +110,16 @@ class Evidence:
         """By bot: its share of first places. A shared one counts half."""
         alone, shared, lower = self.places.transpose(2, 0, 1).astype(np.float64)
         return divided(self.mean(alone + shared / 2), self.mean(alone + shared + lower))
+
+    @cached_property
+    def results_in_a_set(self) -> float:
+        return max(1.0, float(self.outcomes.sum(axis=2).max(axis=1).mean()))
+
+    @cached_property
+    def has_faults(self) -> Flags:
+        """By table."""
+        found: Flags = self.by_table(np.broadcast_to(self.faulted, self.totals.shape)).max(axis=1) > 0
+        return found
 
     @cached_property
     def failing(self) -> Flags:

@@ -8,7 +8,7 @@ import numpy as np
 
 from arena.ratings.evidence import Evidence, divided
 from arena.ratings.model import Floats, Ints
-from arena.ratings.noise import MIN_FREEDOM, Scatter, Variance, shows_luck, sums
+from arena.ratings.noise import MIN_FREEDOM, RARE_EVENTS, TRUST_IN_DEALS, Scatter, Variance, shows_luck, sums
 
 MIN_DEAL_FREEDOM = 30  # more than for sets, because one deal's payoff is far from normal
 
@@ -40,46 +40,60 @@ class Means:
     def luck(self, predicted: Floats, unfitted: Floats | float, of_deals: Floats | None, unplayed: Floats) -> Luck:
         """`predicted` is by table and column. `unplayed` is by table: the missing share of those that it stands for.
 
-        A table's luck comes from its sets. Its deals stand in where it has one set, or the mean has too few in all. Its
-        miss is the last resort, and is all that shows the luck of which tables were played.
+        A table's luck comes from its sets. Where it has one, its deals stand in if they can be trusted, and otherwise
+        its miss. The miss is also all that shows the luck of which tables were played. A mean never has less luck than
+        its deals show.
 
-        The variance is as if one more round had moved each total by the game's rare swing. Otherwise a bot that loses
-        rarely but hugely would look certain until its first loss.
+        The variance is as if a few more rounds had moved each total by the game's largest swing. Otherwise a bot that
+        loses rarely but hugely would look certain until its first loss.
         """
         evidence, owner, owners = self._evidence, self._owner, self._owners
         sets, share = evidence.sets[:, None], evidence.weight[:, None] / self.weight[owner]
-        deal_freedom = sets * (0 if of_deals is None else evidence.deals - 1)
-        has_deals = sums(owner, deal_freedom, owners) >= MIN_DEAL_FREEDOM
-        by_deals = has_deals[owner] & ((sets == 1) | (sums(owner, sets - 1, owners) < MIN_FREEDOM)[owner])
-        by_miss = np.where(by_deals | (sets > 1), unplayed[:, None], 1)
+        deal_freedom = sums(owner, sets * (0 if of_deals is None else evidence.deals - 1), owners)
+        has_deals, of_a_set = deal_freedom >= MIN_DEAL_FREEDOM, self._of_a_set(of_deals)
+        by_deals = of_a_set * share**2 / sets * has_deals[owner]
+        overlooked = self._overlooked(
+            of_a_set, divided((evidence.by_table(self.values) - predicted) ** 2, np.asarray(unfitted))
+        )
+        has_misses = shows_luck(evidence) & (np.asarray(unfitted) > 0)
+        is_trusted = has_deals[owner] & (~has_misses | (overlooked is not None) & ~evidence.has_faults[:, None])
+        by_miss = np.where(is_trusted | (sets > 1), unplayed[:, None], 1)
 
         misses = (self.values - predicted[evidence.table]) / self.weight[owner][evidence.table]
-        scatter = Scatter(evidence, misses, (1 - by_miss) * ~by_deals, by_miss, unfitted)
-        parts = self._of_a_set(of_deals) * by_deals * (1 - by_miss) * share**2 / sets
-        of_sets = scatter.variance(owner, owners)
-        measured = Variance(
-            amount=of_sets.amount + sums(owner, parts, owners),
-            doubt=of_sets.doubt + sums(owner, divided(parts**2, deal_freedom), owners),
-        )
+        scatter = Scatter(evidence, misses, 1 - by_miss, by_miss, unfitted)
+        of_sets, least = scatter.variance(owner, owners), sums(owner, by_deals, owners)
+        lone = sums(owner, by_deals * (sets == 1) * (1 - by_miss), owners) * (overlooked or 1)
+        excess = np.maximum(of_sets.amount + lone - least, 0)
+        freedom = of_sets.freedom + TRUST_IN_DEALS * has_deals
+        doubt = divided(least**2, deal_freedom) + np.minimum(excess, of_sets.amount) ** 2 / freedom
+        measured = Variance(least + excess, doubt)
 
-        swing = (evidence.rare_swing * divided(sums(owner, share**2 / sets, owners), self._length)) ** 2
+        swing = RARE_EVENTS * (evidence.swing * divided(sums(owner, share**2 / sets, owners), self._length)) ** 2
         is_enough = has_deals | (sums(owner, sets, owners) > MIN_FREEDOM)
         is_enough &= (sums(owner, by_miss, owners) == 0) | shows_luck(evidence)
         variance = np.where(is_enough, (measured.amount + swing) * measured.student, np.nan)
-        return Luck(variance, measured, parts + swing[owner] * share, scatter)
+        return Luck(variance, measured, by_deals + swing[owner] * share, scatter)
 
     def _of_a_set(self, of_deals: Floats | None) -> Floats:
         """By table and column: the variance of a set's value, from its deals."""
         if of_deals is None:
             return np.zeros(self._owner.shape)
+        return self._evidence.by_table(of_deals) / self._length[self._owner] ** 2
+
+    def _overlooked(self, of_a_set: Floats, misses: Floats) -> float | None:
+        """How many times as much luck a set has as its deals show. None if they are no guide.
+
+        Repeated tables measure that. Without them, deals are a guide unless the squared `misses` speak against them.
+        """
         evidence, freedom = self._evidence, self._evidence.sets[:, None] - 1
-        variance = evidence.by_table(of_deals) / self._length[self._owner] ** 2
-        if freedom.all() or freedom.sum() < MIN_FREEDOM:
-            return variance
-        # Where only some tables are repeated, the others are taken to have as much luck that deals overlook.
-        apart = self.values - evidence.by_table(self.values)[evidence.table]
-        overlooked = ((apart**2).sum() - (variance * freedom).sum()) / freedom.sum() / variance.shape[1]
-        return variance + max(0.0, float(overlooked))
+        if freedom.sum() >= MIN_FREEDOM:
+            apart = self.values - evidence.by_table(self.values)[evidence.table]
+            seen, explained = float((apart**2).sum()), float((of_a_set * freedom).sum())
+            return None if explained < 1e-6 * seen else max(1.0, seen / explained) if explained else 1.0
+        seen, by_table = float(misses.sum()), (of_a_set / (freedom + 1)).sum(axis=1)
+        explained, error = float(by_table.sum()), math.sqrt(2 * (by_table**2).sum())
+        is_few_tables = explained**2 < MIN_FREEDOM * error**2 / 2  # then one table's own luck would decide
+        return 1.0 if is_few_tables or seen <= explained + error else None
 
 
 def _exact_sums(owner: Ints, values: Floats, owners: int) -> Floats:

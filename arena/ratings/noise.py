@@ -14,11 +14,13 @@ from arena.ratings.model import Floats, Ints
 from arena.ratings.student import Z95, t_quantile
 
 MIN_FREEDOM = 5  # the fewest degrees of freedom for estimating a variance
+TRUST_IN_DEALS = 3  # the variance between deals counts as much as this many sets do for the variance between sets
 
-# What has not happened yet cannot be measured. So a look that may end the play assumes that these happened too:
-ODD_SET = 2  # a set that is this many of the field's standard deviations from the usual
-BAD_SET = 3  # one that is this far below the usual; for ratings, one that is lost whole, as by a forfeit
-RARE_EVENTS = 2  # that bad set, and the game's rare swing, this many times
+RARE_EVENTS = 2.5
+"""What has not happened yet cannot be measured. So variances include the game's largest swing this many times.
+
+With fewer, a bot that wins a little and rarely loses that much would be called better more than one time in twenty.
+"""
 
 
 class Variance(NamedTuple):
@@ -74,7 +76,11 @@ class Scatter:
         # A lone square is taken to have two degrees of freedom: with one, squaring it again would overstate the doubt.
         doubts = evidence.by_table(apart**2) * sets / 2 if alike else divided(within**2, sets - 1)
         amount, doubt = sums(owner, within + missed, owners), sums(owner, doubts + missed**2 / 2, owners)
-        return Variance(amount, np.maximum(doubt, divided(amount**2, sums(owner, self._freedom, owners))))
+        return Variance(amount, np.maximum(doubt, amount**2 / self.freedom(owner, owners)))
+
+    def freedom(self, owner: Ints, owners: int) -> Floats:
+        """If all tables were equally noisy."""
+        return np.maximum(sums(owner, self._freedom, owners), 1e-9)
 
 
 def between_deals(evidence: Evidence) -> Floats | None:
@@ -82,6 +88,26 @@ def between_deals(evidence: Evidence) -> Floats | None:
     if evidence.deals < 2:
         return None
     return np.maximum(evidence.squares - evidence.totals**2 / evidence.deals, 0) / (1 - 1 / evidence.deals)
+
+
+def set_variance(evidence: Evidence) -> Floats | None:
+    """By table and seat: the variance of a set's total, from both its sets and its deals. None if neither can tell."""
+    totals, freedom = evidence.totals, (evidence.sets - 1)[:, None]
+    squares = evidence.by_table((totals - evidence.by_table(totals)[evidence.table]) ** 2) * evidence.sets[:, None]
+    if (of_deals := between_deals(evidence)) is not None and evidence.deals >= MIN_FREEDOM:
+        guess = evidence.by_table(of_deals)
+    elif freedom.sum() >= MIN_FREEDOM:
+        guess = np.full(squares.shape, squares.sum() / freedom.sum() / evidence.seats)
+    else:
+        return None
+    return np.asarray((squares + TRUST_IN_DEALS * guess) / (freedom + TRUST_IN_DEALS), dtype=np.float64)
+
+
+def zero_sum(evidence: Evidence, variances: Floats) -> Floats:
+    """The covariance by bot of errors with these variances by table and seat, if one's gain is the others' loss."""
+    errors = np.sqrt(np.broadcast_to(variances, evidence.tables.shape))
+    together = evidence.products(evidence.tables, errors, errors)
+    return np.asarray((evidence.seats * np.diag(np.diag(together)) - together) / (evidence.seats - 1), dtype=np.float64)
 
 
 def unfitted_share(evidence: Evidence) -> float:

@@ -5,8 +5,11 @@ import math
 import numpy as np
 
 from arena.ratings.model import Flags, Floats, Ints
+from arena.ratings.pairs import closure
+from arena.ratings.student import Z95
 
-_DRAWS = 4_000
+Ranges = tuple[Ints, Ints]  # by bot: the best and the worst rank
+
 _CLEAR = 1.96 + 0.84  # a gap of this many standard errors passes a 95% test with 80% power
 
 
@@ -27,19 +30,29 @@ def lowered(values: Floats, last: Flags | bool) -> Floats:
     return np.asarray(values - last * (np.ptp(values) + 1), dtype=np.float64) if np.any(last) else values
 
 
-def rank_ranges(mean: Floats, covariance: Floats, last: Flags | bool = False) -> tuple[Ints, Ints]:
-    """The best and worst rank that each takes in the middle 95% of draws from the joint distribution."""
-    # RandomState's stream and a Cholesky factor are the same everywhere, so the ranges are too.
-    noise = np.random.RandomState(0).standard_normal((_DRAWS, len(mean)))
-    jitter = 1e-9 * (np.diag(covariance).max() or 1.0) * np.eye(len(mean))
-    draws = mean + noise @ np.linalg.cholesky(covariance + jitter).T
-    return middle_ranks(lowered(draws, last), ranks(lowered(mean, last)))
+def of_gaps(covariance: Floats) -> Floats:
+    """By pair: the variance of the gap between the two."""
+    own = np.diag(covariance)
+    return np.asarray(np.maximum(own[:, None] + own - 2 * covariance, 0), dtype=np.float64)
 
 
-def middle_ranks(draws: Floats, own: Ints) -> tuple[Ints, Ints]:
-    """From values by draw and bot. Each range includes the bot's `own` rank."""
-    drawn, tail = np.sort((-draws).argsort(axis=1).argsort(axis=1) + 1, axis=0), len(draws) // 40
-    return np.minimum(drawn[tail], own), np.maximum(drawn[-1 - tail], own)
+def beyond_chance(values: Floats, margins: Floats, known: Flags, last: Flags | bool = False) -> Flags:
+    """By pair: whether the row is above the column by more than their margin, or by a chain of such leads."""
+    is_last, leads = np.broadcast_to(last, known.shape), values[:, None] - values > margins + 1e-9
+    return closure(np.outer(known, known) & np.where(is_last[:, None] == is_last, leads, is_last))
+
+
+def ranges_from(above: Flags, known: Flags) -> Ranges:
+    return 1 + above.sum(axis=0), known.sum() - above.sum(axis=1)
+
+
+def rank_ranges(mean: Floats, covariance: Floats, last: Flags | bool = False) -> Ranges:
+    """A bot's range leaves out only those that are above or below it beyond chance.
+
+    Draws from the joint distribution would give narrower ones, which among many near equals miss a quarter of the time.
+    """
+    known = np.ones(len(mean), dtype=np.bool_)
+    return ranges_from(beyond_chance(mean, Z95 * np.sqrt(of_gaps(covariance)), known, last), known)
 
 
 def play_needed(mean: Floats, covariance: Floats, leader: int, rivals: list[int]) -> float:

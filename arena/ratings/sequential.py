@@ -7,26 +7,27 @@ interval, checked again and again, would sooner or later find a winner between e
 import math
 from typing import Literal
 
-ERROR_RATE = 0.05
+from arena.ratings.looks import ERROR_RATE
+from arena.ratings.noise import RARE_EVENTS
+
 MIN_SETS = 10  # with fewer, the variance estimate is too poor for a verdict
 
 _MIN_FOR_INTERVAL = 5
-_RARE_EVENTS = 3
 _TUNING = 10  # the mixture's weight in sets; the interval is most efficient near eight times this many
 
 Verdict = Literal["first", "second", "undecided"]
 
 
 class RunningMean:
-    def __init__(self, rare_swing: float = 0.0) -> None:
-        """`rare_swing` is how far one rare event could move a result.
+    def __init__(self, swing: float = 0.0) -> None:
+        """`swing` is how far one rare event could move a result.
 
         The variance is estimated as if that had happened a few times. Otherwise a bot that wins small pots and loses
         rare huge ones would be declared better before its first huge loss.
         """
         self.count = 0
         self.mean = 0.0
-        self._squares = _RARE_EVENTS * rare_swing**2
+        self._squares = RARE_EVENTS * swing**2
 
     def add(self, result: float) -> None:
         self.count += 1

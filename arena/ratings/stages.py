@@ -2,22 +2,34 @@
 
 import math
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
 from arena.ratings.doubt import Doubt
 from arena.ratings.model import Flags, Floats, Ints
+from arena.ratings.table_noise import LEAST, MOST, TableNoise
 
 GROWTH = 1.4
 
+_LEAST_NEW = 0.05  # a stage adds at least this share to all the sets so far, since each look spends some of the risk
 _WIDER_EVERY = 4
 
 TableBots = tuple[int, ...]
 
 
+class _Step(NamedTuple):
+    stage: int
+    depth: Floats  # by bot; 0 for one that did not grow
+    noise: TableNoise
+
+
 class Stages:
-    """Each bot has a depth: the sets at each of its tables. Under 1, that is the share of its tables that it plays."""
+    """Each bot has a depth: the sets at a table of usual noise. A table's share of the play follows its noise.
+
+    Where that comes to less than one set, it is the table's chance of being played.
+    """
 
     def __init__(self, bots: int, first: Sequence[TableBots], most: int, salts: Sequence[int] = ()) -> None:
         """With `salts`, one for each bot, the first tables are a sample of a round robin; they decide the next ones."""
@@ -31,76 +43,88 @@ class Stages:
         self.most_sets = round(self._deepest * len(first) / self._sampled)
         self._depth = np.full(bots, self._sampled)
         self._salts = np.array(salts, dtype=np.uint64)
-        self._drawn: list[set[TableBots]] = [set() for _ in range(bots)]
-        self._draws = [0] * bots
-        self._certain: set[TableBots] = set()
+        self._steps: list[_Step] = []
+        self._certain: dict[TableBots, int] = {}  # from which stage on
 
     @property
     def is_sample(self) -> bool:
         return self._sampled < 1
 
-    def chances(self, tables: Ints) -> Floats:
-        """How likely each of these tables was to be played by now."""
-        if not self.is_sample:
-            return np.ones(len(tables))
+    def chances(self, tables: Ints, stage: int | None = None) -> Floats:
+        """How likely each of these tables was to be played by now, or by the end of an earlier stage."""
+        stage = self.number if stage is None else stage
+        if not (self.is_sample and stage):
+            return np.full(len(tables), float(stage > 0))
+        drawn = np.zeros(tables.shape)
+        for _, depth, noise in takewhile(lambda step: step.stage <= stage, self._steps):
+            drawn = np.maximum(drawn, self._reach(depth[tables] * noise(tables)[:, None]) / float(self._each))
         with np.errstate(divide="ignore"):  # by logarithms, since a chance can be far below a float's precision
-            missed = np.log1p(-np.minimum(np.array(list(map(len, self._drawn))) / float(self._each), 1))
-        chances = -np.expm1(math.log1p(-self._sampled) + missed[tables].sum(axis=1))
-        return np.where([tuple(table) in self._certain for table in tables.tolist()], 1.0, chances)
+            chances = -np.expm1(math.log1p(-self._sampled) + np.log1p(-drawn).sum(axis=1))
+        return np.where([self._certain.get(tuple(table), math.inf) <= stage for table in tables.tolist()], 1.0, chances)
 
     def advance(self, doubt: Doubt, places: int, runoff: bool) -> bool:
         """Go to the next stage. False if no more play would help, or none is allowed."""
-        growing = self._growing(doubt)
-        if not growing.any():
-            return False
-        depth = np.where(self._depth < 1, np.minimum(GROWTH * self._depth, 1), np.ceil(GROWTH * self._depth))
-        self._depth = np.where(growing, np.minimum(depth, self._deepest), self._depth)
-        self.number += 1
-        company = np.ones(self._bots, dtype=np.bool_)
-        if runoff and doubt.ranges:
-            company = self._still_there(*doubt.ranges, places)
-        if self.is_sample:
-            self._add_tables(growing, company, runoff)
-        tables = np.array(list(self.sets))
-        wanted = np.floor(np.where(growing, self._depth, 0))[tables].max(axis=1) * company[tables].all(axis=1)
-        self.sets = {table: max(sets, int(more)) for (table, sets), more in zip(self.sets.items(), wanted, strict=True)}
-        return True
+        before, company = sum(self.sets.values()), np.ones(self._bots, dtype=np.bool_)
+        wide = (self.number + 1) % _WIDER_EVERY == 0
+        while (growing := self._growing(doubt)).any():
+            if runoff and doubt.ranges:
+                leading = growing & (doubt.rank <= places)
+                wide |= not leading.any()
+                growing, company = growing if wide else leading, self._still_there(*doubt.ranges, places, wide)
+            self._depth = np.where(growing, GROWTH * self._depth, self._depth)
+            depth = self._depth * growing
+            if self.is_sample:
+                self._add_tables(_Step(self.number + 1, depth, doubt.noise), company, runoff)
+            tables, sets = np.array(list(self.sets)), np.array(list(self.sets.values()))
+            wanted = depth[tables].max(axis=1) * doubt.noise(tables) * company[tables].all(axis=1)
+            # From n sets to one more at their geometric mean, where that makes the sum of the variances least.
+            sets = np.maximum(sets, np.minimum(np.floor(0.5 + np.hypot(wanted, 0.5)), self._deepest).astype(np.int64))
+            self.sets = dict(zip(self.sets, sets.tolist(), strict=True))
+            if sets.sum() > (1 + _LEAST_NEW) * before:
+                break
+        self.number += (has_grown := sum(self.sets.values()) > before)
+        return has_grown
 
     def _growing(self, doubt: Doubt) -> Flags:
         """Of two bots whose order is open, one is left alone if a set at its tables would tell far less."""
-        able = self._depth < self._deepest
-        gain = (np.ones(self._bots) if doubt.variance is None else doubt.variance / self._depth) * able
+        able = self._depth * LEAST < self._deepest
+        gain = (np.ones(self._bots) if doubt.gain is None else doubt.gain) * able
         growing: Flags = able & (doubt.open & (2 * gain[:, None] >= gain)).any(axis=1)
         return growing
 
-    def _still_there(self, best: Ints, worst: Ints, places: int) -> Flags:
-        """The bots that may be left when a doubtful one is dropped. Now and then, also those that decide about them."""
+    def _still_there(self, best: Ints, worst: Ints, places: int, wide: bool) -> Flags:
+        """The bots that may be left when a doubtful one is dropped. If `wide`, also those that decide about them."""
         reach = max(self._seats, worst[(best <= places) & (best < worst)].max(initial=0))
-        if self.number % _WIDER_EVERY == 0:
-            reach = worst[best <= reach].max()
-        return best <= reach
+        return best <= (worst[best <= reach].max() if wide else reach)
 
-    def _add_tables(self, growing: Flags, company: Flags, runoff: bool) -> None:
+    def _add_tables(self, step: _Step, company: Flags, runoff: bool) -> None:
         if runoff and math.comb(int(company.sum()), self._seats) <= len(self.sets):
-            self._certain.update(combinations(np.flatnonzero(company).tolist(), self._seats))
+            tables = combinations(np.flatnonzero(company).tolist(), self._seats)
+            self._certain = dict.fromkeys(tables, step.stage) | self._certain
             new = set(self._certain)
         else:
+            self._steps.append(step)
             new = set()
-            for bot in np.flatnonzero(growing).tolist():
-                share = (min(self._depth[bot], 1) - self._sampled) / (1 - self._sampled)
-                new |= self._draw(bot, math.ceil(share * self._each))
+            for bot in np.flatnonzero(step.depth).tolist():
+                drawn = self._drawn_by(bot, int(self._reach(step.depth[bot] * MOST)))
+                wanted = np.arange(len(drawn)) < self._reach(step.depth[bot] * step.noise(drawn))
+                new.update(map(tuple, drawn[wanted].tolist()))
         self.sets |= dict.fromkeys(sorted(new - self.sets.keys()), 1)
 
-    def _draw(self, bot: int, count: int) -> set[TableBots]:
-        """A bot's own sample of its tables. A new entrant changes only those at which it takes a seat."""
-        drawn, others = self._drawn[bot], np.delete(np.arange(self._bots), bot)
-        if count >= self._each:
-            drawn.update(tuple(sorted((bot, *rest))) for rest in combinations(others.tolist(), self._seats - 1))
-        while len(drawn) < min(count, self._each):
-            self._draws[bot] += 1
-            lots = _mixed(_mixed(self._salts[bot : bot + 1] + np.uint64(self._draws[bot])) ^ self._salts[others])
-            drawn.add(tuple(sorted([bot, *others[np.argsort(lots)[: self._seats - 1]].tolist()])))
-        return drawn
+    def _reach(self, chances: Floats) -> Floats:
+        """How far down a bot's own draws a table may be. With the first sample, that gives it these chances."""
+        shares = (np.minimum(chances, min(self._deepest, 1)) - self._sampled) / (1 - self._sampled)
+        return np.ceil(np.maximum(shares, 0) * float(self._each))
+
+    def _drawn_by(self, bot: int, count: int) -> Ints:
+        """The first of a bot's tables in a random order. A new entrant changes only those at which it takes a seat."""
+        others, draws, drawn = np.delete(np.arange(self._bots), bot), 1, dict[TableBots, None]()
+        while len(drawn) < count:
+            numbers = np.arange(draws, draws := draws + count, dtype=np.uint64)
+            lots = _mixed(_mixed(self._salts[bot] + numbers)[:, None] ^ self._salts[others])
+            seated = np.c_[others[np.argpartition(lots, self._seats - 2)[:, : self._seats - 1]], np.full(count, bot)]
+            drawn |= dict.fromkeys(map(tuple, np.sort(seated).tolist()))
+        return np.array(list(drawn)[:count], dtype=np.int64).reshape(-1, self._seats)
 
 
 def _mixed(numbers: "np.typing.NDArray[np.uint64]") -> "np.typing.NDArray[np.uint64]":

@@ -5,6 +5,7 @@ from typing import Any
 
 from arena.ratings.sequential import MIN_SETS
 from arena.reports.leaderboard import with_interval
+from arena.reports.verdicts import assumption
 from arena.text import counted, one_line, short_names
 from arena.tournament.compare import Comparison, Duel
 
@@ -13,7 +14,11 @@ def document(comparison: Comparison, duel: Duel) -> dict[str, Any]:
     terms = duel.terms
     played = {"bots": duel.names, "game": terms.game.name, "rounds": terms.rounds, "seed": duel.seed}
     found = {key: getattr(comparison, key) for key in ("verdict", "sets", "mean", "low", "high", "faults")}
-    return found | played | {"score": terms.scored}
+    return (
+        found
+        | played
+        | {"score": terms.scored, "assumes_no_larger_swing": not terms.states_a_swing_of(comparison.swing)}
+    )
 
 
 def estimate(comparison: Comparison, duel: Duel) -> str:
@@ -41,6 +46,8 @@ def lines(comparison: Comparison, duel: Duel, in_python: bool = False) -> Iterat
         if comparison.by_faults:
             yield f"{worse} faulted in most of its rounds, so it is the worse whatever the payoffs."
     yield f"{estimate(comparison, duel)} (95% interval)"
+    if comparison.verdict != "undecided" and not comparison.by_faults:
+        yield from assumption(terms, comparison.swing)
     if terms.scored == "adjusted":
         yield "Payoffs have the luck of the cards taken out."
 

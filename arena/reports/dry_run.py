@@ -29,7 +29,7 @@ def lines(dry_run: DryRun) -> Iterator[str]:
     yield from (one_line(f"Excluded: {one.name}: {one.reason}") for one in dry_run.excluded)
     yield f"Missing: {counted(dry_run.missing, 'match', 'matches')}. Already stored: {dry_run.reused:,}."
     if dry_run.missing:
-        time = _rounded(dry_run.seconds, _TIMES)
+        time = duration(dry_run.seconds)
         disk = _rounded(dry_run.bytes, {"kB": 1e3, "MB": 1e6, "GB": 1e9})
         yield f"From a short sample: about {time} with {counted(dry_run.workers, 'worker')}, and {disk} of disk."
         if dry_run.may_be_quicker:
@@ -38,7 +38,7 @@ def lines(dry_run: DryRun) -> Iterator[str]:
             yield (
                 f"That is stage {outlook.stage} of `settle`; its results decide what follows. If no place were ever "
                 f"settled, `sets` would allow {counted(outlook.most_matches, 'match', 'matches')}, in about "
-                f"{_rounded(outlook.most_seconds, _TIMES)} at this pace. --minutes bounds a run."
+                f"{duration(outlook.most_seconds)} at this pace. --minutes bounds a run."
             )
     if dry_run.practice:
         yield (
@@ -46,6 +46,10 @@ def lines(dry_run: DryRun) -> Iterator[str]:
             "each bot that has faults."
         )
     yield "This was a dry run, and nothing was stored."
+
+
+def duration(seconds: float) -> str:
+    return _rounded(seconds, _TIMES)
 
 
 def _rounded(amount: float, units: dict[str, float]) -> str:

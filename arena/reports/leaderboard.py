@@ -28,6 +28,8 @@ def document(standings: Standings) -> dict[str, Any]:
     """The standings as JSON. It holds no times or paths, so equal results give equal documents."""
     plan = standings.plan
     extras: dict[str, object] = {"other_limits": others} if (others := other_limits(plan)) else {}
+    if plan.ranking != "rating":
+        extras["assumes_no_larger_swing"] = not plan.terms.states_a_swing_of(standings.swing)
     if state := standings.settlement:
         extras |= {"settled": state.settled, "settle": msgspec.to_builtins(state)}
     return {

@@ -2,6 +2,7 @@
 
 import math
 from array import array
+from copy import deepcopy
 from itertools import chain
 
 import numpy as np
@@ -15,7 +16,7 @@ from arena.results.tables import is_sampled
 
 class Ledger:
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.sets = plan, 0
+        self.plan, self.sets, self.swing = plan, 0, 0.0
         self.faults, self.forfeits = [0] * len(plan.entrants), [0] * len(plan.entrants)
         self._index = {entrant.name: bot for bot, entrant in enumerate(plan.entrants)}
         self._whole, self._real = array("q"), array("d")  # a row of each for every set
@@ -35,12 +36,15 @@ class Ledger:
                 self.faults[table[place]] += match.faults[seat]
             for place in {match.seating[seat] for seat in match.forfeits}:
                 self.forfeits[table[place]] += 1
-        self.sets += 1
+        self.sets, self.swing = self.sets + 1, max(self.swing, tally.swing)
+
+    def copy(self) -> "Ledger":
+        return deepcopy(self, {id(self.plan): self.plan})
 
     def evidence(self, progress: Progress) -> Evidence:
         """Where fewer tables have been played than are wanted, they count as a sample of those."""
         plan, terms, size = self.plan, self.plan.terms, self.plan.terms.table_size
-        wanted, chances = progress.tables, dict(progress.chances)
+        wanted, chances = progress.tables, {table: both for table, *both in progress.chances}
         if not (plan.settle or plan.takes_a_sample_as_played) and is_sampled(len(plan.entrants), size, plan.tables):
             wanted = math.comb(len(plan.entrants), size)
         pairs = size * (size - 1) // 2
@@ -49,11 +53,13 @@ class Ledger:
         whole, real = whole[order], np.array(self._real).reshape(-1, 3 * size + 1)[order]
         is_first = np.diff(whole[:, :size], axis=0, prepend=-1).any(axis=1)
         tables = whole[is_first, :size]
-        drawn = np.array([chances.get(tuple(one), 1.0) for one in tables.tolist()]) if chances else np.ones(len(tables))
+        before, after = np.array([chances.get(tuple(one), [0.0, 1.0]) for one in tables.tolist()]).reshape(-1, 2).T
+        earlier = progress.earlier_tables if chances else 0
+        played = min(1, max(0, len(tables) - earlier) / (wanted - earlier)) if wanted > earlier else 1
         return Evidence(
             bots=len(self.faults),
             tables=tables,
-            chance=drawn * min(1, len(tables) / max(1, wanted)),
+            chance=(1 - played) * before + played * after,
             table=np.cumsum(is_first) - 1,
             totals=real[:, :size],
             squares=real[:, size : 2 * size],
@@ -61,7 +67,7 @@ class Ledger:
             outcomes=whole[:, size + 1 : -3 * size].reshape(-1, pairs, 3),
             places=whole[:, -3 * size :].reshape(-1, size, 3),
             deals=0 if terms.rated_unit == "match" else terms.rounds,
-            rare_swing=terms.rare_swing,
+            swing=terms.largest_swing,
             faulted=real[:, 2 * size : -1],
         )
 

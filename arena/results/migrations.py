@@ -168,14 +168,14 @@ def _settling(plan: Plan, found: dict[_Set, int]) -> tuple[list[_Set], Progress]
         deepest = max(met.values()) if sets.keys() - first else 0
     while (depth := depths[-1]) < deepest:
         depths.append(min(_GROWTH * depth, 1) if depth < 1 else min(math.ceil(_GROWTH * depth), plan.sets))
-    chances = [(table, max(depths[0], *map(met.__getitem__, table))) for table in sets] if is_sample else []
+    chances = [(table, 0.0, max(depths[0], *map(met.__getitem__, table))) for table in sets] if is_sample else []
 
     # A table that is between two depths, or lacks its first set, was in a stage that did not end.
     wanted = {table: next((one for one in depths if one >= count), count) for table, count in sets.items()}
     wanted = dict.fromkeys(first, 1.0) | wanted
     planned, stage = round(sum(wanted.values())), len(depths)
     finished = planned == len(found) and (deepest >= plan.sets or None)  # or it stopped just between two stages
-    return order, Progress(len(wanted), planned, stage, stage, finished, chances)
+    return order, Progress(len(wanted), planned, stage=stage, looks=stage, finished=finished, chances=chances)
 
 
 def _tokens_1(db: Connection) -> None:

@@ -109,4 +109,6 @@ class Progress(Struct, frozen=True):
     stage: int = 0  # of `settle`, from 1
     looks: int = 0  # how often it has looked at the results. Each look spends some of the risk of a wrong place
     finished: bool | None = False  # whether it will ask for no more; None for "if no place is in doubt"
-    chances: list[tuple[TableBots, float]] = []  # in a sample that grows: how likely each table was to be drawn
+    earlier_tables: int = 0  # those of the stages before this one
+    # In a sample that grows: how likely each table was to be drawn before this stage, and with it.
+    chances: list[tuple[TableBots, float, float]] = []

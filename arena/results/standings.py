@@ -7,14 +7,16 @@ from collections.abc import Iterable
 import numpy as np
 from msgspec import Struct
 
-from arena.ratings.doubt import Doubt, among_strengths, by_payoff, by_rating, in_a_runoff, widening_at, with_an_odd_set
+from arena.ratings.doubt import Doubt, Narrowing, agreeing, among_strengths, in_a_runoff, narrowing
 from arena.ratings.estimates import Estimate, company, payoffs, payoffs_without, ratings
 from arena.ratings.evidence import Evidence
 from arena.ratings.leads import Leads, payoff_leads
-from arena.ratings.model import SIGMA, Floats, Ints
+from arena.ratings.looks import WIDENING
+from arena.ratings.model import SIGMA, Flags, Floats, Ints
 from arena.ratings.pairs import HeadToHead, cycles, groups, head_to_head
-from arena.ratings.ranks import lowered, play_needed, rank_ranges, ranks
+from arena.ratings.ranks import Ranges, lowered, play_needed, rank_ranges, ranks
 from arena.ratings.runoff import runoff
+from arena.ratings.strengths import by_payoff, by_rating
 from arena.ratings.student import Z95
 from arena.results.ledger import Ledger, opponents_in
 from arena.results.plan import Plan, Progress
@@ -23,8 +25,6 @@ from arena.results.tables import is_sampled
 
 OUT_OF_REACH = 1_000
 """If settling a gap needs this many times the play so far, no estimate is given."""
-
-_Ranges = tuple[Ints, Ints]  # by bot: the best and the worst rank
 
 
 class Row(Struct):
@@ -48,7 +48,7 @@ class Row(Struct):
 
 
 class CloseTop(Struct):
-    """The top of the table, down to the last bot that could still be first."""
+    """The top of the table, down to the last bot that could still be first. It has no reference bots."""
 
     bots: list[str]
     more_sets: int | None  # estimated extra sets per table to settle it; None if the gap is too small
@@ -70,6 +70,8 @@ class Settlement(Struct):
     in_doubt: list[str]
     stage: int
     finished: bool  # whether the last stage has been played
+    contenders: list[str]  # those that can still be in the top places, best first
+    narrowing: Narrowing | None  # None if no place is in doubt, or the gaps are too small to tell
 
     @property
     def settled(self) -> bool:
@@ -91,6 +93,7 @@ class Standings(Struct):
     failing: list[str]  # the bots that faulted in most of their rounds
     decider: Decider | None
     settlement: Settlement | None = None
+    swing: float = 0  # the largest that was seen
 
 
 def standings_of(plan: Plan, progress: Progress, sets: Iterable[StoredSet]) -> Standings:
@@ -98,26 +101,22 @@ def standings_of(plan: Plan, progress: Progress, sets: Iterable[StoredSet]) -> S
     for stored in sets:
         ledger.add(stored)
     evidence = ledger.evidence(progress)
-    rows, doubt, close_top = _rows(ledger, evidence), None, None
-    widening = widening_at(progress.stage) if plan.settle else 1.0  # for having looked more than once
+    rows, close_top = _rows(ledger, evidence), None
+    doubt = Doubt.total(evidence.bots)
+    widening = WIDENING if plan.settle else 1.0
     if ledger.sets:
         opponents = company(evidence) if plan.takes_a_sample_as_played else opponents_in(plan)
         fitted, paid = ratings(evidence), payoffs(evidence, opponents)
-        paid = with_an_odd_set(evidence, paid) if plan.settle else paid
         rated, paid = (one.widened(widening * _for_same_deals(plan, rows)) for one in (fitted, paid))
         _show(rows, rated, paid)
         deciding = rated if plan.ranking == "rating" else paid
-        if plan.settle:  # the ranges must agree with its verdict
+        rank, ranges = _ranked(plan, evidence, rows, deciding)
+        if plan.settle:
             doubt = doubt_in(plan, evidence, progress.looks, fitted)
-            of_all = (
-                doubt_in(plan, evidence, progress.stage, fitted, with_references=True) if plan.references else doubt
-            )
-            _place(rows, of_all.rank, of_all.ranges)
-        else:
-            _place(rows, *_ranked(plan, evidence, rows, deciding))
+            of_all = doubt_in(plan, evidence, progress.looks, fitted, True) if plan.references else doubt
+            rank, ranges = of_all.rank, agreeing(ranges, of_all, doubt, places_to_settle(plan))
+        _place(rows, rank, ranges)
         close_top = _close_top(plan, rows, deciding, evidence, ledger.sets / max(progress.tables, 1))
-    if plan.keys.same_deals:
-        _share_ranges(rows)
 
     order = sorted(range(len(rows)), key=lambda bot: rows[bot].rank or math.inf)
     grid, names = np.ix_(order, order), [rows[bot].name for bot in order]
@@ -140,7 +139,8 @@ def standings_of(plan: Plan, progress: Progress, sets: Iterable[StoredSet]) -> S
         identical=_identical(plan),
         failing=[rows[bot].name for bot in order if evidence.failing[bot]],
         decider=_decider(plan, rows, evidence, order[0]),
-        settlement=_settlement(plan, progress, doubt, order) if plan.settle else None,
+        settlement=_settlement(plan, progress, evidence, doubt, order) if plan.settle else None,
+        swing=ledger.swing,
     )
 
 
@@ -154,6 +154,8 @@ def doubt_in(
     plan: Plan, evidence: Evidence, looks: int, rated: Estimate | None = None, with_references: bool = False
 ) -> Doubt:
     """Which of the places to settle are known. `rated` is for a caller that has the ratings already."""
+    if not len(evidence.table):
+        return Doubt.total(evidence.bots)
     kinds: dict[object, int] = {}
     competes = np.array([one.name not in plan.references for one in plan.entrants])
     kind = np.array(
@@ -167,10 +169,9 @@ def doubt_in(
     return among_strengths(found, *looking, evidence.failing)
 
 
-def names_in_doubt(plan: Plan, doubt: Doubt | None) -> list[str]:
-    """The bots whose order is open, best first."""
-    bots = sorted(np.flatnonzero(doubt.open.any(axis=1)), key=doubt.rank.__getitem__) if doubt else []
-    return [plan.entrants[bot].name for bot in bots]
+def best_first(plan: Plan, doubt: Doubt, bots: Flags) -> list[str]:
+    found = sorted(np.flatnonzero(bots), key=lambda bot: doubt.rank[bot] or math.inf)
+    return [plan.entrants[bot].name for bot in found if plan.entrants[bot].name not in plan.references]
 
 
 def _rows(ledger: Ledger, evidence: Evidence) -> list[Row]:
@@ -201,11 +202,13 @@ def _show(rows: list[Row], rated: Estimate, paid: Estimate) -> None:
             row.payoff_low, row.payoff_high = _tidy(mean - margin), _tidy(mean + margin)
 
 
-def _ranked(plan: Plan, evidence: Evidence, rows: list[Row], deciding: Estimate) -> tuple[Ints, _Ranges | None]:
+def _ranked(
+    plan: Plan, evidence: Evidence, rows: list[Row], deciding: Estimate, among: Flags | bool = True
+) -> tuple[Ints, Ranges | None]:
     """By bot: its rank, or 0 if it has none; and its best and worst, if there is enough play to tell."""
     if plan.ranking == "runoff":
-        return runoff(evidence)
-    bots, (rank, best, worst) = np.flatnonzero(deciding.known), np.zeros((3, len(rows)), dtype=np.int64)
+        return runoff(evidence)[:2]
+    bots, (rank, best, worst) = np.flatnonzero(deciding.known & among), np.zeros((3, len(rows)), dtype=np.int64)
     values, covariance = _as_shown(plan, rows)[bots], deciding.covariance[np.ix_(bots, bots)]
     rank[bots] = ranks(lowered(values, evidence.failing[bots]))
     if not len(bots) or np.isnan(covariance).any():
@@ -219,7 +222,7 @@ def _as_shown(plan: Plan, rows: list[Row]) -> Floats:
     return np.array([(row.mu if plan.ranking == "rating" else row.mean_payoff) or 0.0 for row in rows])
 
 
-def _place(rows: list[Row], rank: Ints, ranges: _Ranges | None) -> None:
+def _place(rows: list[Row], rank: Ints, ranges: Ranges | None) -> None:
     for bot in np.flatnonzero(rank):
         rows[bot].rank = int(rank[bot])
         if ranges:
@@ -229,12 +232,15 @@ def _place(rows: list[Row], rank: Ints, ranges: _Ranges | None) -> None:
 def _close_top(
     plan: Plan, rows: list[Row], deciding: Estimate, evidence: Evidence, sets_per_table: float
 ) -> CloseTop | None:
-    rank = {bot: row.rank for bot, row in enumerate(rows) if row.rank and row.rank_low}
+    rank = {bot: row.rank for bot, row in enumerate(rows) if row.rank and row.rank_low and not row.reference}
     if len(rank) < 2:
         return None
+    best, worst = [row.rank_low for row in rows], [row.rank_high for row in rows]
+    if plan.references and (ranges := _ranked(plan, evidence, rows, deciding, np.isin(range(len(rows)), [*rank]))[1]):
+        best, worst = ranges[0].tolist(), ranges[1].tolist()
     leader, *others = sorted(rank, key=rank.__getitem__)
-    rivals = [bot for bot in others if rows[bot].rank_low == 1]
-    if rows[leader].rank_high == 1 and not rivals:
+    rivals = [bot for bot in others if best[bot] == 1]
+    if worst[leader] == 1 and not rivals:
         return None
     rivals, more = rivals or others[:1], None
     # In a sample, more sets at the same tables would leave the luck of the draw in the payoffs.
@@ -245,30 +251,20 @@ def _close_top(
     return CloseTop([rows[bot].name for bot in (leader, *others) if rank[bot] <= rank[rivals[-1]]], more)
 
 
-def _share_ranges(rows: list[Row]) -> None:
-    """Ranges come from random draws, which would tell identical bots apart."""
-    level = defaultdict(list)
-    for row in rows:
-        if row.rank_low:
-            level[row.rank].append(row)
-    for group in level.values():
-        low, high = min(row.rank_low or 0 for row in group), max(row.rank_high or 0 for row in group)
-        for row in group:
-            row.rank_low, row.rank_high = low, high
-
-
-def _settlement(plan: Plan, progress: Progress, doubt: Doubt | None, order: list[int]) -> Settlement:
+def _settlement(plan: Plan, progress: Progress, evidence: Evidence, doubt: Doubt, order: list[int]) -> Settlement:
     """`order` has the bots best first."""
-    places, in_doubt = places_to_settle(plan), names_in_doubt(plan, doubt)
-    close = [sorted(group, key=order.index) for group in groups(doubt.level)] if doubt else []
+    places = places_to_settle(plan)
+    in_doubt = best_first(plan, doubt, doubt.doubtful)
+    close = [sorted(group, key=order.index) for group in groups(doubt.level)]
     close.sort(key=lambda group: order.index(group[0]))
     named = ([plan.entrants[bot].name for bot in group] for group in close)
     level = [group for group in named if not {*group} & {*in_doubt}]
     finished = not in_doubt if progress.finished is None else progress.finished
     # In mid-stage, this is a look that the error rate does not allow for.
-    ranges = zip(doubt.rank, *doubt.ranges, strict=True) if doubt and doubt.ranges and finished else ()
+    ranges = zip(doubt.rank, *doubt.ranges, strict=True) if doubt.ranges and finished else ()
     known = sorted(int(best) for rank, best, worst in ranges if rank and best == worst <= places)
-    return Settlement(places, known, level, in_doubt, progress.stage, finished)
+    contenders, more = best_first(plan, doubt, doubt.running | (doubt.rank == 0)), narrowing(doubt, places, evidence)
+    return Settlement(places, known, level, in_doubt, progress.stage, finished, contenders, more)
 
 
 def _decider(plan: Plan, rows: list[Row], evidence: Evidence, leader: int) -> Decider | None:

@@ -131,6 +131,11 @@ class Store:
         """For what the latest run chose. Its game may not be trusted, so do not load that."""
         return self._meta("plan", Plan)  # type: ignore[no-any-return]
 
+    def last_settled(self, keys: Keys) -> Counted | None:
+        """What the latest run counted, if it had these keys and `settle`, and may have come to its end."""
+        plan, progress = self.last_plan(), self._meta("progress", Progress)
+        return self.counted() if plan and plan.keys == keys and progress.finished is not False else None
+
     def was_private(self) -> bool:
         return bool((plan := self.last_plan()) and plan.private)
 

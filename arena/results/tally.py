@@ -83,6 +83,13 @@ class Tally(Struct, frozen=True, array_like=True):
         return [match.seating for match in self.matches]
 
     @property
+    def swing(self) -> float:
+        """The most that a seat lost in a round, or won for each other seat."""
+        others = len(self.matches[0].seating) - 1
+        found = [max(best / others, -worst) for match in self.matches for _, best, _, worst in match.extremes]
+        return max(found, default=0)
+
+    @property
     def has_faults(self) -> bool:
         return any(any(match.faults) for match in self.matches)
 

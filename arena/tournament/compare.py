@@ -36,23 +36,25 @@ class Comparison(NamedTuple):
     faults: tuple[int, int]
     by_faults: bool = False  # the worse bot faulted in most of its rounds, and the better one did not
     zero_sum: bool = True  # whatever one bot has won, the other has lost
+    swing: float = 0  # the largest so far
 
 
 class _SetResult(NamedTuple):
-    """All by bot, but for `number` and `rounds`."""
+    """All by bot, but for `number`, `rounds` and `swing`."""
 
     number: int
     rounds: int
     payoffs: list[float]
     faults: list[int]
     faulted: list[int]  # rounds
+    swing: float
 
 
 class _CompareSet(SetJob, frozen=True):
     def result(self, logs: list[Log], tally: Tally) -> _SetResult:
         faults = [sum(match.faults_of(bot) for match in tally.matches) for bot in (0, 1)]
         rounds, payoffs = sum(match.rounds for match in tally.matches), tally.winnings("adjusted").totals
-        return _SetResult(self.spec.number, rounds, payoffs, faults, tally.faulted or [0, 0])
+        return _SetResult(self.spec.number, rounds, payoffs, faults, tally.faulted or [0, 0], tally.swing)
 
 
 class Duel(NamedTuple):
@@ -120,7 +122,7 @@ class _UntilKnown(Schedule):
         self._batches = batcher.batches(jobs, _FIRST_SETS)
         self._early: dict[int, _SetResult] = {}
         # One bot's loss is the other's gain, which doubles a swing, and a set has two matches, which halves it.
-        self._estimate = RunningMean(duel.terms.rare_swing / duel.terms.rounds)
+        self._estimate = RunningMean(duel.terms.largest_swing / duel.terms.rounds)
         self._rounds, self._faulted = 0, [0, 0]
         self.so_far = Comparison("undecided", 0, 0.0, None, None, (0, 0))
 
@@ -150,4 +152,5 @@ class _UntilKnown(Schedule):
             verdict = "second" if failing[0] else "first"
         zero_sum = before.zero_sum and abs(first + second) < 1e-3
         faults = before.faults[0] + result.faults[0], before.faults[1] + result.faults[1]
-        return Comparison(verdict, estimate.count, round(mean, 6), low, high, faults, by_faults, zero_sum)
+        swing = max(before.swing, result.swing)
+        return Comparison(verdict, estimate.count, round(mean, 6), low, high, faults, by_faults, zero_sum, swing)

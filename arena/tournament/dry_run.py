@@ -93,7 +93,7 @@ def estimate(config: Config, reporter: Reporter, flags: Flags) -> DryRun:
         secret = (results.secret() if results and not flags.new_deals else None) or new_secret()
         plan = plan_of(config, admitted.pool.terms, admitted.field, secret, results)
         work = Work(plan, results, flags.redo_faults, keep=False)
-        work.follow(stages_of(plan, work.find, evenly=True))
+        work.follow(stages_of(plan, work.find, evenly=True, last=results.last_settled(plan.keys) if results else None))
         missing, reused, workers = work.missing, work.wanted - work.missing, admitted.pool.size
         costs = _sample_costs(work, admitted, reporter)
         seconds, size = (statistics.fmean(column) * missing for column in zip(*costs or [(0, 0)], strict=True))

@@ -1,9 +1,12 @@
 """Running a tournament: play the sets that are not stored yet."""
 
+import math
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
+from time import perf_counter
 from typing import NamedTuple
 
 from arena.config.config_file import Config
@@ -20,13 +23,16 @@ from arena.tournament.admission import Admitted, EntryRules, admit
 from arena.tournament.formats import stages_of
 from arena.tournament.formats.stage import Stage
 from arena.tournament.formats.uncounted import practice, yardsticks
-from arena.tournament.jobs import Batch, Done
+from arena.tournament.jobs import Batch, Done, PlaySet
 from arena.tournament.loop import Schedule, play
 from arena.tournament.planning import begin, decided
 from arena.tournament.reporter import Reporter
 from arena.tournament.work import Work
 
 PLAYING = "Playing"  # the progress tasks that begin once the plan is stored start with this
+
+_IDLE_SECONDS = 0.2
+_PACE_SETS = 1_000
 
 
 class Flags(NamedTuple):
@@ -56,6 +62,7 @@ class Run(NamedTuple):
     played: int  # matches, like `reused`
     reused: int
     earlier: Path | None  # where the results on the old deals are, after new ones were drawn
+    pace: float | None  # the seconds by the clock for each of the latest sets
 
 
 def run_tournament(
@@ -73,14 +80,18 @@ def run_tournament(
         before, plan = results.last_plan(), begin(config, admitted.pool.terms, admitted.field, results, flags.new_deals)
         if before and before.keys.unbatched() == plan.keys:
             reporter.warn("this folder has sets that were played in batches, and batches are off, so all play again")
+        last = results.last_settled(plan.keys)
         if flags.redo_faults:
-            _count_what_is_stored(plan, results)
+            _count_what_is_stored(plan, results, last)
         work = Work(plan, results, flags.redo_faults)
-        work.follow(stages_of(plan, work.find, evenly=bool(deadline)))
+        work.follow(stages_of(plan, work.find, bool(deadline), last))
         on_begin()
         play(schedule := _InOrder(work, admitted, results, reporter, deadline), admitted.pool)
+        for task in list(admitted.pool.tasks):  # guesses at a stage that never came
+            admitted.pool.cancel(task)
+        played = work.played
         if work.stage and flags.redo_faults:  # the sets that there was no time to play again still count
-            _count_what_is_stored(plan, results)
+            _count_what_is_stored(plan, results, last)
         standings = standings_in(results, counted := results.counted(), keep=True)
 
         starter = [Entrant.of(STARTER, files)] if (files := admitted.field.starter) else []
@@ -91,13 +102,14 @@ def run_tournament(
             afterwards.append(yardsticks(plan, [*starter, *references_in(plan)]))
         work.follow(chain(*afterwards))
         play(_InOrder(work, admitted, results, reporter), admitted.pool)
-    played, per_set = schedule.played, plan.terms.table_size
-    return Run(standings, counted, played * per_set, (standings.sets_played - played) * per_set, earlier)
+    per_set = plan.terms.table_size
+    reused = standings.sets_played - played
+    return Run(standings, counted, played * per_set, reused * per_set, earlier, schedule.pace)
 
 
-def _count_what_is_stored(plan: Plan, results: Store) -> None:
+def _count_what_is_stored(plan: Plan, results: Store, last: Counted | None) -> None:
     work = Work(plan, results)
-    work.follow(stages_of(plan, work.find))
+    work.follow(stages_of(plan, work.find, last=last))
 
 
 class _InOrder(Schedule):
@@ -109,22 +121,39 @@ class _InOrder(Schedule):
         self._work, self._admitted, self._results = work, admitted, results
         self._reporter, self._deadline = reporter, deadline
         self._batches: Iterator[Batch] | None = None  # of the stage that has begun
-        self._has_begun = False
-        self.played = 0
+        self._ahead: Iterator[PlaySet] | None = None
+        self._has_begun, self._idle_since = False, math.inf
+        self._times = deque([perf_counter()], maxlen=_PACE_SETS)  # at which the latest sets came in
+        self.over = not work.stage
+
+    @property
+    def pace(self) -> float | None:
+        return (self._times[-1] - self._times[0]) / (len(self._times) - 1) if len(self._times) > 1 else None
 
     def next(self) -> Batch | None:
         if self._has_begun and self._deadline and time.monotonic() >= self._deadline:
             return None  # however short the time, a run gets somewhere
         if self._batches is None and self._work.stage:
             self._batches, self._has_begun = self._begin(self._work.stage), True
-        return next(self._batches, None) if self._batches else None
+        return next(self._batches or iter(()), None) or self._guess()
+
+    def _guess(self) -> Batch | None:
+        """Work for a worker that would wait for the stage's last sets. A short wait is not worth a guess."""
+        if len(self._admitted.pool.tasks) >= self._admitted.pool.size:
+            return None
+        self._idle_since = min(self._idle_since, perf_counter())
+        if perf_counter() < self._idle_since + _IDLE_SECONDS:
+            return None
+        self._ahead = self._ahead or self._work.ahead()
+        return Batch([job]) if (job := next(self._ahead, None)) else None
 
     def done(self, job: Batch, result: Done) -> None:
+        work = self._work
         self._admitted.batcher.time(result)
-        self.played += len(result.results)
-        self._reporter.advance(len(result.results) * self._work.plan.terms.table_size)
-        if self._work.done(result.results):
-            self._batches = None
+        self._times.extend([perf_counter()] * len(result.results))
+        self._reporter.advance(sum(map(work.wants, result.results)) * work.plan.terms.table_size)
+        if work.done(result.results):
+            self._batches, self._ahead, self._idle_since, self.over = None, None, math.inf, not work.stage
 
     def meanwhile(self) -> None:
         self._results.save_if_due()

@@ -22,7 +22,16 @@ class Work:
         self._positions: dict[bytes, int] = {}  # of the jobs that have been handed out and will count
         self._places = {one.name: place for place, one in enumerate(plan.entrants)}
         self._tables = results.tables_played(plan.entrants) if results else set()  # no other has a stored set
+        self._ahead: set[bytes] = set()  # handed out before any stage asked for them, and still being played
+        self._unasked: set[bytes] = set()  # played, though no stage has asked for them yet
+        self._spare: set[bytes] = set()
+        self._stored = 0
         self.follow(iter(()))
+
+    @property
+    def played(self) -> int:
+        """The sets that were played here, but for wrong guesses at later stages."""
+        return self._stored - len(self._unasked - self._spare)
 
     def follow(self, stages: Iterator[Stage]) -> None:
         """Go to the first of these stages that lacks a set."""
@@ -39,30 +48,44 @@ class Work:
         if (stage := self.stage) is None:
             return
         for position, spec in stage.sets():
-            if spec.identity in self._finished:
+            if spec.identity in self._finished or spec.identity in self._ahead:
                 continue
             if stage.progress:
                 self._positions[spec.identity] = position
             job = stage.job(spec) if stage.job else PlaySet(spec, spec.deal_key(self.plan.keys))
             yield replace(job, attempt=attempt) if (attempt := self._attempts.get(spec.identity)) else job
 
+    def ahead(self) -> Iterator[PlaySet]:
+        """Sets that later stages will probably ask for. They are stored like any other, and count only if one does."""
+        for spec in self.stage.ahead() if self.stage else ():
+            if spec.identity not in self._ahead and self.stored(spec) is None:
+                self._ahead.add(spec.identity)
+                self._note_table(spec)
+                yield PlaySet(spec, spec.deal_key(self.plan.keys))
+
+    def wants(self, played: PlayedSet) -> bool:
+        """Whether this stage is waiting for it. A ladder also brings in sets of its earlier plans."""
+        return bool(self.stage and (played.spec.identity in self._positions or not self.stage.progress))
+
     def done(self, played: list[PlayedSet]) -> bool:
         """Store the sets of one batch. Returns whether that ended the stage."""
         assert self._results
         if len(played) > 1:
             self._results.note_batches(self.plan.keys)
-        if None not in (table := tuple([self._places.get(one.name) for one in played[0].spec.table])):
-            self._tables.add(cast("TableBots", table))
+        self._note_table(played[0].spec)
+        self._stored += len(played)
         for one in played:
+            self.missing -= self.wants(one)
             position = self._positions.pop(one.spec.identity, None)
+            if position is None and one.spec.identity in self._ahead:
+                self._unasked.add(one.spec.identity)
+            self._ahead.discard(one.spec.identity)
             self._results.add(one, None if self._is_redoing else position)
             self._finished.add(one.spec.identity)
             if one.tally.has_faults:
                 self._fresh.add(one.spec.identity)
             if position is not None and self._is_redoing:
                 self._counted[position] = one.spec.identity, one.spec.number
-            # A ladder also brings in sets of its earlier plans.
-            self.missing -= bool(self.stage and (position is not None or not self.stage.progress))
         if ended := self.stage is not None and not self.missing:
             self._advance()
         return ended
@@ -73,6 +96,10 @@ class Work:
         if stored is None or self._results is None or self._is_due(stored):
             return None
         return scored(self._results, self.plan, stored, self._keep)
+
+    def _note_table(self, spec: SetSpec) -> None:
+        if None not in (table := tuple([self._places.get(one.name) for one in spec.table])):
+            self._tables.add(cast("TableBots", table))
 
     def _advance(self) -> None:
         self.stage: Stage | None = None
@@ -86,6 +113,7 @@ class Work:
         if self.progress and self._results and self._keep and not self._is_redoing:
             spare = self.stage.spare_at(self._tables) if self.stage else ()
             counted = {position: (spec.identity, spec.number) for position, spec in spare}
+            self._spare = {identity for identity, _ in counted.values()}
             progress = replace(self.progress, sets=self.wanted + len(counted))
             self._results.count(self.plan, progress, self._counted | counted, self._told)
             self._told, self._counted = self.wanted, {}
@@ -95,6 +123,9 @@ class Work:
         self._finished = set()
         self._attempts: dict[bytes, int] = {}  # of the stored sets that are to be played again
         for position, spec in stage.sets_at(self._tables) if stage.sets_at else stage.sets():
+            self._unasked.discard(spec.identity)
+            if spec.identity in self._ahead:
+                self._positions[spec.identity] = position
             if (stored := self.stored(spec)) is None:
                 continue
             if stage.progress:

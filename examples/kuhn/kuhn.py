@@ -100,6 +100,9 @@ class Kuhn(Game[Options, KuhnRound]):
     def rated_unit(self, options: Options) -> Literal["set"]:
         return "set"  # how much a bot wins matters, not how often
 
+    def largest_swing(self, options: Options) -> int:
+        return 2  # an ante and a bet
+
     def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
         match event:
             case Acted(seat, action):

@@ -92,3 +92,6 @@ class Whist(Game[Options, WhistRound]):
 
     def payoff_unit(self, options: Options) -> str:
         return "tricks"
+
+    def largest_swing(self, options: Options) -> int:
+        return 13

@@ -1,14 +1,15 @@
 """Mean payoffs, and which evidence their intervals rest on."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
 
-from arena.ratings.doubt import by_payoff
 from arena.ratings.estimates import company, payoffs
 from arena.ratings.evidence import Evidence
 from arena.ratings.leads import payoff_leads
+from arena.ratings.strengths import by_payoff
 
 
 def heads_up(sets):
@@ -26,7 +27,7 @@ def heads_up(sets):
         outcomes=np.ones((len(won), 1, 3), dtype=int),
         places=np.zeros((len(won), 2, 3), dtype=int),
         deals=won.shape[1],
-        rare_swing=0,
+        swing=0,
     )
 
 
@@ -77,7 +78,13 @@ def test_a_single_set_is_taken_to_have_the_luck_that_deals_overlook_elsewhere():
     assert payoff_leads(heads_up(wild)).margin[3, 4] > 5 * payoff_leads(heads_up(calm)).margin[3, 4]
 
 
-def test_deals_alone_settle_no_place():
-    plain, gifted = (heads_up(settling(gift)) for gift in (0, 100))
-    assert by_payoff(gifted, company(gifted)).noise.covariance[2, 2] > 1
-    assert not by_payoff(plain, company(plain)).noise.covariance.any()
+def test_deals_count_towards_a_verdict_only_where_other_evidence_agrees_with_them():
+    confirmed, alone = heads_up(settling(gift=100)), heads_up(settling(gift=100)[:10])
+    assert by_payoff(confirmed, company(confirmed)).noise.covariance[2, 2] < 0.01
+    assert by_payoff(alone, company(alone)).noise.covariance[2, 2] > 1
+
+
+def test_a_lone_set_with_a_forfeit_is_not_taken_for_skill():
+    clean = heads_up(settling(gift=100))
+    faulted = replace(clean, faulted=np.outer(clean.totals[:, 0] > 1_000, [0.0, 40.0]))
+    assert payoffs(faulted, company(clean)).margin[2] > 10 * payoffs(clean, company(clean)).margin[2]

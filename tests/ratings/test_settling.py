@@ -7,14 +7,18 @@ import numpy as np
 import pytest
 
 from arena.ratings import estimates
-from arena.ratings.doubt import ERROR_RATE, by_rating, z_at
+from arena.ratings.doubt import Doubt
 from arena.ratings.evidence import Evidence
 from arena.ratings.fit import fit
-from arena.ratings.model import cdf
+from arena.ratings.looks import ERROR_RATE, z_against, z_at
 from arena.ratings.noise import Scatter
 from arena.ratings.runoff import runoff
-from benchmarks.settling import KINDS, RANKINGS
-from benchmarks.settling_fields import Field, settle
+from arena.ratings.stages import GROWTH, Stages
+from arena.ratings.strengths import by_rating
+from benchmarks.contest_field import ContestField
+from benchmarks.settling import HANDS_TO_RULE_OUT, KINDS, RANKINGS, crowded_run, play_contest, tied_run
+from benchmarks.settling_fields import Field
+from benchmarks.settling_runs import Run
 
 
 def repeated(bots, seats, times, seed=0):
@@ -47,7 +51,7 @@ def test_every_table_counts_equally_however_often_it_was_played(seats, seed):
         worst_first = sorted(left, key=lambda bot: payoffs[rows][some.tables[rows] == bot].mean())
         order += worst_first if len(left) == seats else worst_first[:1]
         left.remove(worst_first[0])
-    rank, (best, worst) = runoff(some)
+    rank, (best, worst), _ = runoff(some)
     assert rank[order].tolist() == best[order].tolist() == worst[order].tolist() == list(range(7, 0, -1))
 
 
@@ -61,14 +65,22 @@ def test_rounding_is_not_taken_for_luck(seats, seed):
     assert (by_rating(some).noise.freedom == 1e6).all()
 
 
-def test_all_looks_together_spend_no_more_than_the_error_rate():
-    spent = 2 * cdf(-np.array([z_at(look) for look in range(1, 2000)])).sum()
-    assert 0.99 * ERROR_RATE < spent <= ERROR_RATE
+def test_all_looks_together_spend_the_error_rate_and_no_more():
+    sets = np.ceil(GROWTH ** np.arange(22) * 100)
+    luck = np.random.default_rng(0).normal(0, np.sqrt(np.diff(sets, prepend=0)), (100_000, 22)).cumsum(axis=1)
+    wrong = (abs(luck) / np.sqrt(sets) > [z_at(look) for look in range(1, 23)]).any(axis=1)
+    assert 0.9 * ERROR_RATE < wrong.mean() <= ERROR_RATE
+
+
+def test_the_bar_for_a_crowd_is_that_of_dunnetts_table():
+    assert [z_against(rivals) for rivals in (1, 2, 5, 9)] == pytest.approx([1.64, 1.92, 2.23, 2.42], abs=0.015)
 
 
 @pytest.mark.slow
 def test_playing_where_the_doubt_is_saves_most_of_the_sets():
-    staged, even = (sum(settle(Field(30, seed), even=even).sets for seed in range(5)) for even in (False, True))
+    staged, even = (
+        sum(Run(Field(30, seed), evenly=way).to_the_end().sets for seed in range(5)) for way in (False, True)
+    )
     assert even > 4 * staged
 
 
@@ -77,14 +89,60 @@ def test_playing_where_the_doubt_is_saves_most_of_the_sets():
 @pytest.mark.parametrize("rank_by", RANKINGS)
 def test_a_settled_place_is_right_and_the_intervals_hold(rank_by, kind):
     fields = (Field(3 + seed % 4, seed, kind, spread=(0.3, 0.02)[seed // 4 % 2]) for seed in range(24))
-    endings = [settle(field, rank_by, most=1_000 if kind == "pots" else 100) for field in fields]
+    endings = [Run(field, rank_by, most=1_000 if kind == "pots" else 100).to_the_end() for field in fields]
     assert sum(one.wrong for one in endings) <= 1 and sum(one.settled for one in endings) > 5
     assert np.concatenate([one.covered for one in endings]).mean() >= 0.92
+    assert np.concatenate([one.in_range for one in endings]).mean() >= 0.93
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS[1:])
+@pytest.mark.parametrize("rank_by", RANKINGS)
+def test_an_odd_bot_that_is_worse_by_a_hair_is_seldom_settled_first(rank_by, kind):
+    assert sum(tied_run(seed, rank_by, kind).to_the_end().wrong for seed in range(60)) <= 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rank_by", RANKINGS)
+def test_among_many_equals_none_is_out_and_the_ranges_hold(rank_by):
+    endings = [crowded_run(seed, rank_by) for seed in range(4)]
+    assert not any(one.wrong for one in endings) and np.mean([one.in_range for one in endings]) >= 0.93
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 4])
 @pytest.mark.parametrize("rank_by", RANKINGS)
 def test_a_field_that_starts_from_a_sample_ends_with_the_order_of_all_tables(rank_by, seats):
-    endings = [settle(Field(12, seed, spread=0.4), rank_by, 1, seats, tables=4, most=60) for seed in range(3)]
+    endings = [Run(Field(12, seed, spread=0.4), rank_by, 1, seats, 4, 60).to_the_end() for seed in range(3)]
     assert not any(one.wrong for one in endings) and any(one.settled for one in endings)
+
+
+def test_in_a_contest_the_bots_that_are_far_behind_are_soon_out():
+    found = [play_contest(ContestField(seed)) for seed in range(5)]
+    assert np.median([one.hands_to_rule_out for one in found]) <= HANDS_TO_RULE_OUT
+    assert not any(one.ending.wrong for one in found) and all(one.left < 62 for one in found)
+    assert 0.93 <= np.mean([one.ending.covered for one in found]) <= 0.99
+
+
+def test_noisy_tables_get_more_sets_than_calm_ones():
+    field = ContestField(0)
+    evidence = next(look for look in Run(field, "payoff", tables=10).looks() if look.sets > 3_000).evidence
+    sets = np.zeros((field.bots, field.bots))
+    sets[tuple(evidence.tables.T)] = evidence.sets
+    assert sets[:44, -7:].mean() > 3 * sets[:44, :44][np.triu_indices(44, 1)].mean()  # maniacs, and other copies
+
+
+@pytest.mark.parametrize(("bots", "seats"), [(12, 2), (9, 4)])
+def test_a_tables_chance_is_how_often_it_is_drawn(bots, seats):
+    every, rng = np.array(list(combinations(range(bots), seats))), np.random.default_rng(0)
+    doubt = Doubt.total(bots)._replace(noise=lambda tables: np.where(tables[:, 0] == 0, 2.0, 0.9))
+    played, chances = [], []
+    for _ in range(150):
+        first = list(map(tuple, rng.permutation(every)[: len(every) // 6].tolist()))
+        stages = Stages(bots, first, 100, rng.integers(2**63, size=bots).tolist())
+        assert stages.advance(doubt, 1, False) and stages.chances(every, 1) == pytest.approx(1 / 6)
+        played.append([tuple(table) in stages.sets for table in every.tolist()])
+        chances.append(stages.chances(every))
+    for noisy in (True, False):
+        these = (every[:, 0] == 0) == noisy
+        assert np.mean(played, axis=0)[these].mean() == pytest.approx(np.mean(chances, axis=0)[these].mean(), abs=0.03)

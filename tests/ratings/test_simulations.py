@@ -43,7 +43,7 @@ def test_equal_bots_seldom_get_a_verdict(name):
 
 
 def test_without_allowing_for_a_rare_swing_they_often_would():
-    contest = stopping.EQUALS["one bot loses a stack in 1 set of 50"]._replace(rare_swing=0)
+    contest = stopping.EQUALS["one bot loses a stack in 1 set of 50"]._replace(swing=0)
     assert stopping.verdict_rate(contest, 100, 400) > 0.2
 
 

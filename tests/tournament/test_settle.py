@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import re
 from collections import Counter
 
 import pytest
@@ -67,10 +68,12 @@ def test_the_result_depends_on_neither_workers_nor_interruptions(arena, stop_aft
 
 
 @pytest.mark.slow
-def test_the_progress_names_the_bots_in_doubt(arena, monkeypatch):
+def test_the_progress_counts_down_the_bots_in_the_running(arena, monkeypatch):
     monkeypatch.setattr("arena.reports.output.terminal._LOG_SECONDS", 0)
-    lines = arena("run", duels(arena, *FIELD, settle=1)).stderr.splitlines()
-    assert "Playing stage 1, every bot: 20 of 20." in lines and ", ann and bob in doubt: " in lines[-1]
+    lines = arena("run", duels(arena, *FIELD, entry("fay", 20), settle=1, rounds=5)).stderr
+    counts = [int(count) for count in re.findall(r"Playing stage \d+, (\d) bots can be first: ", lines)]
+    assert "Playing stage 1, every bot: 30 of 30." in lines and counts[0] > counts[-1] == 2
+    assert ", the order of 2 bots is in doubt: " in arena("run", duels(arena, *FIELD, settle=2), "--out", "two").stderr
 
 
 @pytest.mark.slow
@@ -172,7 +175,7 @@ def test_a_redo_that_is_interrupted_leaves_every_set_counting(arena, monkeypatch
     board, before = (arena.json(command, "out") for command in ("leaderboard", "matches"))
 
     def ctrl_c_after_a_set(schedule):
-        if schedule.played:
+        if schedule.pace:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(run._InOrder, "meanwhile", ctrl_c_after_a_set)

@@ -234,6 +234,10 @@ class Game(Generic[OptionsT, RoundT]):
         """What counts as one result for the ratings."""
         return "round"
 
+    def largest_swing(self, options: OptionsT) -> float | None:
+        """The most that a seat can lose in a round, or win from each other seat. Verdicts allow for it."""
+        return None
+
     # The rest serves the built-in games and the arena, and may change in any release.
 
     plug_in: bool = False

@@ -53,10 +53,6 @@ class Scoring:
         """The unit in which players quote a mean payoff, such as bb/100, and the factor from payoff per round."""
         return None
 
-    def rare_swing(self, options: Any) -> int:
-        """The most that one round can cost, if that is far more than it usually does."""
-        return 0
-
     def faulted_payoffs(
         self, options: Any, payoffs: Sequence[Sequence[float]], finished: Iterator[Any]
     ) -> Sequence[Sequence[float]]:

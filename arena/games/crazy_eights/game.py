@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from arena.cards import Card, Rank
+from arena.cards import Card, Deck, Rank
 from arena.games import Dealt, Event, Game, Options, RoundEnded, RoundStarted
 from arena.games.core.parts import Parts, Situations
 from arena.games.crazy_eights.rules import CrazyEightsRound
-from arena.games.crazy_eights.types import Draw, Drew, Observation, Pass, Passed, Play, Played, TurnedUp
+from arena.games.crazy_eights.types import Draw, Drew, Observation, Pass, Passed, Play, Played, TurnedUp, points
 from arena.games.crazy_eights.words import CrazyEightsPresenter
 from arena.games.crazy_eights.worlds import sample_world
 
@@ -32,6 +32,9 @@ class CrazyEights(Game[Options, CrazyEightsRound]):
     observation_type = Observation
     action_types = (Play, Draw, Pass)
     event_types = (RoundStarted, Dealt, TurnedUp, Played, Drew, Passed, RoundEnded)
+
+    def largest_swing(self, options: Options) -> int:
+        return sum(map(points, Deck()))
 
     def describe(self, event: Event, earlier: Sequence[Event], names: Sequence[str]) -> str | None:
         match event:

@@ -82,5 +82,8 @@ class GoFish(Game[Options, GoFishRound]):
     def payoff_unit(self, options: Options) -> str:
         return options.rules
 
+    def largest_swing(self, options: Options) -> int:
+        return 13 if options.rules == "books" else 26
+
 
 GAME = GoFish()

@@ -14,7 +14,7 @@ from arena.games.poker.hands.evaluator import best_of
 from arena.games.poker.parts import poker_parts
 from arena.games.poker.rules import PokerRound
 from arena.games.poker.steps import Bets, Board, Step
-from arena.games.poker.types import Observation, Options
+from arena.games.poker.types import Observation, Options, bet_unit
 from arena.games.poker.variant import Tuning, Variant, name_of
 from arena.games.poker.words import read_move
 from arena.text import counted
@@ -102,3 +102,10 @@ class Poker(Game[Options, PokerRound]):
     def rated_unit(self, options: Options) -> RatedUnit:
         # Never the hand: a bot that always raises wins most hands while losing most chips.
         return "match" if options.format == "freezeout" else "set"
+
+    def largest_swing(self, options: Options) -> int:
+        if options.betting == "limit" and not options.blinds_double_every:
+            streets = self.variant.streets
+            bets = sum(size * cap for size, cap in zip(streets.sizes, streets.caps, strict=True))
+            return min(options.stack, options.ante + bets * bet_unit(options))
+        return options.stack

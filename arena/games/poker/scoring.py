@@ -16,13 +16,6 @@ class PokerScoring(Scoring):
     def payoff_rate(self, options: Options) -> tuple[str, float]:
         return "bb/100" if options.blinds[1] else "antes/100", 100 / bet_unit(options)
 
-    def rare_swing(self, options: Options) -> int:
-        if options.betting == "limit" and not options.blinds_double_every:
-            streets = self._variant.streets
-            bets = sum(size * cap for size, cap in zip(streets.sizes, streets.caps, strict=True))
-            return min(options.stack, options.ante + bets * bet_unit(options))
-        return options.stack
-
     def faulted_payoffs(
         self, options: Options, payoffs: Sequence[Sequence[float]], finished: Iterator[PokerRound]
     ) -> Sequence[Sequence[float]]:

@@ -1,6 +1,8 @@
 """More and more sets at the tables of the bots whose place is in doubt, until the top places are known."""
 
+import random
 from collections.abc import Collection, Iterable, Iterator
+from copy import deepcopy
 from functools import partial
 from itertools import islice, takewhile, tee
 from operator import itemgetter
@@ -8,31 +10,67 @@ from operator import itemgetter
 import numpy as np
 from msgspec.structs import replace
 
+from arena.ratings.doubt import Doubt
 from arena.ratings.stages import Stages
 from arena.referee.seeds import derive
 from arena.results.ledger import Ledger
 from arena.results.plan import Plan, Progress, SetSpec, TableBots
-from arena.results.standings import doubt_in, names_in_doubt, places_to_settle
+from arena.results.standings import best_first, doubt_in, places_to_settle
+from arena.results.store import Counted
 from arena.results.tables import in_turns, is_sampled, tables_of
-from arena.text import listed, one_line, shorten
+from arena.text import counted
 from arena.tournament.formats.stage import Find, Listed, Stage
-
-_MAX_NAMES = 4
 
 
 def settle(plan: Plan, find: Find) -> Iterator[Stage]:
-    stages, ledger, doubt = first_stage(plan), Ledger(plan), None
-    new = _NewSets(plan, stages.sets, {}, 0)
-    while new.size:
-        title, progress = _title(stages.number, names_in_doubt(plan, doubt)), _progress(stages)
-        yield Stage(title, new.size, new.every, progress, new.at, partial(new.played_before, find))
+    stages = first_stage(plan)
+    first = _NewSets(plan, stages.sets, {}, 0)
+    return _from("stage 1, every bot", first, _progress(stages), stages, Ledger(plan), find)
+
+
+def _from(
+    title: str, new: "_NewSets", progress: Progress, stages: Stages, ledger: Ledger, find: Find
+) -> Iterator[Stage]:
+    """The stage that has these `new` sets, and those after it."""
+    plan = ledger.plan
+
+    def ahead() -> Iterator[SetSpec]:
+        """What would follow if the sets that are still being played told nothing."""
+        later = islice(_from(title, new, progress, deepcopy(stages), ledger.copy(), find), 1, None)
+        return (spec for stage in later for _, spec in stage.sets())
+
+    while True:
+        yield Stage(title, new.size, new.every, progress, new.at, partial(new.played_before, find), ahead=ahead)
         for stored in filter(None, (find(spec) for _, spec in new.every())):
             ledger.add(stored)
         doubt, before = doubt_in(plan, ledger.evidence(progress), progress.looks), dict(stages.sets)
-        while stages.advance(doubt, places_to_settle(plan), plan.ranking == "runoff") and stages.sets == before:
-            pass
-        new = _NewSets(plan, stages.sets, before, ledger.sets)
-    yield Stage("", 0, list[Listed], replace(_progress(stages), looks=progress.looks, finished=True))
+        if not stages.advance(doubt, places_to_settle(plan), plan.ranking == "runoff"):
+            break
+        new = _NewSets(plan, stages.sets, before, sum(before.values()))
+        title, progress = f"stage {stages.number}, {_who(plan, doubt)}", _progress(stages, len(before))
+    yield Stage("", 0, list[Listed], replace(progress, finished=True))
+
+
+def as_it_ended(plan: Plan, last: Counted, find: Find) -> Stage | None:
+    """The sets of the last run, if that was this plan's and came to its end.
+
+    Stages may be chosen in other ways from one release to the next. A question that was answered stays answered.
+    """
+    if last.progress.finished is False or _question(last.plan) != _question(plan):
+        return None
+    ledger = Ledger(plan)
+    for spec, attempt, _ in last.rows:
+        if (stored := find(spec)) is None or stored.attempt != attempt:
+            return None
+        ledger.add(stored)
+    if not last.progress.finished and doubt_in(plan, ledger.evidence(last.progress), last.progress.looks).open.any():
+        return None
+    return Stage("", ledger.sets, partial(enumerate, [spec for spec, *_ in last.rows]), last.progress)
+
+
+def _question(plan: Plan) -> tuple[object, ...]:
+    tables = plan.entrants, plan.references, plan.tables, plan.sets
+    return tables, plan.settle, plan.ranking, plan.terms.score, plan.scoring
 
 
 def first_stage(plan: Plan) -> Stages:
@@ -42,12 +80,13 @@ def first_stage(plan: Plan) -> Stages:
     return Stages(bots, tables_of(plan), plan.sets, salts)
 
 
-def _progress(stages: Stages) -> Progress:
-    drawn = []
-    if stages.is_sample:
-        chances = zip(stages.sets, stages.chances(np.array(list(stages.sets))).tolist(), strict=True)
-        drawn = [(table, chance) for table, chance in chances if chance != 1]
-    return Progress(tables=len(stages.sets), stage=stages.number, looks=stages.number, chances=drawn)
+def _progress(stages: Stages, earlier_tables: int = 0) -> Progress:
+    progress = Progress(tables=len(stages.sets), stage=stages.number, looks=stages.number)
+    if not stages.is_sample:
+        return progress
+    tables = np.array(list(stages.sets))
+    before, after = stages.chances(tables, stages.number - 1).tolist(), stages.chances(tables).tolist()
+    return replace(progress, earlier_tables=earlier_tables, chances=list(zip(stages.sets, before, after, strict=True)))
 
 
 class _NewSets:
@@ -56,7 +95,11 @@ class _NewSets:
     def __init__(self, plan: Plan, wanted: dict[TableBots, int], before: dict[TableBots, int], first: int) -> None:
         self._plan, self._wanted, self._before, self._first = plan, wanted, before, first
         self.size = sum(wanted.values()) - sum(before.values())
-        tables = in_turns(plan, filter(self._numbers, wanted) if before else wanted)
+        tables: Iterable[TableBots] = in_turns(plan, wanted)
+        if before:  # wherever it is cut short, each of the stage's tables is then as likely to have been played
+            random.Random(derive(plan.keys.deals, "order", first)).shuffle(
+                tables := sorted(filter(self._numbers, wanted))
+            )
         order = ((table, number) for table in tables for number in self._numbers(table))
         # The first stage is in order already. It can be vast, so it is worked out only as far as it is read.
         self._order: Iterable[tuple[TableBots, int]] = sorted(order, key=itemgetter(1)) if before else order
@@ -86,8 +129,8 @@ class _NewSets:
         return enumerate(once, self._first)
 
 
-def _title(stage: int, names: list[str]) -> str:
-    if len(names) > _MAX_NAMES:
-        names[_MAX_NAMES - 1 :] = [f"{len(names) - _MAX_NAMES + 1} more"]
-    who = f"{listed(shorten(one_line(name), 16) for name in names)} in doubt" if names else "every bot"
-    return f"stage {stage}, {who}"
+def _who(plan: Plan, doubt: Doubt) -> str:
+    running, places = len(best_first(plan, doubt, doubt.running)), places_to_settle(plan)
+    if running > places:
+        return f"{running} bots can be {'first' if places == 1 else f'in the top {places}'}"
+    return f"the order of {counted(len(best_first(plan, doubt, doubt.doubtful)), 'bot')} is in doubt"

@@ -30,3 +30,4 @@ class Stage(NamedTuple):
     sets_at: AtTables | None = None  # for a stage that can be large
     spare_at: AtTables = lambda tables: ()  # stored sets that count only until this stage is over
     job: Callable[[SetSpec], PlaySet] | None = None  # for sets that have other deals or terms than the plan's
+    ahead: Callable[[], Iterable[SetSpec]] = tuple  # a guess at the sets of later stages, for workers that are idle

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from arena.cards import ALL_CARDS
-from arena.games.holdem import ALL_HANDS, Range, every_hand
+from arena.games.holdem import ALL_HANDS, Range, equities, equity, every_hand
 from arena.games.holdem.range_deals import Dealer
 from arena.games.holdem.ranges import kinds_best_first
 from tests.support.tables import cards
