@@ -114,15 +114,20 @@ def test_the_moves_of_a_batch_are_asked_for_together(arena, config, server):
     """After the first set, which is played alone, the server answers nobody until two wait."""
     change(config, "rounds: 2\nsets: 1", "rounds: 1\nsets: 4")
     change(config, "  - ../../bots/holdem/tight.py\n", "")
-    enough = threading.Event()
-    waiting = threading.Barrier(2, action=enough.set)
-    calls = itertools.count()
-    server.wait = lambda: next(calls) < 2 or enough.is_set() or waiting.wait(30)
+    fourth, calls, had_company = threading.Event(), itertools.count(1), []
+
+    def wait():
+        if (call := next(calls)) == 3:
+            had_company.append(fourth.wait(30))
+        elif call == 4:
+            fourth.set()
+
+    server.wait = wait
     server.replies = ["Move: fold"]
     assert not any(row["faults"] for row in arena.json("run", config, "--workers", 1)["bots"])
     out = read_config(config).out
     logs = [arena.json("replay", out, one["id"]) for one in arena.json("matches", out)]
-    assert enough.is_set() and [json.dumps(log).count("Round 0: Move: fold") for log in logs] == [1] * 8
+    assert had_company == [True] and [json.dumps(log).count("Round 0: Move: fold") for log in logs] == [1] * 8
 
 
 def test_an_opponent_stays_in_the_sandbox_and_has_no_key(arena, config, server):
