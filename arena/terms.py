@@ -40,6 +40,7 @@ class Terms(Struct, frozen=True, dict=True):
 
     @classmethod
     def of(cls, game: AnyGame, options: object, seats: int, rounds: int, limits: Limits | None = None) -> "Terms":
+        _stated_swing(game, options)  # refused now, and not after the play
         values = msgspec.to_builtins(options)
         limits = limits or Limits.default(rounds, game.rated_unit(options) == "round")
         return cls(game.name, values, seats, rounds, limits, game_file=game.file, teams=teams_of(game, seats))
@@ -97,10 +98,7 @@ class Terms(Struct, frozen=True, dict=True):
     @cached_property
     def largest_swing(self) -> float:
         """0 if the game states none."""
-        swing = self.game.largest_swing(self.options)
-        if swing is not None and (type(swing) not in (int, float) or not 0 < swing < math.inf):
-            raise GameError(f"{self.game_name}: largest_swing must return a number above 0, or None, not {swing!r}")
-        return swing or 0
+        return _stated_swing(self.game, self.options)
 
     def states_a_swing_of(self, seen: float) -> bool:
         """Whether the game's statement can be relied on. Where the match is one result, stakes may carry over."""
@@ -148,3 +146,10 @@ def identity_of(value: Struct) -> dict[str, Any]:
         if "added later" in getattr(one.type, "__metadata__", ()) and getattr(value, one.name) == one.default:
             values.pop(one.encode_name, None)
     return values
+
+
+def _stated_swing(game: AnyGame, options: object) -> float:
+    swing = game.largest_swing(options)
+    if swing is not None and (type(swing) not in (int, float) or not 0 < swing < math.inf):
+        raise GameError(f"{game.name}: largest_swing must return a number above 0, or None, not {swing!r}")
+    return swing or 0

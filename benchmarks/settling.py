@@ -20,7 +20,7 @@ KINDS: tuple[Kind, ...] = ("plain", "learners", "forfeits", "pots")
 
 HANDS = 237_000  # what the real field played in an hour on two cores
 FAR_BELOW = 0.6  # 60 bb/100
-HANDS_TO_RULE_OUT = 400_000  # a quarter of the median on these fields with the stages of commit e51c7e5
+HANDS_TO_RULE_OUT = 400_000  # a quarter of the median on these fields with the stages of commit b9f2273
 
 
 class Contest(NamedTuple):

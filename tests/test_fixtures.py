@@ -21,7 +21,7 @@ from tests.support.web import Author, serving
 VERSIONS = sorted(path.name for path in (ROOT / "tests/fixtures").glob("format-*"))
 ESTIMATES = json.loads((ROOT / "tests/fixtures/estimates.json").read_text("utf-8"))
 """By fixture, results and bot: the figures that today's estimator gives where they are not what the release printed."""
-OF_LUCK = {"sigma", "payoff_low", "payoff_high", "rank_low", "rank_high", "more_sets", "bots"}  # the last two: close_top
+OF_LUCK = {"sigma", "payoff_low", "payoff_high", "rank_low", "rank_high"} | {"more_sets", "bots"}  # of close_top
 
 
 def printed(fixture):

@@ -27,7 +27,7 @@ class Comparison:
     high: float | None
     """With `low`, the 95% interval of `mean`. None if too few sets were played."""
     assumes_no_larger_swing: bool
-    """Whether the game states no `largest_swing`, so that a rarer, larger result than any seen could change all this."""
+    """Whether the game states no `largest_swing`, so that a rarer, larger result than any seen could change this."""
     sets: int
     faults: tuple[int, int]
     game: str

@@ -4,12 +4,14 @@ import csv
 import itertools
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from arena.api import read_results
+from arena.text import listed
 from arena.tournament import run
-from tests.support.duels import duels, entry
+from tests.support.duels import DUELLIST, duels, entry
 from tests.support.tables import bot_source
 
 FIELD = entry("ann", 30), entry("bob", 26), entry("cy", 0), entry("di", -10), entry("ed", -20)
@@ -271,3 +273,56 @@ def test_reference_bots_take_none_of_the_places(arena):
 @pytest.mark.parametrize("minutes", ["0", "-1", "nan"])
 def test_minutes_must_be_positive(arena, minutes):
     assert "must be more than 0" in arena("run", arena.config(), "--minutes", minutes, status=2).stderr
+
+
+def test_a_gauntlet_asks_for_no_sets_to_separate_reference_bots(arena):
+    config = duels(arena, entry("ann", 10), entry("bob", -20), against=[entry("x", 30), entry("y", 30, 5)], sets=8)
+    board, text = arena.json("run", config), arena("leaderboard", "out").stdout
+    assert {(row["rank_low"], row["rank_high"]) for row in board["bots"] if row["name"] in "xy"} == {(1, 2)}
+    assert board["close_top"] is None and "ann is first among the entrants, beyond chance." in text
+
+
+@pytest.mark.slow
+def test_when_time_runs_out_it_names_the_short_list_and_what_would_narrow_it(arena, stop_after):
+    field = [entry(f"top{number}", 30 - number) for number in range(4)] + [entry(f"low{n}", -n) for n in range(4)]
+    config = duels(arena, *field, settle=1, rank_by="payoff")
+    text = " ".join(arena("run", config, "--minutes", 100).stdout.split())
+    state = arena.json("leaderboard", "out")["settle"]
+    short, more = state["contenders"], state["narrowing"]
+    assert 1 < len(short) <= 4 and "top0" in short and read_results("out").contenders == tuple(short)
+    assert f"{len(short)} of the 8 bots can still be first: {listed(short)}. About {more['sets']:,} more sets" in text
+    assert f"At this run's pace, {more['sets']:,} more sets would take about " in text
+    later = arena.json("run", config, "--minutes", 3 * more["sets"])["settle"]["contenders"]
+    assert len(later) <= more["contenders"] < len(short)
+
+
+HOLDS_UP = """
+        if obs.round == 0:
+            with open(folder / "seats", "ab", buffering=0) as seats:
+                seats.write(b".")
+                if seats.tell() == 1:
+                    end = time.monotonic() + 30
+                    while (begun := (folder / "seats").stat().st_size) <= 40 and time.monotonic() < end:
+                        time.sleep(0.01)
+                    (folder / "begun").write_text(str(begun))
+        return"""
+
+
+@pytest.mark.slow
+def test_a_slow_set_leaves_no_worker_idle_and_changes_no_result(arena):
+    """The first set waits until more seats have played than the 40 of the first stage."""
+    config = duels(arena, *FIELD, settle=1, rounds=5, limits={"move_seconds": 60})
+    top = f"import pathlib, time\nfolder = pathlib.Path({str(Path.cwd())!r})"
+    arena.write("duellist.py", top + DUELLIST.replace("\n        return", HOLDS_UP))
+    held_up = arena.json("run", config, "--workers", 2)
+    assert int(Path("begun").read_text()) > 40
+    assert held_up["settled"] and held_up == arena.json("run", config, "--out", "alone", "--workers", 1)
+
+
+def test_a_question_that_was_answered_is_not_played_again_under_other_stages(arena, monkeypatch):
+    config = duels(arena, *FIELD[1:], settle=1, rounds=5)
+    before = arena.json("run", config)
+    monkeypatch.setattr("arena.ratings.stages.GROWTH", 30)
+    again = arena.json("run", config)
+    assert before["settled"] and again["run"]["played"] == 0 and again["bots"] == before["bots"]
+    assert arena.json("run", config, "--out", "new")["sets"] != before["sets"]

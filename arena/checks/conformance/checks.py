@@ -12,7 +12,7 @@ import msgspec
 from msgspec import inspect
 from msgspec.structs import astuple, replace
 
-from arena.checks.conformance.inspections import check_drawing, check_log, check_wire
+from arena.checks.conformance.inspections import check_drawing, check_log, check_swing, check_wire
 from arena.checks.conformance.rehearsal import Flaw, Rehearsal
 from arena.checks.conformance.transcript import check_other_process
 from arena.checks.conformance.twins import check_secrecy
@@ -37,6 +37,7 @@ CHECKS = {
     "scene": "Scenes and commentary draw",
     "leak": "Twin rounds show no hidden card",
     "log": "Logs replay",
+    "swing": "Payoffs keep to the largest swing, if it is stated",
     "world": "Sampled worlds, if any, agree and play on",
     "error": "The rules raise no exception",
 }
@@ -148,6 +149,8 @@ class Conformance:
         if state.turn is not None:
             raise Flaw("endless", f"a round is still going after {game.max_turns:,} turns, the last {actions[-1]!r}")
         require_valid_ending(game, state, len(rehearsal.earlier))
+        with self._noting():
+            check_swing(self._terms, state.payoffs)
 
         advice = "take all chance from `shuffle`, and keep all state in the round"
         if _generators() != generators:

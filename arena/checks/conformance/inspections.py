@@ -1,7 +1,8 @@
-"""Checks that a game's values can be sent to a bot, drawn and logged. Each check raises Flaw."""
+"""Checks that a game's values can be sent to a bot, drawn, rated and logged. Each check raises Flaw."""
 
 import itertools
 import time
+from collections.abc import Sequence
 
 import msgspec
 from msgspec.structs import astuple, replace
@@ -53,6 +54,11 @@ def check_drawing(game: AnyGame, state: Round, whole: bool) -> None:
             for place, event in enumerate(events):
                 if not isinstance(game.describe(event, events[:place], names), str | None):
                     raise Flaw("scene", f"`describe` must return text or None for {event!r}")
+
+
+def check_swing(terms: Terms, payoffs: Sequence[int]) -> None:
+    if terms.largest_swing and not terms.states_a_swing_of(max(max(payoffs) / (terms.seats - 1), -min(payoffs))):
+        raise Flaw("swing", f"`largest_swing` is {terms.largest_swing:,g}, but a round paid {list(payoffs)}")
 
 
 def check_log(terms: Terms) -> None:
