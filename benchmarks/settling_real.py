@@ -37,7 +37,12 @@ def copies(report: Report) -> None:
     """The matches to settle first place among `adaptive` and four copies of each simple sample bot."""
     keys = {"game": "holdem", "rounds": 50, "settle": 1, "sets": 200, "isolation": "none"}
     with tempfile.TemporaryDirectory() as name, tempfile.TemporaryDirectory() as earlier:
-        folder, sources = Path(name), {"now": None, "before": unpack(EVEN_STAGES, earlier)}
+        folder = Path(name)
+        sides: dict[str, dict[str, Any]] = {
+            "now": {},
+            "with tables: 8": {"tables": 8},
+            "before": {"source": unpack(EVEN_STAGES, earlier)},
+        }
         (folder / "bots").mkdir()
         for sample, count in {"adaptive": 1, **dict.fromkeys(SIMPLE, 4)}.items():
             for number in range(count):
@@ -45,8 +50,10 @@ def copies(report: Report) -> None:
                 (folder / f"bots/{sample}{number}.py").write_text(f"{text}# copy {number}\n")
         for rank_by in ("runoff", "rating", "payoff"):
             matches = {}
-            for side, source in sources.items():
-                boards = [run(folder, f"{side}{seed}", source, seed=seed, rank_by=rank_by, **keys) for seed in range(8)]
+            for number, (side, own) in enumerate(sides.items()):
+                boards = [
+                    run(folder, f"{number}-{seed}", seed=seed, rank_by=rank_by, **keys, **own) for seed in range(8)
+                ]
                 matches[side] = 2 * sum(board["sets"]["played"] for board in boards) / len(boards)
                 firsts = Counter(board["bots"][0]["name"][:-1] if board["settled"] else "open" for board in boards)
                 report.note(f"By {rank_by}, {side}: mean matches; {dict(firsts)}", f"{matches[side]:,.0f}")
