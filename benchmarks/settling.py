@@ -1,4 +1,4 @@
-"""`settle` on seeded, simulated fields: the play that it needs, and how often it is wrong. It takes 15 minutes.
+"""`settle` on seeded, simulated fields: the play that it needs, and how often it is wrong. It takes about an hour.
 
 Name `contest`, `savings` or `accuracy` to run only that part.
 """

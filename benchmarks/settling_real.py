@@ -35,7 +35,7 @@ def run(folder: Path, out: str, source: Path | None = None, **keys: object) -> A
 
 def copies(report: Report) -> None:
     """The matches to settle first place among `adaptive` and four copies of each simple sample bot."""
-    keys = {"game": "holdem", "rounds": 50, "settle": 1, "sets": 200, "isolation": "none"}
+    keys: dict[str, Any] = {"game": "holdem", "rounds": 50, "settle": 1, "sets": 200, "isolation": "none"}
     with tempfile.TemporaryDirectory() as name, tempfile.TemporaryDirectory() as earlier:
         folder = Path(name)
         sides: dict[str, dict[str, Any]] = {

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from arena.api import read_results
+from arena.results.ledger import Ledger
 from arena.text import listed
 from arena.tournament import run
 from tests.support.duels import DUELLIST, duels, entry
@@ -326,3 +327,21 @@ def test_a_question_that_was_answered_is_not_played_again_under_other_stages(are
     again = arena.json("run", config)
     assert before["settled"] and again["run"]["played"] == 0 and again["bots"] == before["bots"]
     assert arena.json("run", config, "--out", "new")["sets"] != before["sets"]
+
+
+@pytest.mark.slow
+def test_in_mid_stage_a_growing_sample_still_stands_for_all_the_tables(arena, stop_after, monkeypatch):
+    """A table stands for 1 / its chance of them, so at every stop they add up to about the round robin's 435."""
+    config = duels(arena, *(entry(f"b{n}", n / 10) for n in range(30)), rounds=1, settle=1, tables=4, rank_by="payoff")
+    evidence_of, totals = Ledger.evidence, {}
+
+    def watched(ledger, progress):
+        evidence = evidence_of(ledger, progress)
+        if progress.earlier_tables < len(evidence.tables) < progress.tables and progress.stage > 1:
+            totals[ledger.sets] = (1 / evidence.chance).sum()
+        return evidence
+
+    monkeypatch.setattr(Ledger, "evidence", watched)
+    for _ in range(16):
+        arena("run", config, "--minutes", 7)
+    assert len(totals) > 5 and all(total == pytest.approx(435, rel=0.05) for total in totals.values())
