@@ -66,7 +66,8 @@ class Stages:
         """Go to the next stage. False if no more play would help, or none is allowed."""
         before, company = sum(self.sets.values()), np.ones(self._bots, dtype=np.bool_)
         wide = (self.number + 1) % _WIDER_EVERY == 0
-        while (growing := self._growing(doubt)).any():
+        limit = self._limits(doubt, places, runoff)
+        while (growing := self._growing(doubt, limit)).any():
             if runoff and doubt.ranges:
                 leading = growing & (doubt.rank <= places)
                 wide |= not leading.any()
@@ -78,16 +79,26 @@ class Stages:
             tables, sets = np.array(list(self.sets)), np.array(list(self.sets.values()))
             wanted = depth[tables].max(axis=1) * doubt.noise(tables) * company[tables].all(axis=1)
             # From n sets to one more at their geometric mean, where that makes the sum of the variances least.
-            sets = np.maximum(sets, np.minimum(np.floor(0.5 + np.hypot(wanted, 0.5)), self._deepest).astype(np.int64))
+            wanted = np.minimum(np.floor(0.5 + np.hypot(wanted, 0.5)), limit[tables].min(axis=1))
+            sets = np.maximum(sets, wanted.astype(np.int64))
             self.sets = dict(zip(self.sets, sets.tolist(), strict=True))
             if sets.sum() > (1 + _LEAST_NEW) * before:
                 break
         self.number += (has_grown := sum(self.sets.values()) > before)
         return has_grown
 
-    def _growing(self, doubt: Doubt) -> Flags:
+    def _limits(self, doubt: Doubt, places: int, runoff: bool) -> Floats:
+        """By bot: the most sets at a table. The few tables of a runoff's last bots share the sets that are left."""
+        limit = np.full(self._bots, float(self._deepest))
+        if runoff and doubt.ranges:
+            last = self._still_there(*doubt.ranges, places, wide=False)
+            share = (self.most_sets - sum(self.sets.values())) / max(1, math.comb(int(last.sum()), self._seats))
+            limit[last] = min(self._most, max(self._deepest, share))
+        return limit
+
+    def _growing(self, doubt: Doubt, limit: Floats) -> Flags:
         """Of two bots whose order is open, one is left alone if a set at its tables would tell far less."""
-        able = self._depth * LEAST < self._deepest
+        able = self._depth * LEAST < limit
         gain = (np.ones(self._bots) if doubt.gain is None else doubt.gain) * able
         growing: Flags = able & (doubt.open & (2 * gain[:, None] >= gain)).any(axis=1)
         return growing
