@@ -87,7 +87,7 @@ def _of_gaps(evidence: Evidence, variances: Floats) -> Floats:
     return np.asarray(np.diag(links.sum(axis=1)) - links, dtype=np.float64)
 
 
-def payoffs(evidence: Evidence, opponents: Floats) -> Estimate:
+def payoffs(evidence: Evidence, opponents: Floats, repeats: Floats | float = 1) -> Estimate:
     """Mean payoffs for a round. `opponents` gives each bot's share of each other's company in the whole schedule.
 
     Where tables are missing, a bot's mean is corrected for the strength of the opponents that it happened to meet.
@@ -95,7 +95,7 @@ def payoffs(evidence: Evidence, opponents: Floats) -> Estimate:
     means = Means(evidence, evidence.totals, evidence.tables, evidence.bots)
     strength, predicted = additive(evidence, means.values)
     correction = (company(evidence) - opponents).round(12)  # exactly 0 where no table is missing
-    luck = means.luck(predicted, unfitted_share(evidence), between_deals(evidence), 1 - evidence.chance)
+    luck = means.luck(predicted, unfitted_share(evidence), between_deals(evidence), 1 - evidence.chance, repeats)
 
     # The deals do not show who lost what a bot won, so its table's other seats are taken to share the loss.
     shape = zero_sum(evidence, luck.in_sets) + luck.scatter.covariance()

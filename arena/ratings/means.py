@@ -37,7 +37,14 @@ class Means:
         # By set and column: the payoff for a round. Freezeouts differ in length.
         self.values = self.mean[of_set] + (totals - self.mean[of_set] * rounds) / self._length[of_set]
 
-    def luck(self, predicted: Floats, unfitted: Floats | float, of_deals: Floats | None, unplayed: Floats) -> Luck:
+    def luck(
+        self,
+        predicted: Floats,
+        unfitted: Floats | float,
+        of_deals: Floats | None,
+        unplayed: Floats,
+        repeats: Floats | float = 1,
+    ) -> Luck:
         """`predicted` is by table and column. `unplayed` is by table: the missing share of those that it stands for.
 
         A table's luck comes from its sets. Where it has one, its deals stand in if they can be trusted, and otherwise
@@ -45,7 +52,8 @@ class Means:
         its deals show.
 
         The variance is as if a few more rounds had moved each total by the game's largest swing. Otherwise a bot that
-        loses rarely but hugely would look certain until its first loss.
+        loses rarely but hugely would look certain until its first loss. `repeats` is by mean: at how many tables it has
+        the same deal, and so may have the same swing.
         """
         evidence, owner, owners = self._evidence, self._owner, self._owners
         sets, share = evidence.sets[:, None], evidence.weight[:, None] / self.weight[owner]
@@ -69,6 +77,7 @@ class Means:
         measured = Variance(least + excess, doubt)
 
         swing = RARE_EVENTS * (evidence.swing * divided(sums(owner, share**2 / sets, owners), self._length)) ** 2
+        swing *= repeats
         is_enough = has_deals | (sums(owner, sets, owners) > MIN_FREEDOM)
         is_enough &= (sums(owner, by_miss, owners) == 0) | shows_luck(evidence)
         variance = np.where(is_enough, (measured.amount + swing) * measured.student, np.nan)

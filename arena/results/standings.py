@@ -106,8 +106,9 @@ def standings_of(plan: Plan, progress: Progress, sets: Iterable[StoredSet]) -> S
     widening = WIDENING if plan.settle else 1.0
     if ledger.sets:
         opponents = company(evidence) if plan.takes_a_sample_as_played else opponents_in(plan)
-        fitted, paid = ratings(evidence), payoffs(evidence, opponents)
-        rated, paid = (one.widened(widening * _for_same_deals(plan, rows)) for one in (fitted, paid))
+        repeats = _repeats_of_a_deal(plan, rows)
+        fitted, paid = ratings(evidence), payoffs(evidence, opponents, repeats)
+        rated, paid = (one.widened(widening * np.sqrt(repeats)) for one in (fitted, paid))
         _show(rows, rated, paid)
         deciding = rated if plan.ranking == "rating" else paid
         rank, ranges = _ranked(plan, evidence, rows, deciding)
@@ -184,10 +185,10 @@ def _rows(ledger: Ledger, evidence: Evidence) -> list[Row]:
     return rows
 
 
-def _for_same_deals(plan: Plan, rows: list[Row]) -> Floats:
+def _repeats_of_a_deal(plan: Plan, rows: list[Row]) -> Floats:
     """With `same_deals` a reference bot plays each deal once for every entrant. At worst, that is worth only once."""
     entrants = len(plan.entrants) - len(plan.references)
-    return np.sqrt([entrants if plan.keys.same_deals and row.reference else 1 for row in rows])
+    return np.array([entrants if plan.keys.same_deals and row.reference else 1 for row in rows], dtype=np.float64)
 
 
 def _show(rows: list[Row], rated: Estimate, paid: Estimate) -> None:
