@@ -330,6 +330,16 @@ def test_a_question_that_was_answered_is_not_played_again_under_other_stages(are
 
 
 @pytest.mark.slow
+def test_a_place_stays_settled_when_only_the_score_changes(arena, monkeypatch):
+    keys = {"bots": [f"bots/gofish/{name}.py" for name in ("memory", "greedy", "random")], "isolation": "none"}
+    before = arena.json("run", arena.config(settle=1, score="raw", **keys))
+    monkeypatch.setattr("arena.ratings.stages.GROWTH", 30)
+    again = arena.json("run", arena.config(settle=1, **keys))
+    assert before["settle"]["stage"] > 1 and again["settled"] and again["sets"] == before["sets"]
+    assert again["run"]["played"] == 0 and again["bots"][0]["mean_payoff"] != before["bots"][0]["mean_payoff"]
+
+
+@pytest.mark.slow
 def test_in_mid_stage_a_growing_sample_still_stands_for_all_the_tables(arena, stop_after, monkeypatch):
     """A table stands for 1 / its chance of them, so at every stop they add up to about the round robin's 435."""
     config = duels(arena, *(entry(f"b{n}", n / 10) for n in range(30)), rounds=1, settle=1, tables=4, rank_by="payoff")

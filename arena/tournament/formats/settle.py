@@ -55,6 +55,7 @@ def as_it_ended(plan: Plan, last: Counted, find: Find) -> Stage | None:
     """The sets of the last run, if that was this plan's and came to its end.
 
     Stages may be chosen in other ways from one release to the next. A question that was answered stays answered.
+    If its sets are now scored in another way, that holds as long as no place is in doubt again.
     """
     if last.progress.finished is False or _question(last.plan) != _question(plan):
         return None
@@ -63,14 +64,15 @@ def as_it_ended(plan: Plan, last: Counted, find: Find) -> Stage | None:
         if (stored := find(spec)) is None or stored.attempt != attempt:
             return None
         ledger.add(stored)
-    if not last.progress.finished and doubt_in(plan, ledger.evidence(last.progress), last.progress.looks).open.any():
+    is_scored_alike = (last.plan.scoring, last.plan.terms.score) == (plan.scoring, plan.terms.score)
+    is_sure = last.progress.finished and is_scored_alike
+    if not is_sure and doubt_in(plan, ledger.evidence(last.progress), last.progress.looks).open.any():
         return None
     return Stage("", ledger.sets, partial(enumerate, [spec for spec, *_ in last.rows]), last.progress)
 
 
 def _question(plan: Plan) -> tuple[object, ...]:
-    tables = plan.entrants, plan.references, plan.tables, plan.sets
-    return tables, plan.settle, plan.ranking, plan.terms.score, plan.scoring
+    return plan.entrants, plan.references, plan.tables, plan.sets, plan.settle, plan.ranking
 
 
 def first_stage(plan: Plan) -> Stages:
