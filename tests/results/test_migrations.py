@@ -152,7 +152,7 @@ def test_a_runoff_that_one_forfeit_could_overturn_is_open_until_it_is_run_again(
     before, after = open_settled(arena, monkeypatch, "runoff")
     assert (after["settled"], after["settle"]["in_doubt"]) == (False, ["ann", "bob"])
     again = arena.json("run", "runoff.yaml")
-    assert again["settled"] and 0 < again["run"]["played"] < before["sets"]["played"]
+    assert again["settled"] and 0 < again["run"]["played"] < again["run"]["reused"]
 
 
 def test_a_stage_that_was_cut_short_settles_nothing(arena):
