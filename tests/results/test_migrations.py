@@ -149,7 +149,7 @@ def test_a_place_that_was_settled_stays_settled(arena, monkeypatch, name):
 
 
 def test_a_runoff_that_one_forfeit_could_overturn_is_open_until_it_is_run_again(arena, monkeypatch):
-    before, after = open_settled(arena, monkeypatch, "runoff")
+    _, after = open_settled(arena, monkeypatch, "runoff")
     assert (after["settled"], after["settle"]["in_doubt"]) == (False, ["ann", "bob"])
     again = arena.json("run", "runoff.yaml")
     assert again["settled"] and 0 < again["run"]["played"] < again["run"]["reused"]
