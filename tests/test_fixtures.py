@@ -140,6 +140,32 @@ def test_results_open_whole_and_leave_only_notebooks_to_play(arena, enter, fixtu
     assert matches_in(folder) == then["verify"]["checked"]  # no practice set was played either
 
 
+def open_settled(arena, enter, name):
+    """The leaderboard then and now, of results that a release settled in even stages."""
+    then = enter("settled-2")[name]
+    before, after = then["leaderboard"], arena.json("leaderboard", name, "--trust")
+    assert before["settled"] and after["sets"] == before["sets"]
+    assert [row["name"] for row in after["bots"]] == [row["name"] for row in before["bots"]]
+    assert sorted(match["id"] for match in arena.json("matches", name)) == then["matches"]
+    return before, after
+
+
+@pytest.mark.parametrize("name", ["rating", "payoff", "sample", "three-seats", "gauntlet"])
+def test_a_place_that_was_settled_stays_settled(arena, enter, name):
+    before, after = open_settled(arena, enter, name)
+    assert abs(after["settle"]["stage"] - before["settle"].pop("stage")) <= 1  # none was stored, so it is an estimate
+    assert after["settled"] and {key: after["settle"][key] for key in before["settle"]} == before["settle"]
+    again = arena.json("run", f"{name}.yaml")
+    assert (again["settled"], again["run"]["played"], again["sets"]) == (True, 0, before["sets"])
+
+
+def test_a_runoff_that_one_forfeit_could_overturn_is_open_until_it_is_run_again(arena, enter):
+    _, after = open_settled(arena, enter, "runoff")
+    assert (after["settled"], after["settle"]["in_doubt"]) == (False, ["ann", "bob"])
+    again = arena.json("run", "runoff.yaml")
+    assert again["settled"] and 0 < again["run"]["played"] < again["run"]["reused"]
+
+
 def test_a_class_is_graded_again_to_the_same_points_with_the_same_practice(arena, enter):
     def written():
         grades = [(row["name"], row["win_share"], row["points"], row["late"]) for row in read_csv(grades_file)]

@@ -1,6 +1,5 @@
 """Stores of older formats. `tests/test_fixtures.py` shows that they give what they gave."""
 
-import json
 import random
 import shutil
 import sqlite3
@@ -126,33 +125,6 @@ def test_the_sets_that_counted_still_count_and_no_others(arena, keys):
     before = [arena.json(command, "out") for command in ("leaderboard", "matches")]
     as_format_2("out/results.db")
     assert [arena.json(command, "out") for command in ("leaderboard", "matches")] == before
-
-
-def open_settled(arena, monkeypatch, name):
-    """The leaderboard then and now, of results that a release settled in even stages."""
-    monkeypatch.chdir(shutil.copytree(ROOT / "tests/fixtures/settled-2", "old"))
-    then = json.loads(Path(name, "expected.json").read_text("utf-8"))
-    before, after = then["leaderboard"], arena.json("leaderboard", name, "--trust")
-    assert before["settled"] and after["sets"] == before["sets"]
-    assert [row["name"] for row in after["bots"]] == [row["name"] for row in before["bots"]]
-    assert sorted(match["id"] for match in arena.json("matches", name)) == then["matches"]
-    return before, after
-
-
-@pytest.mark.parametrize("name", ["rating", "payoff", "sample", "three-seats", "gauntlet"])
-def test_a_place_that_was_settled_stays_settled(arena, monkeypatch, name):
-    before, after = open_settled(arena, monkeypatch, name)
-    assert abs(after["settle"]["stage"] - before["settle"].pop("stage")) <= 1  # none was stored, so it is an estimate
-    assert after["settled"] and {key: after["settle"][key] for key in before["settle"]} == before["settle"]
-    again = arena.json("run", f"{name}.yaml")
-    assert (again["settled"], again["run"]["played"], again["sets"]) == (True, 0, before["sets"])
-
-
-def test_a_runoff_that_one_forfeit_could_overturn_is_open_until_it_is_run_again(arena, monkeypatch):
-    _, after = open_settled(arena, monkeypatch, "runoff")
-    assert (after["settled"], after["settle"]["in_doubt"]) == (False, ["ann", "bob"])
-    again = arena.json("run", "runoff.yaml")
-    assert again["settled"] and 0 < again["run"]["played"] < again["run"]["reused"]
 
 
 def test_a_stage_that_was_cut_short_settles_nothing(arena):
