@@ -108,7 +108,7 @@ def test_logs(factories, game):
 def test_phh(factories):
     bots = [sample(f"holdem/{name}") for name in ("tight", "caller", "random")]
     log, rng, outcomes = play(factories("none"), *bots, game="holdem", rounds=12), random.Random(1), set()
-    hands = ["\n".join(Phh(find_game("holdem").variant).write([hand], log.bots, None)) for hand in replay(log)]
+    hands = ["\n".join(Phh(find_game("holdem").variant).write(log.id, [hand], log.bots, None)) for hand in replay(log)]
     for number in range(6000):
         text = rng.choice(hands)
         if number % 2:

@@ -21,7 +21,7 @@ from arena.limits import Isolation
 @no_config_options
 @config_option
 @adapter_option
-@format_option("text", "json", "phh")
+@format_option("text", "json", "phh", "pokerstars")
 def match(
     bots: tuple[Path, ...],
     rounds: int | None,

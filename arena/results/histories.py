@@ -11,19 +11,20 @@ from arena.files import read_text
 from arena.games import BUILT_IN
 from arena.games.core.base import parts_of
 from arena.games.core.catalog import built_in
-from arena.games.core.notation import NamedHistory, Notation
+from arena.games.core.notation import NamedHistory, Notation, ReadableNotation
 from arena.results.store import FILENAME
 
 
 class HistoryFile(NamedTuple):
     path: Path
+    notation: ReadableNotation
     entries: list[NamedHistory]
 
     def id_of(self, entry: NamedHistory) -> str:
         return f"{self.path}:{entry.key}" if entry.key else str(self.path)
 
 
-def notation_of(path: Path) -> Notation | None:
+def notation_of(path: Path) -> ReadableNotation | None:
     if path.is_dir() or path.suffix.lower() in (".yaml", ".yml", ".json"):  # asking the games means importing them all
         return None
     return next((one for one in _notations() if _has_suffix(path.name, one.suffixes)), None)
@@ -33,8 +34,14 @@ def read_histories(path: Path) -> HistoryFile | None:
     """None if the path's suffix belongs to no game's notation."""
     if (notation := notation_of(path)) is None:
         return None
-    text = read_text(path, notation.max_bytes, f"a {notation.name.upper()} file")
-    return HistoryFile(path, notation.read(text, str(path)))
+    text = read_text(path, notation.max_bytes, f"a {notation.title} file")
+    return HistoryFile(path, notation, notation.read(text, str(path)))
+
+
+def refuse_other_histories(path: Path, start: str) -> None:
+    """Raise InputError if a file starts like hand histories in a format that is not read."""
+    for notation in _notations():
+        notation.refuse_other_formats(start, str(path))
 
 
 def history_files(folder: Path, unreadable: Callable[[InputError], object]) -> list[Path]:
@@ -57,8 +64,12 @@ def history_files(folder: Path, unreadable: Callable[[InputError], object]) -> l
     return sorted(found)
 
 
-def _notations() -> Iterator[Notation]:
-    return filter(None, (parts_of(built_in(name)).notation() for name in BUILT_IN))
+def built_in_notations() -> Iterator[Notation]:
+    return (one for name in BUILT_IN for one in parts_of(built_in(name)).notations())
+
+
+def _notations() -> Iterator[ReadableNotation]:
+    return (one for one in built_in_notations() if isinstance(one, ReadableNotation))
 
 
 def _has_suffix(name: str, suffixes: tuple[str, ...]) -> bool:

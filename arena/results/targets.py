@@ -1,6 +1,6 @@
 """Reading a TARGET argument: a results folder, a config, or an exported log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,7 @@ from arena.files import missing, read_utf8
 from arena.referee import log
 from arena.results.counting import scored_sets, standings_from, standings_in
 from arena.results.finals import final_of
-from arena.results.histories import notation_of
+from arena.results.histories import notation_of, refuse_other_histories
 from arena.results.store import FILENAME, Counted, Store, StoredSet, reading
 from arena.text import decode
 
@@ -54,6 +54,11 @@ def require_id(found: log.Log, match_id: str | None, path: Path) -> None:
 
 def results_folder(path: Path) -> Path:
     return read_target(path).folder
+
+
+def counted_matches(results: Store) -> Iterator[str]:
+    """Their ids, in the order of the schedule."""
+    return (match.id for stored in results.counted().sets() for match in stored.tally.matches)
 
 
 class Target(NamedTuple):
@@ -119,4 +124,8 @@ def _is_config(path: Path) -> bool:
     if notation_of(path):
         raise InputError(f"{path} holds hand histories, which only `arena verify` reads")
     with path.open("rb") as stream:
-        return not decode(stream.read(256)).lstrip().startswith("{")
+        start = decode(stream.read(1024))
+    if start.lstrip().startswith("{"):
+        return False
+    refuse_other_histories(path, start)
+    return True

@@ -1,4 +1,4 @@
-"""An optional part of a game: a file format that it shares with other programs, such as PHH for poker."""
+"""An optional part of a game: the file formats that it shares with other programs, such as PHH for poker."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -36,7 +36,24 @@ class NamedHistory(NamedTuple):
 
 
 class Notation(ABC):
-    name: str
+    name: str  # the value of --format
+    title: str
+    holds_many_matches = False  # whether the text of one match may follow that of another in a file
+
+    @abstractmethod
+    def objection(self, options: Any) -> str | None:
+        """Why rounds that are played with these options cannot be written; None if they can."""
+
+    @abstractmethod
+    def write(self, match_id: str, rounds: Iterable[Any], names: Sequence[str], viewer: int | None) -> Iterator[str]:
+        """The lines of a file for finished rounds, with only the cards that `viewer` saw, or with all."""
+
+    def written_names(self, names: Sequence[str]) -> Sequence[str]:
+        """What `write` calls the seats, if the format cannot hold every name."""
+        return names
+
+
+class ReadableNotation(Notation):
     suffixes: tuple[str, ...]
     max_bytes: int
 
@@ -45,9 +62,5 @@ class Notation(ABC):
         """A file's rounds, in order. Raises InputError if the file as a whole cannot be read."""
 
     @abstractmethod
-    def objection(self, options: Any) -> str | None:
-        """Why rounds that are played with these options cannot be written; None if they can."""
-
-    @abstractmethod
-    def write(self, rounds: Iterable[Any], names: Sequence[str], viewer: int | None) -> Iterator[str]:
-        """The lines of a file for finished rounds, with only the cards that `viewer` saw, or with all."""
+    def refuse_other_formats(self, text: str, source: str) -> None:
+        """Raise InputError if the start of a file shows rounds of this game in a format that is not read."""

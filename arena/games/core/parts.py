@@ -99,7 +99,7 @@ class Parts(NamedTuple):
     situations: Situations = Situations()
     measures: Callable[[Any], Iterable[Measure]] = lambda finished_round: ()
     luck_meter: Callable[[Any, int, int], LuckMeter | None] = lambda options, seats, rounds: None
-    notation: Callable[[], Notation | None] = lambda: None
+    notations: Callable[[], Sequence[Notation]] = lambda: ()
     sample_world: Callable[[Any, Random], Any] | None = None  # from an observation, a round that agrees with it
     encoding: Callable[[], Any] = lambda: None  # for `arena.rl`
     shared_types: Sequence[type] = ()  # options, actions and events that a plug-in has without defining them

@@ -11,10 +11,11 @@ from arena.games.poker.types import Options, Posted, Returned, Shown, Won
 from arena.games.poker.variant import Tuning, Variant
 
 
-def _notation(variant: Variant) -> Notation:
-    from arena.games.poker.phh import Phh  # no bot's process needs it
+def _notations(variant: Variant) -> list[Notation]:
+    from arena.games.poker.phh import Phh  # no bot's process needs these
+    from arena.games.poker.pokerstars import PokerStars
 
-    return Phh(variant)
+    return [Phh(variant), PokerStars(variant)]
 
 
 def _encoding() -> object:
@@ -31,7 +32,7 @@ TUNING = Tuning(
     types.Street,
     Acted,
     BoardDealt,
-    notation=_notation,
+    notations=_notations,
     encoding=_encoding,
     deal_text=f"You get two cards that only you see. {BOARD_TEXT}",
     showdown_text="The best five of your two cards and the board win.",

@@ -28,7 +28,7 @@ def poker_parts(variant: Variant, shared_types: Sequence[type]) -> Parts:
         situations,
         _measures,
         partial(_luck_meter, variant),
-        partial(variant.tuning.notation, variant),
+        partial(variant.tuning.notations, variant),
         sample_world=partial(sample_world, variant),
         encoding=variant.tuning.encoding,
         shared_types=shared_types,

@@ -25,7 +25,7 @@ class Tuning(NamedTuple):
     board_dealt: type[BoardDealt] = BoardDealt
     strength: Callable[[Cards, Cards], int] | None = None  # a quicker way to the order that `evaluate` gives
     bulk: Callable[[Any, Any], Any] | None = None  # the same for arrays of hands and boards: see `hands.bulk`
-    notation: Callable[["Variant"], Notation | None] = lambda variant: None
+    notations: Callable[["Variant"], Sequence[Notation]] = lambda variant: ()
     encoding: Callable[[], Any] = lambda: None
     deal_text: str = ""  # this and the next are paragraphs of the rules for newcomers
     showdown_text: str = ""

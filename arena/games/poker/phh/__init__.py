@@ -9,7 +9,7 @@ from typing import Any
 
 from arena.errors import InputError
 from arena.games.core.catalog import built_in
-from arena.games.core.notation import NamedHistory, Notation
+from arena.games.core.notation import NamedHistory, ReadableNotation
 from arena.games.poker.phh.codes import CODES
 from arena.games.poker.phh.export import hand_lines
 from arena.games.poker.phh.playback import HandHistory
@@ -23,9 +23,13 @@ _FIELDS_OF_A_HAND = {"variant", "antes", "blinds_or_straddles", "starting_stacks
 # tomllib takes quadratic time and memory over a key of very many parts.
 _ENDLESS_KEY = re.compile(r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){50}""", re.M)
 
+# Card rooms head a hand in many ways, but most go on to list its seats. Neither line can be TOML, or a config's key.
+_CARD_ROOM = re.compile(r"^(?:PokerStars [\w ]{1,30}#\d|Seat \d+ ?[:-] )", re.M)
 
-class Phh(Notation):
+
+class Phh(ReadableNotation):
     name = "phh"
+    title = "PHH"
     suffixes = (".phh", ".phhs")
     max_bytes = 32 * 2**20
 
@@ -35,7 +39,11 @@ class Phh(Notation):
         self._codes = {CODES[name].betting: name for name in own}
 
     def read(self, text: str, source: str) -> list[NamedHistory]:
-        document = _parse(text, source)
+        try:
+            document = _parse(text, source)
+        except InputError:
+            self.refuse_other_formats(text, source)
+            raise
         if document.keys() & _FIELDS_OF_A_HAND:
             return [NamedHistory("", partial(HandHistory, document))]
         hands = {key: table for key, table in document.items() if isinstance(table, dict) and key[:1] != "_"}
@@ -43,14 +51,26 @@ class Phh(Notation):
             raise InputError(f"{source} holds no poker hand")
         return [NamedHistory(key, partial(HandHistory, table)) for key, table in hands.items()]
 
+    def refuse_other_formats(self, text: str, source: str) -> None:
+        if _CARD_ROOM.search(text):
+            raise InputError(
+                f"{source} looks like a card room's own text, but hand histories must be PHH, in a .phh or .phhs "
+                "file; PokerKit converts the text of several card rooms, as with HandHistory.from_pokerstars"
+            ) from None
+
     def objection(self, options: Options) -> str | None:
         if options.betting in self._codes:
             return None
         return f"PHH has no code for {options.betting} {self._title}, only for {listed(self._codes)}"
 
-    def write(self, rounds: Iterable[PokerRound], names: Sequence[str], viewer: int | None) -> Iterator[str]:
-        for hand in rounds:
-            yield from (f"[{hand.number + 1}]", *hand_lines(hand, self._codes[hand.options.betting], names, viewer), "")
+    def write(
+        self, match_id: str, rounds: Iterable[PokerRound], names: Sequence[str], viewer: int | None
+    ) -> Iterator[str]:
+        for place, hand in enumerate(rounds):
+            if place:
+                yield ""
+            yield f"[{hand.number + 1}]"
+            yield from hand_lines(hand, self._codes[hand.options.betting], names, viewer)
 
 
 def _parse(text: str, source: str) -> dict[str, Any]:
