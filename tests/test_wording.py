@@ -33,6 +33,6 @@ def test_different_names_get_different_labels_that_fit(middles, ends, room):
 
 def test_a_chart_shows_where_long_names_differ():
     rows = [(f"cs101_spring_student_{name}_final_bot", [0.5]) for name in ("alice", "bruno")]
-    svg = chart(Figure("Wins", "bars", ["bot", "won"], rows), "svg")
+    svg = chart(Figure("Wins", "Rounds won.", "bars", ["bot", "won"], rows), "svg")
     assert b"alice" in svg
     assert b"bruno" in svg

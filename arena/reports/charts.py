@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 import threading
 import warnings
 from collections import defaultdict
@@ -21,6 +22,7 @@ _COLOURS = ("#2b8ccb", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#
 _OUTCOMES = (_COLOURS[0], "#a6a6a0", _COLOURS[1])
 _DASHES = ("-", "--", "-.", ":")
 _MAX_BARS = 20
+_CAPTION_WIDTH = 80
 _STYLE: Any = {
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), _INK),
     **dict.fromkeys(("axes.edgecolor", "grid.color"), _GRID),
@@ -39,21 +41,32 @@ _one_at_a_time = threading.Lock()  # matplotlib's settings are global
 
 
 def chart(figure: Figure, form: Literal["png", "svg"]) -> bytes:
-    """A PNG stands alone, with its title. An SVG is for a page, and follows the reader's light or dark theme."""
+    """A PNG stands alone, with its title and caption. An SVG is for a page, and follows the reader's theme."""
     data = io.BytesIO()
     with _one_at_a_time, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         canvas = Canvas((5.2, 3.2), layout="constrained")
         axes = canvas.subplots()
-        {"histogram": _histogram, "lines": _lines}.get(figure.kind, _bars)(canvas, axes, figure)
+        (_lines if figure.kind == "lines" else _bars)(canvas, axes, figure)
         if form == "png":
-            canvas.suptitle(figure.title, fontweight="bold")
+            _head(canvas, figure)
             canvas.savefig(data, format="png", dpi=200, metadata={"Software": None})
             return data.getvalue()
         no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         canvas.savefig(data, format="svg", transparent=True, metadata=no_metadata)
     svg = data.getvalue().decode().replace(f": {_INK}", ": var(--ink)").replace(f": {_GRID}", ": var(--grid)")
     return svg[svg.index("<svg") :].replace("<defs>", _THEMES, 1).encode()
+
+
+def _head(canvas: Canvas, figure: Figure) -> None:
+    """The canvas grows by the height of the title and the caption, in inches."""
+    lines = textwrap.wrap(one_line(figure.caption), _CAPTION_WIDTH)
+    added = 0.4 + 0.15 * len(lines)
+    height = canvas.get_figheight() + added
+    canvas.set_figheight(height)
+    canvas.set_layout_engine("constrained", rect=(0, 0, 1, 1 - added / height))
+    canvas.text(0.5, 1 - 0.08 / height, one_line(figure.title), ha="center", va="top", size=12, weight="bold")
+    canvas.text(0.5, 1 - 0.34 / height, "\n".join(lines), ha="center", va="top", size=8)
 
 
 def _bars(canvas: Canvas, axes: Axes, figure: Figure) -> None:
@@ -83,23 +96,6 @@ def _bars(canvas: Canvas, axes: Axes, figure: Figure) -> None:
     axes.set_xlabel("; ".join(filter(None, [label, cut])))
     if len(series) > 1:
         canvas.legend(loc="outside lower center", ncols=len(series))
-
-
-def _histogram(canvas: Canvas, axes: Axes, figure: Figure) -> None:
-    bins = figure.bins
-    width = bins[0][-1] - bins[0][0] + 1
-    middles = [(ends[0] + ends[-1]) / 2 for ends in bins]
-    axes.bar(middles, [share for _, (share,) in figure.rows], 0.88 * width, color=_COLOURS[0])
-    if len(bins) < 4:
-        axes.set_xlim(middles[0] - 2 * width, middles[-1] + 2 * width)
-    axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
-    if width == 1 and len(bins) <= 14:
-        axes.set_xticks(middles)
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.set_xlabel(one_line(figure.columns[0]))
-    axes.grid(axis="y")
 
 
 def _lines(canvas: Canvas, axes: Axes, figure: Figure) -> None:

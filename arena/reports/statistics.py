@@ -23,7 +23,7 @@ def table(figure: Figure) -> tuple[list[Column], list[list[str]]]:
     """A figure as a table. A line chart gives only the last point of each line."""
     rows = dict(figure.rows).items() if figure.kind == "lines" else figure.rows
     first, *others = figure.columns
-    columns = [Column(first, "right" if figure.kind == "histogram" else "left"), *map(Column, others)]
+    columns = [Column(first, "left"), *map(Column, others)]
     return columns, [[label, *(number(figure, value) for value in values)] for label, values in rows]
 
 
@@ -41,7 +41,8 @@ def show(title: str, statistics: Statistics) -> None:
             columns.append(Column("", "left"))
             for row, (_, (value,)) in zip(rows, figure.rows, strict=True):
                 row.append(("#" if out.options.ascii_only else "■") * round(_BAR * value / most))
-        out.print(f"\n{figure.title}\n", style="bold")
+        out.print(f"\n{figure.title}", style="bold")
+        out.print(f"{figure.caption}\n", soft_wrap=not out.is_terminal)
         show_table(columns, rows)
 
 
@@ -53,14 +54,12 @@ def as_dicts(figure: Figure) -> list[dict[str, Any]]:
 
 
 def as_csv(figure: Figure) -> str:
-    """A histogram's bins are given by their bounds, as numbers."""
-    if figure.kind != "histogram":
-        return csv_table(figure.columns, as_dicts(figure))
-    titles = [f"{figure.columns[0]} from", f"{figure.columns[0]} to", figure.columns[1]]
-    rows = ([*bounds, round(share, 6)] for bounds, (_, (share,)) in zip(figure.bins, figure.rows, strict=True))
-    return csv_table(titles, (dict(zip(titles, row, strict=True)) for row in rows))
+    return csv_table(figure.columns, as_dicts(figure))
 
 
 def document(game: str, statistics: Statistics) -> dict[str, Any]:
-    figures = [{"key": figure.key, "title": figure.title, "rows": as_dicts(figure)} for figure in statistics.figures]
+    figures = [
+        {"key": figure.key, "title": figure.title, "caption": figure.caption, "rows": as_dicts(figure)}
+        for figure in statistics.figures
+    ]
     return {"game": game, "rounds": statistics.rounds, "examined": statistics.examined, "figures": figures}

@@ -6,6 +6,7 @@ import pytest
 
 from arena.api import read_results
 from arena.games.gofish import Asked
+from tests.support.tables import bot_source
 
 
 def figures(document):
@@ -16,21 +17,17 @@ def test_go_fish_figures_are_those_of_the_logs(arena):
     arena("run", arena.config(options={"rules": "pairs"}, rounds=10, isolation="none", score="raw"))
     found, results = figures(arena.json("stats", "out")), read_results("out")
     matches = [results.match(entry.id) for entry in results.matches()]
-    asks, starts, payoffs = Counter(), 0, Counter()
+    asks, starts = Counter(), 0
     for match in matches:
         for number, played in enumerate(match.rounds):
             first, second = played.payoffs[number % 2], played.payoffs[1 - number % 2]
             starts += (first > second) + (first == second) / 2
-            payoffs.update(played.payoffs)
             asks.update((match.bots[e.seat], bool(e.cards)) for e in match.events(number) if isinstance(e, Asked))
     assert found["wins-by-starting-seat"][0]["rounds won"] == pytest.approx(starts / 60, abs=1e-6)
-    assert {
-        int(row["pairs"]): round(row["share"] * 120) for row in found["spread-of-payoffs"] if row["share"]
-    } == payoffs
+    assert list(found) == ["wins-by-bot", "wins-by-starting-seat", "pairs-won", "asks-that-succeed"]
     for row in found["asks-that-succeed"]:
         hits, misses = asks[row["bot"], True], asks[row["bot"], False]
         assert row["asks"] == pytest.approx(hits / (hits + misses), abs=1e-6)
-    assert found["cards-left-in-a-hand-at-the-end"][0]["share"] >= 0.5
     assert [row["pairs a round"] for row in found["pairs-won"]] == [row.mean_payoff for row in results.standings]
     sample = arena.json("stats", "out", "--rounds", 30)
     assert (sample["examined"], sample["rounds"]) == (40, 60)
@@ -48,7 +45,6 @@ def test_holdem_figures_and_their_files(arena):
     }
     ends = {row["bot"]: row["chips"] / 80 for row in found["winnings-over-time-adjusted"]}
     assert ends == pytest.approx({row["name"]: row["mean_payoff"] for row in standings}, abs=1e-3)
-    assert len(found["hands-at-showdown"]) == 10
 
     assert {path.name for path in Path("charts").iterdir()} == {
         f"{key}.{end}" for key in found for end in ("png", "csv")
@@ -72,14 +68,31 @@ def test_a_freezeout_counts_only_the_seats_that_were_dealt_in(arena):
     options = {"format": "freezeout", "stack": 100}
     arena("run", arena.config(game="holdem", options=options, bots=bots, seats=3, rounds=30, sets=2, isolation="none"))
     found, results = figures(arena.json("stats", "out")), read_results("out")
-    three_handed, rounds, payoffs = 0, 0, []
+    three_handed, rounds = 0, 0
     for entry in results.matches():
         stacks = [100] * 3
         for played in results.match(entry.id).rounds:
             rounds, three_handed = rounds + 1, three_handed + all(stacks)
-            payoffs += [payoff for payoff, stack in zip(played.payoffs, stacks, strict=True) if stack]
             stacks = [stack + payoff for stack, payoff in zip(stacks, played.payoffs, strict=True)]
     assert found["wins-by-starting-seat"][2]["rounds won"] <= three_handed / rounds < 0.5
-    for row in found["spread-of-payoffs"]:
-        low, high = map(int, row["chips"].split(" to "))
-        assert row["share"] == pytest.approx(sum(low <= one <= high for one in payoffs) / len(payoffs), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "counted"),
+    [("gofish", {}, "rounds"), ("holdem", {}, "sets"), ("holdem", {"format": "freezeout"}, "matches")],
+)
+def test_every_figure_says_what_it_counts(arena, game, options, counted):
+    bots = [{"path": f"bots/{game}/random.py", "name": name} for name in "ab"]
+    arena("run", arena.config(game=game, options=options, bots=bots, isolation="none"))
+    captions = [figure["caption"] for figure in arena.json("stats", "out")["figures"]]
+    assert captions[0].startswith(f"The share of its {counted} that each bot won")
+    shown = arena("stats", "out").stdout
+    assert all(caption.endswith(".") and caption in shown for caption in captions)
+
+
+def test_a_bot_that_bets_only_after_the_flop_does_not_raise_more_often_than_it_plays(arena):
+    act = "return RaiseTo(obs.min_raise_to) if obs.board and obs.min_raise_to else obs.check_or_call()"
+    arena.write("late.py", "from arena.games.holdem import RaiseTo\n" + bot_source(act))
+    arena("run", arena.config(game="holdem", bots=["late.py", "bots/holdem/caller.py"], isolation="none"))
+    habits = {row.pop("bot"): row for row in figures(arena.json("stats", "out"))["how-often-each-bot-plays"]}
+    assert habits["late"] == {"plays": 0.5, "raises": 0, "shows down": 1}

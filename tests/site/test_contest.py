@@ -55,8 +55,9 @@ def test_statistics_of_every_match_go_as_soon_as_the_contest_is_private(arena):
     site = site_of("small.yaml")
     site.tournaments[0].count()
     assert b"From all 12 rounds" in site.get("stats.html")
+    assert site.get("charts/asks-that-succeed.csv")
     config(arena, private=True)
-    assert after_a_change(site).get("charts/length-of-rounds.csv") is None
+    assert after_a_change(site).get("charts/asks-that-succeed.csv") is None
     site.tournaments[0].count()
     assert b"a sample of 6 of 12 rounds" in site.get("stats.html")
 

@@ -28,22 +28,12 @@ class Rate(NamedTuple):
     """A statistic that is summed for each bot, and shown as `amount / chances`."""
 
     title: str
+    caption: str  # what the chart counts, in whole sentences
     series: str
     seat: int
     amount: int
     chances: int = 1
     share: bool = True  # whether it is shown as a percentage
-
-
-class Occurrence(NamedTuple):
-    """A statistic that shows how often each value occurs. The value may be a member of an IntEnum."""
-
-    title: str
-    axis: str
-    value: int
-
-
-Measure = Rate | Occurrence
 
 
 class Scoring:
@@ -79,6 +69,10 @@ class Scoring:
         """The seats that went out of the match in this round, each with its finishing place."""
         return {}
 
+    def exit_rounds(self, options: Any, payoffs: Sequence[Sequence[float]]) -> dict[int, int]:
+        """From each round's payoffs: the seats that went out of the match, each with the round in which it did."""
+        return {}
+
 
 class Situations(NamedTuple):
     """What `arena check`, `arena.testing` and the advice to authors know about a game."""
@@ -97,7 +91,7 @@ class Parts(NamedTuple):
     presenter: Presenter = Presenter()
     scoring: Scoring = Scoring()
     situations: Situations = Situations()
-    measures: Callable[[Any], Iterable[Measure]] = lambda finished_round: ()
+    measures: Callable[[Any], Iterable[Rate]] = lambda finished_round: ()
     luck_meter: Callable[[Any, int, int], LuckMeter | None] = lambda options, seats, rounds: None
     notations: Callable[[], Sequence[Notation]] = lambda: ()
     sample_world: Callable[[Any, Random], Any] | None = None  # from an observation, a round that agrees with it

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from arena.cards import ALL_CARDS
 from arena.games import Dealt, Event, Game, RoundEnded, RoundStarted, Shuffle, spell
-from arena.games.core.parts import LuckMeter, Measure, Occurrence, Parts, Rate, Situations
+from arena.games.core.parts import LuckMeter, Parts, Rate, Situations
 from arena.games.gofish.rules import GoFishRound
 from arena.games.gofish.types import Ask, Asked, Drew, Laid, Observation, Options
 from arena.games.gofish.words import GoFishPresenter, read_ask
@@ -19,16 +19,15 @@ def _rarities(obs: Observation) -> dict[str, bool]:
     }
 
 
-def _measures(finished: GoFishRound) -> Iterator[Measure]:
-    unit, laid = finished.options.rules, sum(finished.payoffs)
+def _measures(finished: GoFishRound) -> Iterator[Rate]:
+    unit = finished.options.rules
+    laid = f"The mean number of {unit} that a bot lays down in a round, with the luck of the cards left in."
+    answered = "The share of a bot's asks that get a card from the seat that it asks. A lucky draw does not count."
     asks = [event for event in finished.seen(None) if isinstance(event, Asked)]
     for seat, won in enumerate(finished.payoffs):
-        hits, left = [bool(ask.cards) for ask in asks if ask.seat == seat], len(finished.hands[seat])
-        yield Occurrence("Cards left in a hand at the end", "cards", left)
-        yield Rate("Cards left at the end, by bot", "cards a round", seat, left, share=False)
-        yield Rate(f"{unit.capitalize()} won", f"{unit} a round", seat, won, share=False)
-        yield Rate(f"Taking all the {unit}", "rounds", seat, won == laid > 0)
-        yield Rate("Asks that succeed", "asks", seat, sum(hits), len(hits))
+        hits = [bool(ask.cards) for ask in asks if ask.seat == seat]
+        yield Rate(f"{unit.capitalize()} won", laid, f"{unit} a round", seat, won, share=False)
+        yield Rate("Asks that succeed", answered, "asks", seat, sum(hits), len(hits))
 
 
 def _luck_meter(options: Options, seats: int, rounds: int) -> LuckMeter:

@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from arena.games.core.parts import LuckMeter, Measure, Occurrence, Parts, Rate, Situations
-from arena.games.poker.hands.evaluator import Evaluation
+from arena.games.core.parts import LuckMeter, Parts, Rate, Situations
 from arena.games.poker.rules import RAISE_ADVICE, PokerRound
 from arena.games.poker.scoring import PokerScoring
 from arena.games.poker.types import Acted, Observation, Options, RaiseTo
 from arena.games.poker.variant import Variant
 from arena.games.poker.words import PokerPresenter
 from arena.games.poker.worlds import sample_world
+
+_HABITS = (
+    "The share of its hands in which a bot plays (calls or raises in the first round of betting, before any flop), "
+    "raises in that round, and shows down. A big blind can check its way to a showdown without playing."
+)
 
 
 def poker_parts(variant: Variant, shared_types: Sequence[type]) -> Parts:
@@ -44,19 +48,16 @@ def _rarities(obs: Observation) -> dict[str, object]:
     }
 
 
-def _measures(finished: PokerRound) -> Iterator[Measure]:
-    turns = [event for event in finished.seen(None) if isinstance(event, Acted)]
+def _measures(finished: PokerRound) -> Iterator[Rate]:
+    turns = [event for event in finished.seen(None) if isinstance(event, Acted) and event.street == 0]
     for seat in finished.order:
         own = [turn for turn in turns if turn.seat == seat]
         habits = {
-            "plays": any(turn.paid for turn in own if turn.street == 0),
+            "plays": any(turn.paid for turn in own),
             "raises": any(isinstance(turn.action, RaiseTo) for turn in own),
             "shows down": seat in finished.shown,
         }
-        yield from (Rate("How often each bot plays", habit, seat, did) for habit, did in habits.items())
-    for seat in finished.shown:
-        if isinstance(best := finished.variant.game.evaluate(finished.hands[seat], finished.board), Evaluation):
-            yield Occurrence("Hands at showdown", "hand", best.category)
+        yield from (Rate("How often each bot plays", _HABITS, habit, seat, did) for habit, did in habits.items())
 
 
 def _luck_meter(variant: Variant, options: Options, seats: int, rounds: int) -> LuckMeter | None:

@@ -65,6 +65,12 @@ class PokerScoring(Scoring):
         left = len(finished.order) - len(out)
         return {seat: left + 1 + sum(before[other] > before[seat] for other in out) for seat in out}
 
+    def exit_rounds(self, options: Options, payoffs: Sequence[Sequence[float]]) -> dict[int, int]:
+        if options.format != "freezeout":
+            return {}
+        order = self.finishing_order(options, payoffs)
+        return {seat: lasted for seat, (lasted, _) in enumerate(order) if lasted < len(payoffs)}
+
 
 def _pots(finished: PokerRound) -> Iterator[tuple[int, list[int]]]:
     """The size and the winners of each pot, the main pot first. Its shares were announced in that order."""
