@@ -35,7 +35,7 @@ def replay(
     from arena.referee.log import game_of
     from arena.results import store
     from arena.results.histories import read_histories
-    from arena.results.targets import counted_matches, is_log, results_folder, trust_games
+    from arena.results.targets import is_log, results_folder, trust_games
 
     trust_games([target], trust, game_files)
     if histories := read_histories(target):
@@ -49,7 +49,7 @@ def replay(
             print_match(found, form, only_round, seat)
         return
     with store.reading(results_folder(target)) as results:
-        ids = iter([match_id]) if match_id else counted_matches(results)
+        ids = iter([match_id]) if match_id else results.counted_matches()
         if (first := next(ids, None)) is None:
             raise InputError(f"no match has been played yet in {results.folder}")
         log = results.log(first)

@@ -9,6 +9,7 @@ import sqlite3
 import threading
 import time
 import zlib
+from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -259,6 +260,17 @@ class Store:
             raise Damage("a set that counts has other bots than the plan") from None
         sets = [(SetSpec(tables[ids], number, key), attempt, data) for ids, number, key, attempt, data in rows]
         return Counted(plan, progress, sets)
+
+    def counted_matches(self) -> Iterator[str]:
+        """The ids of the matches that count now, in the order of the schedule. It holds one set's tally at a time."""
+        self.plan()  # there may be none, or its game may not be trusted
+        with _ONE_LONG_READ:
+            self._check("sets", "counted")
+            query = "SELECT id FROM counted JOIN sets ON id = set_id ORDER BY position"
+            sets = array("q", (row for (row,) in self._db.execute(query)))
+        for row in sets:
+            (data,) = self._db.execute("SELECT tally FROM sets WHERE id = ?", (row,)).fetchall()[0]
+            yield from (match.id for match in unsealed(data, Tally).matches)
 
     def find(self, spec: SetSpec) -> StoredSet | None:
         """The latest attempt at a set."""

@@ -1,6 +1,6 @@
 """Reading a TARGET argument: a results folder, a config, or an exported log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -54,11 +54,6 @@ def require_id(found: log.Log, match_id: str | None, path: Path) -> None:
 
 def results_folder(path: Path) -> Path:
     return read_target(path).folder
-
-
-def counted_matches(results: Store) -> Iterator[str]:
-    """Their ids, in the order of the schedule."""
-    return (match.id for stored in results.counted().sets() for match in stored.tally.matches)
 
 
 class Target(NamedTuple):

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from arena.games.poker.rules import PokerRound
@@ -12,7 +11,6 @@ GAMES = {"holdem": "Hold'em", "omaha": "Omaha"}
 _BETTING = {"no-limit": "No Limit", "limit": "Limit", "pot-limit": "Pot Limit"}
 _ROUNDS = 100_000  # no match has more, so the last five digits of a hand's number are its round
 _ID_DIGITS = 11  # with more, a hand's number would not fit the 64 bits that trackers give it
-_START = datetime(2020, 1, 1)  # a log has no time, and a tracker refuses a hand without one
 _UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _TENS = ("", "X", "XX", "XXX", "XL")  # the blinds stop doubling before level 50
 
@@ -37,8 +35,14 @@ class Table(NamedTuple):
             table = f"'{self.number} 1' {hand.seats}-max"
         else:
             event, table = f" {game}", f"'{self.name}' {hand.seats}-max (Play Money)"
-        time = str(_START + timedelta(seconds=hand.number)).replace("-", "/")
+        number = self.number * _ROUNDS + hand.number
         return (
-            f"PokerStars Hand #{self.number * _ROUNDS + hand.number}: {event} ({small}/{big}) - {time} ET",
+            f"PokerStars Hand #{number}: {event} ({small}/{big}) - {_time(hand.number)}",
             f"Table {table} Seat #{setup.button + 1} is the button",
         )
+
+
+def _time(seconds: int) -> str:
+    """A log has no time, and a tracker refuses a hand without one. So each round takes a second."""
+    minutes, hours, days = seconds // 60, seconds // 3600, seconds // 86400
+    return f"2020/01/{days + 1:02} {hours % 24:02}:{minutes % 60:02}:{seconds % 60:02} ET"
