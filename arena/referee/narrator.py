@@ -1,6 +1,6 @@
 """A match in words. The terminal, the replay table and online tables all show these lines."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from arena.games import AnyGame, Event, Round
@@ -29,11 +29,15 @@ class Narrator:
         forfeits: Sequence[Forfeit] = (),
         live: bool = False,
         teams: Teams = (),
+        places: Mapping[int, int] = {},
     ) -> None:
-        """`faults` and `forfeits` may grow. In a `live` match, a seat also hears that another has faulted."""
+        """`faults` and `forfeits` may grow. In a `live` match, a seat also hears that another has faulted.
+
+        A finished match has its `places_after_forfeits`.
+        """
         self._game, self._viewer, self._live = game, viewer, live
         self._players, self._teams, self._names = names, teams, seat_labels(names, teams)
-        self._faults, self._forfeits = faults, forfeits
+        self._faults, self._forfeits, self._places = faults, forfeits, places
         self._state: Round | None = None
         self._by_round: dict[int, list[Fault]] = {}
         self._indexed = self._told = self.turns = 0
@@ -72,7 +76,8 @@ class Narrator:
         """Of the round that has just ended. It is the same for every viewer."""
         assert self._state
         losers = offenders(self._state.number, self._round_faults(), self._forfeits)
-        return round_ending(self._game, self._state, self._players, losers, self._teams)
+        places = self._places if self._forfeits else None
+        return round_ending(self._game, self._state, self._players, losers, self._teams, places)
 
     def _may_know(self, seat: int) -> bool:
         return self._live or self._viewer in (None, seat)

@@ -1,6 +1,6 @@
 """How a round and a match ended. Every screen and the record show this account, and work out nothing themselves."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from arena.games import AnyGame, Round
@@ -92,9 +92,29 @@ def match_results(log: Log) -> Sequence[Any]:
     return list(map(sum, counted_payoffs(log))) if log.faults else shared(log.payoffs, log.teams)
 
 
+def exit_rounds(log: Log) -> dict[int, int]:
+    """The seats that went out of the match, each with the round in which it did."""
+    game = game_of(log)
+    if game.rated_unit(log.options) != "match":
+        return {}
+    return parts_of(game).scoring.exit_rounds(log.options, list(zip(*payoffs_by_seat(log.rounds), strict=True)))
+
+
+def places_after_forfeits(log: Log) -> dict[int, int]:
+    """Each seat's finishing place, if a forfeit may have changed the places in which seats went out."""
+    changed = log.forfeits and game_of(log).rated_unit(log.options) == "match"
+    return dict(enumerate(match_ending(log).places)) if changed else {}
+
+
 def round_ending(
-    game: AnyGame, state: Round, names: Sequence[str], offenders: dict[int, str], teams: Teams = ()
+    game: AnyGame,
+    state: Round,
+    names: Sequence[str],
+    offenders: dict[int, str],
+    teams: Teams = (),
+    places: Mapping[int, int] | None = None,
 ) -> RoundEnding:
+    """In a match with a forfeit, seats go out in the `places` that they finish in. Until it ends, none is known."""
     scoring, labels = parts_of(game).scoring, seat_labels(names, teams)
     winners = round_winners(game, state, teams, range(state.seats), offenders)
     lines = scoring.awards(state, labels)
@@ -102,8 +122,13 @@ def round_ending(
         lines = [f"{labels[seat]} loses the round by a {why}" for seat, why in offenders.items()]
         lines.append(_who_won(winners, names, teams, "the round"))
     exits = sorted(scoring.exits(state).items(), key=lambda item: -item[1])
-    exit_lines = [one_line(f"{labels[seat]} is out, {ordinal(place)}") for seat, place in exits]
-    marks = [*offenders.items(), *((seat, f"out, {ordinal(place)}") for seat, place in exits)]
+    exit_lines, marks = [], list(offenders.items())
+    for seat, by_the_rules in exits:
+        place = by_the_rules if places is None else places.get(seat)
+        out = f"out, {ordinal(place)}" if place else "out"
+        why = "" if place in (None, by_the_rules) else " after a forfeit"
+        exit_lines.append(one_line(f"{labels[seat]} is {out}{why}"))
+        marks.append((seat, out))
     return RoundEnding(state.payoffs, winners, list(map(one_line, lines)), exit_lines, marks)
 
 

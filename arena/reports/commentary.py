@@ -12,7 +12,7 @@ from arena.games.core.teams import in_words
 from arena.referee.log import Fault, Log, game_of
 from arena.referee.names import scores_in_words, seat_labels
 from arena.referee.narrator import Narrator, event_lines
-from arena.referee.outcome import MatchEnding, match_ending
+from arena.referee.outcome import MatchEnding, match_ending, places_after_forfeits
 from arena.referee.replay import Bookmarks, replay
 from arena.referee.rounds import BLOCK, totals_before
 from arena.reports.output.terminal import Column, aligned
@@ -27,7 +27,8 @@ class Commentator:
     def __init__(self, game: AnyGame, names: Sequence[str], viewer: int | None, log: Log | None = None) -> None:
         faults, forfeits, teams = (log.faults, log.forfeits, log.teams) if log else ((), (), ())
         self._names, self._viewer = seat_labels(names, teams), viewer
-        self.narrator = Narrator(game, names, viewer, faults, forfeits, teams=teams)
+        places = places_after_forfeits(log) if log else {}
+        self.narrator = Narrator(game, names, viewer, faults, forfeits, teams=teams, places=places)
         self._lines: list[str] = []
 
     def watch(self, state: Round) -> None:

@@ -1,19 +1,21 @@
 """A tournament's matches, grouped by bot."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from arena.games.core.base import parts_of
 from arena.games.core.teams import team_payoff
-from arena.referee.log import Log, game_of
-from arena.referee.replay import replay
+from arena.referee.log import Log
+from arena.referee.outcome import exit_rounds, played_payoffs
 from arena.results.standings import Standings
 from arena.results.store import StoredSet
 from arena.results.tally import MatchSummary, Tally
 
 _NOTABLE = 3
-_MOST_LOGS = 30  # read in the search for a bot's best rounds, and again for its worst
+
+OwnRounds = dict[tuple[str, int], list[tuple[int, float]]]
+"""By match and seat: the numbers and payoffs of the few best and worst rounds that its bot played itself."""
 
 
 class Appearance(NamedTuple):
@@ -79,43 +81,59 @@ def by_opponent(appearances: dict[str, list[Appearance]], name: str) -> dict[str
 
 
 def notable_rounds(
-    appearances: list[Appearance], read_log: Callable[[str], Log]
+    appearances: list[Appearance], read_log: Callable[[str], Log], known: OwnRounds | None = None
 ) -> tuple[list[Notable], list[Notable]]:
-    """The best and worst rounds that the bot played itself, each from a different match. There may be none."""
-    own = [one for one in appearances if not one.forfeited] or appearances
-    return _extremes(own, read_log, 1), _extremes(own, read_log, -1)
+    """The best and worst rounds that the bot played itself. There may be none.
+
+    A caller that asks again can keep `known`, so that no log is read twice.
+    """
+    kept = {} if known is None else known
+
+    def own_rounds(one: Appearance) -> list[tuple[int, float]]:
+        if (key := (one.match.id, one.seat)) not in kept:
+            kept[key] = _own_extremes(read_log(one.match.id), one.seats)
+        return kept[key]
+
+    return _extremes(appearances, own_rounds, 1), _extremes(appearances, own_rounds, -1)
 
 
-def _extremes(appearances: list[Appearance], read_log: Callable[[str], Log], sign: int) -> list[Notable]:
-    """A summary's extreme may be a round that the bot did not play. Then it is only a bound, and the log decides."""
-    at = 0 if sign > 0 else 2
-    found: list[Notable] = []
-    logs_left = _MOST_LOGS
-    for one in sorted(appearances, key=lambda one: -sign * one.match.extremes[one.seat][at + 1]):
+def _extremes(
+    appearances: list[Appearance], own_rounds: Callable[[Appearance], list[tuple[int, float]]], sign: int
+) -> list[Notable]:
+    """A summary's extreme is a bound on the rounds of its match. Its log is read only if that is the next best."""
+    queue: list[tuple[float, bool, int, int]] = []  # the payoff, best first; whether it is only a bound; match; round
+    for at, one in enumerate(appearances):
         extremes = one.match.extremes[one.seat]
         number, payoff = extremes[:2] if sign > 0 else extremes[2:]
-        if len(found) == _NOTABLE and sign * found[-1].payoff >= sign * payoff:
-            break
-        maybe_out = sign > 0 and payoff == 0
-        if not (maybe_out or one.faults or one.forfeited):
-            found.append(Notable(one, number, payoff))
-        elif logs_left:
-            logs_left -= 1
-            if payoffs := _own_payoffs(read_log(one.match.id), one.seats):
-                found.append(Notable(one, *max(payoffs.items(), key=lambda item: sign * item[1])))
-        found = sorted(found, key=lambda notable: -sign * notable.payoff)[:_NOTABLE]
-    return found
+        maybe_not_its_own = payoff == 0 or one.faults > 0 or one.forfeited  # a seat that is out gets 0
+        queue.append((-sign * payoff, maybe_not_its_own, at, number))
+    heapq.heapify(queue)
+    found: dict[tuple[int, int], Notable] = {}
+    read = set()
+    while queue and len(found) < _NOTABLE:
+        key, is_bound, at, number = heapq.heappop(queue)
+        if is_bound:
+            read.add(at)
+            for number, payoff in own_rounds(appearances[at]):
+                heapq.heappush(queue, (-sign * payoff, False, at, number))
+        else:
+            found[at, number] = Notable(appearances[at], number, -sign * key)
+            if at not in read and appearances[at].match.rounds > 1:
+                heapq.heappush(queue, (key, True, at, number))
+    return list(found.values())
 
 
-def _own_payoffs(log: Log, seats: list[int]) -> dict[int, float]:
-    """By round, leaving out those in which a bot faulted, had forfeited, or was out of the match."""
-    game = game_of(log)
-    stop = min([len(log.rounds), *(forfeit.round for forfeit in log.forfeits if forfeit.seat in seats)])
-    if game.rated_unit(log.options) == "match":
-        exits = (state.number + 1 for state in replay(log) if parts_of(game).scoring.exits(state).keys() & seats)
-        stop = min(stop, next(exits, stop))
+def _own_extremes(log: Log, seats: list[int]) -> list[tuple[int, float]]:
+    """Of the rounds other than those in which a bot faulted, had forfeited, or was out of the match."""
+    stops = [forfeit.round for forfeit in log.forfeits if forfeit.seat in seats]
+    stops += [number + 1 for seat, number in exit_rounds(log).items() if seat in seats]
     faulted = {fault.round for fault in log.faults if fault.seat in seats}
-    return {number: team_payoff(log.rounds[number].payoffs, seats) for number in range(stop) if number not in faulted}
+    numbers = [number for number in range(min([len(log.rounds), *stops])) if number not in faulted]
+    if not numbers:
+        return []
+    payoffs = played_payoffs(log)[seats[0]]
+    ends = (pick(_NOTABLE, numbers, key=payoffs.__getitem__) for pick in (heapq.nlargest, heapq.nsmallest))
+    return [(number, payoffs[number]) for number in {number for end in ends for number in end}]
 
 
 def faulty(appearances: list[Appearance]) -> list[Appearance]:

@@ -13,6 +13,7 @@ from arena.games.core.scene import face
 from arena.games.core.spectator import Viewer, scene_for
 from arena.referee.log import Log, game_of
 from arena.referee.narrator import Line, Narrator
+from arena.referee.outcome import places_after_forfeits
 from arena.referee.replay import Bookmarks, moments
 from arena.referee.rounds import totals_before
 from arena.text import one_line
@@ -50,9 +51,11 @@ def closing_lines(narrator: Narrator) -> list[str | tuple[str, str]]:
 class _Camera:
     """Builds the frames for one viewer."""
 
-    def __init__(self, log: Log, viewer: Viewer, hears_faults: bool) -> None:
+    def __init__(self, log: Log, viewer: Viewer, hears_faults: bool, places: dict[int, int]) -> None:
         self._viewer = viewer
-        self.narrator = Narrator(game_of(log), log.bots, viewer, log.faults, log.forfeits, hears_faults, log.teams)
+        self.narrator = Narrator(
+            game_of(log), log.bots, viewer, log.faults, log.forfeits, hears_faults, log.teams, places
+        )
         self._parts: list[Part] = []
         self.frames: list[list[Any]] = []  # the frames of the latest round
 
@@ -79,8 +82,9 @@ def chunks(
     totals = [start + total for total in totals_before(log.rounds, first * CHUNK, len(log.bots))]
     numbers: dict[object, int] = {}
     rounds: list[dict[str, Any]] = []
+    places = places_after_forfeits(log)
     # Where no view shows everything, each tells the kinds of all faults.
-    cameras = [_Camera(log, viewer, hears_faults=None not in viewers) for viewer in viewers]
+    cameras = [_Camera(log, viewer, hears_faults=None not in viewers, places=places) for viewer in viewers]
     for state, _ in moments(log, first * CHUNK, bookmarks=bookmarks):
         for camera in cameras:
             camera.shoot(state, numbers)

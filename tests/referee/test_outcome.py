@@ -3,9 +3,12 @@
 import pytest
 
 from arena.games import find_game
-from arena.referee.outcome import match_ending, round_ending
+from arena.referee.narrator import Narrator
+from arena.referee.outcome import exit_rounds, match_ending, round_ending
+from arena.referee.replay import replay
 from arena.reports.commentary import narrate
 from arena.site.frames import chunks
+from arena.text import ordinal
 from tests.support.tables import bet, bot, check_down, holdem, play, sample
 
 NAMES = ["ann", "bob", "cy", "di"]
@@ -51,6 +54,26 @@ def test_a_freezeout_says_who_went_out_when_and_gives_the_order(factories):
     endings = [one["ending"] for chunk in chunks(log) for one in chunk["rounds"]]
     assert {line for ending in endings for line in ending["exits"]} == exits
     assert (places.index(2), "out, 2nd") in endings[-1]["marks"]
+
+
+def test_seats_go_out_in_the_places_that_a_forfeit_leaves_them(factories):
+    bots = [bot("1 / 0"), *[sample("holdem/raiser")] * 3]
+    options = {"format": "freezeout", "stack": 100}
+    log = play(factories("none"), *bots, game="holdem", rounds=200, options=options, faults=1)
+    places, rounds = match_ending(log).places, exit_rounds(log)
+    assert places[0] == 4
+    assert rounds[0] > min(rounds.values())
+
+    endings = [one["ending"] for chunk in chunks(log) for one in chunk["rounds"]]
+    marks = {(at, *mark) for at, ending in enumerate(endings) for mark in ending["marks"] if "out" in mark[1]}
+    assert marks == {(at, seat, f"out, {ordinal(places[seat])}") for seat, at in rounds.items()}
+    text = [line.strip() for line in narrate(log, None, None)]
+    assert "bot0 is out, 4th after a forfeit" in text
+    assert [line for line in text if " is out" in line] == [line for ending in endings for line in ending["exits"]]
+
+    live = Narrator(find_game("holdem"), log.bots, 1, log.faults, log.forfeits, live=True)
+    next(replay(log, live.news, rounds[0]))
+    assert "bot0 is out" in live.ending().exits
 
 
 @pytest.fixture(scope="module")
