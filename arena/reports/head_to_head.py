@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from arena.reports.output.terminal import Column
 from arena.results.standings import Standings
+from arena.text import one_line, ordinal
 
 _FIELDS = ("bot", "opponent", "wins", "draws", "losses", "beyond_chance")
 _PAYOFF_FIELDS = ("payoff", "payoff_low", "payoff_high", "payoff_beyond_chance")
@@ -50,6 +53,31 @@ def payoff_caption(standings: Standings) -> str:
     return f"{what}, in {terms.payoff_rate[0]}"
 
 
+def against_the_ranks(standings: Standings, by_payoff: bool) -> str:
+    """Sentences for a grid whose measure is not that of the ranks, if a bot is clearly ahead of one above it."""
+    plan, rows = standings.plan, standings.rows
+    if by_payoff == (plan.ranking != "rating"):
+        return ""
+    wins, _, beats = standings.pairs
+    ahead = wins > wins.T
+    if by_payoff and standings.leads:
+        ahead, beats = standings.leads.mean > 0, standings.leads.beats
+    ranks = np.array([0 if row.name in standings.failing else row.rank or 0 for row in rows])
+    below = (ranks[:, None] > ranks) & (ranks > 0)
+    upsets = (ahead & below).sum(axis=1) * (beats & below).any(axis=1)
+    if not upsets.any():
+        return ""
+    rate, unit, bot = plan.terms.payoff_rate[0], plan.terms.rated_unit, int(upsets.argmax())
+    whom = f"{upsets[bot]} of the {above} bots" if (above := below[bot].sum()) > 1 else "the bot"
+    why = (
+        f"This grid counts how much a bot wins, and the ranks go by rating: how often it wins a {unit}."
+        if by_payoff
+        else f"This grid counts how often a bot does better than another in a {unit}, by however little. "
+        f"The ranks go by how much it wins, in {rate}."
+    )
+    return f"{one_line(rows[bot].name)} is {ordinal(int(ranks[bot]))}, yet ahead of {whom} above it. {why}"
+
+
 def lead_texts(standings: Standings, a: int, b: int) -> tuple[str, str]:
     """The payoff of one bot against another, and its margin. Empty if they have not met."""
     assert standings.leads
@@ -73,7 +101,7 @@ def _by_results(standings: Standings) -> Grid:
 
     caption = "Head to head: the row's share of results against the column. A draw counts half; * is beyond chance."
     rows = [[str(a + 1), standings.rows[a].name, *(cell(a, b) for b in bots)] for a in bots]
-    return Grid(caption, _columns(standings), rows)
+    return Grid(f"{caption} {against_the_ranks(standings, by_payoff=False)}".strip(), _columns(standings), rows)
 
 
 def _by_payoff(standings: Standings) -> Grid:
@@ -84,7 +112,8 @@ def _by_payoff(standings: Standings) -> Grid:
         texts = [lead_texts(standings, a, b) for b in bots]
         means = [(texts[b][0] or ("" if a == b else "-")) + ("*" if marked[a, b] else " ") for b in bots]
         rows += [[str(a + 1), standings.rows[a].name, *means], ["", "", *(f"{margin} " for _, margin in texts)]]
-    return Grid(f"Head to head: {payoff_caption(standings)}; * is beyond chance.", _columns(standings), rows)
+    caption = f"Head to head: {payoff_caption(standings)}; * is beyond chance."
+    return Grid(f"{caption} {against_the_ranks(standings, by_payoff=True)}".strip(), _columns(standings), rows)
 
 
 def _columns(standings: Standings) -> list[Column]:

@@ -1,7 +1,6 @@
 """The list of a tournament's matches."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
 from typing import Any
 
 from arena.errors import InputError
@@ -35,28 +34,44 @@ def entries(sets: Iterable[StoredSet], bot: str | None, only_faults: bool, score
                 entry["forfeits"] = list(dict.fromkeys(names[seat] for seat in match.forfeits))
                 if bot is not None:
                     entry["own_faults"] = sum(faults)
-                    entry["set_result"] = set_result(tally, score, match.seating[names.index(bot)])
+                    place = match.seating[names.index(bot)]
+                    entry["set_result"] = set_result(tally, score, place)
+                    entry["decided_by"] = decided_by(tally, score, place, [one.name for one in spec.table])
                 yield entry
 
 
-def set_result(tally: Tally, score: Score, bot: int, other: int | None = None) -> str:
-    """What a set gave a bot's rating, against one other or the whole table. Bots are places in the table."""
-    table = range(len(tally.raw.totals))
+def set_result(tally: Tally, score: Score, bot: int) -> str:
+    """What a set gave a bot's rating, against the whole table. The bot is a place in the table."""
     if forfeited := forfeiters(tally.matches):
-        if forfeited.issuperset(set(table) - {bot} if other is None else {other}):
+        if forfeited.issuperset(set(range(len(tally.raw.totals))) - {bot}):
             return "forfeited, not rated" if bot in forfeited else "won by forfeit"
         if bot in forfeited:
             return "lost by forfeit"
-    outcomes = tally.rated(tally.winnings(score))
-    if other is None:
-        counts = outcomes.by_place[bot]
-    else:
-        pair = list(combinations(table, 2)).index((min(bot, other), max(bot, other)))
-        counts = outcomes.pairs[pair][:: 1 if bot < other else -1]
+    counts = tally.rated(tally.winnings(score)).by_place[bot]
     if tally.outcomes is None:  # the whole set is one result
         return ("won", "drawn", "lost")[counts.index(1)]
     words = zip(("won", "drew", "lost"), counts, strict=True)
     return ", ".join(f"{word} {count:,}" for word, count in words if count) or "not rated"
+
+
+def decided_by(tally: Tally, score: Score, bot: int, table: Sequence[str], private: bool = False) -> str:
+    """A bot's total and its best rival's, if they decided the set. They can differ from what the matches paid.
+
+    That difference comes from the rounds of every match, so with `private` only its cause is given.
+    """
+    forfeited, totals = forfeiters(tally.matches), tally.winnings(score).totals
+    rivals = [place for place in range(len(table)) if place != bot and place not in forfeited]
+    if tally.outcomes or bot in forfeited or not rivals:
+        return ""
+    causes = ["luck taken out"] if tally.winnings(score) is tally.adjusted else []
+    causes += ["faults counted"] if tally.faulted else []
+    how = f"with {listed(causes)}" if causes else ""
+    if private and causes:
+        return how
+    rival = max(rivals, key=totals.__getitem__)
+    digits = 0 if abs(totals[bot] - totals[rival]) > 1 or totals[bot] == totals[rival] else 2
+    whose = f"{table[rival]}'s " if len(table) > 2 else ""
+    return f"{totals[bot]:+z,.{digits}f} against {whose}{totals[rival]:+z,.{digits}f} {how}".strip()
 
 
 def _cells(entry: MatchRow) -> dict[Column, str]:
@@ -68,7 +83,7 @@ def _cells(entry: MatchRow) -> dict[Column, str]:
         cells[Column("Bots and payoffs, by seat", "left")] = ", ".join(f"{name} {won:,}" for name, won in payoffs)
     if "own_faults" in entry:
         cells[Column("Own faults")] = str(entry["own_faults"])
-        cells[Column("Result of the set", "left")] = entry["set_result"]
+        cells[Column("Result of the set", "left")] = ": ".join(filter(None, [entry["set_result"], entry["decided_by"]]))
     else:
         cells[Column("Faults")] = str(entry["faults"])
     cells[Column("", "left")] = f"{listed(entry['forfeits'])} forfeited" if entry["forfeits"] else ""

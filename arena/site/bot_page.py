@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from arena.referee.log import Fault
-from arena.reports import leaderboard
-from arena.results.by_bot import Appearance, by_opponent, faulty, notable_rounds
+from arena.reports import head_to_head, leaderboard
+from arena.results.by_bot import Appearance, by_opponent, faulty
+from arena.results.standings import Standings
 from arena.site.leaderboard_page import cells
 from arena.site.replay_page import Audience
 from arena.site.tournament import Snapshot, Tournament
@@ -18,9 +19,9 @@ def context(tournament: Tournament, now: Snapshot, name: str, show_output: bool 
     standings, appearances = now.standings, now.listed[name]
     place = list(now.appearances).index(name)
     outcomes = dict(zip(now.appearances, cells(standings, place, list(range(len(standings.rows)))), strict=True))
-    rate, factor = standings.plan.terms.payoff_rate
+    places = {other: number for number, other in enumerate(now.appearances)}
     opponents = [
-        (other, outcomes[other], len(met), factor * _mean_payoff(met, name))
+        (other, outcomes[other], len(met), _payoff_against(standings, place, places[other], met))
         for other, met in by_opponent(now.appearances, name).items()
     ]
 
@@ -34,13 +35,14 @@ def context(tournament: Tournament, now: Snapshot, name: str, show_output: bool 
         faults.append((appearance, first, fault_kinds(own)))
 
     columns, texts = leaderboard.table(standings, [standings.rows[place]])
-    best, worst = notable_rounds(now.shown_appearances(name), tournament.log)
+    best, worst = tournament.notable_rounds(now.shown_appearances(name))
     return {
         "name": name,
         "row": standings.rows[place],
         "facts": [(column.title, text) for column, text in zip(columns, texts[0], strict=True)],
         "opponents": opponents,
-        "rate": rate,
+        "list": now.lists[name],
+        "rate": standings.plan.terms.payoff_rate[0],
         "unit": standings.plan.terms.payoff_unit,
         "best": best,
         "worst": worst,
@@ -54,5 +56,12 @@ def fault_kinds(faults: Iterable[Fault]) -> dict[str, int]:
     return dict(sorted(Counter(fault.kind for fault in faults).items()))
 
 
-def _mean_payoff(appearances: list[Appearance], name: str) -> float:
-    return sum(one.payoff_of(name) for one in appearances) / sum(one.match.rounds for one in appearances)
+def _payoff_against(standings: Standings, bot: int, other: int, met: list[Appearance]) -> tuple[str, str] | None:
+    """With its margin, as in the heat map. A bot's own payoff at a table of many is no figure for one opponent."""
+    terms = standings.plan.terms
+    if standings.leads:
+        return head_to_head.lead_texts(standings, bot, other)
+    if terms.table_size > 2:
+        return None
+    mean = sum(one.payoff_of(standings.rows[bot].name) for one in met) / sum(one.match.rounds for one in met)
+    return f"{mean * terms.payoff_rate[1]:z,.2f}", ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple, TypeVar
 
-from arena.results.by_bot import by_opponent, faulty, notable_rounds
+from arena.results.by_bot import by_opponent, faulty
 from arena.site.pages import Site
 from arena.site.tournament import Tournament
 from arena.tournament.reporter import Reporter
@@ -14,6 +14,8 @@ T = TypeVar("T")
 _ASSETS = ("icon.svg", "replay.js", "site.css", "table.css", "table.js")  # only the server needs the others
 _MISSES = 3  # stop after this many replays in a row do not fit
 _BYTES_A_FILE = 80  # the size of a file's line in the list of the site's files
+_FOR_LISTS = 0.2  # of the limit: the share that the bots' lists of matches may take
+_BYTES_A_ROW, _BYTES_A_NAME = 200, 50  # in such a list, roughly
 
 
 class Built(NamedTuple):
@@ -30,6 +32,7 @@ def build(tournaments: Sequence[Tournament], max_bytes: int, show_output: bool, 
     reporter.begin("Drawing charts", len(tournaments))
     for tournament in tournaments:
         tournament.count()
+        _shorten_lists(tournament, _FOR_LISTS * max_bytes / len(tournaments))
         reporter.advance(1)
     # Pages are at their largest when every match is linked.
     room = max_bytes - round(1.01 * _size(_pages(site)))
@@ -52,6 +55,13 @@ def build(tournaments: Sequence[Tournament], max_bytes: int, show_output: bool, 
             room -= _size(files)
     site.replays = included
     return Built(_pages(site) | replays, len(included), len(wanted))
+
+
+def _shorten_lists(tournament: Tournament, room: float) -> None:
+    if now := tournament.snapshot:
+        size = now.standings.plan.terms.table_size
+        bytes_a_set = size * (_BYTES_A_ROW + _BYTES_A_NAME * size)
+        now.list_matches(int(room / max(1, len(now.lists)) / bytes_a_set))
 
 
 def _pages(site: Site) -> dict[str, bytes]:
@@ -79,7 +89,7 @@ def _by_interest(tournament: Tournament) -> list[str]:
         return []
     notable, shown = [], {name: now.shown_appearances(name) for name in now.appearances}
     for appearances in shown.values():
-        best, worst = ([one.appearance for one in rounds] for rounds in notable_rounds(appearances, tournament.log))
+        best, worst = ([one.appearance for one in rounds] for rounds in tournament.notable_rounds(appearances))
         notable.append(list(_in_turn([faulty(appearances)[:3], best, worst])))
     pairs = list(_in_turn([list(by_opponent(shown, name).values()) for name in shown]))
     firsts = _in_turn([own[:3] for own in notable])

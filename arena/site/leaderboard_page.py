@@ -1,7 +1,7 @@
 """The figures that the leaderboard page draws: intervals on a common scale, and the heat map."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import escape
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from arena.ratings.student import Z95
 from arena.reports import head_to_head, leaderboard
 from arena.results.standings import Row, Standings
-from arena.site.slugs import slug
+from arena.site.match_lists import MatchList
 from arena.text import printable, short_names
 
 HEAT_MAP_BOTS = 100
@@ -62,17 +62,19 @@ def _shade(lead: float) -> int:
     return 4 + (steps if lead > 0 else -steps)
 
 
-def _heat_rows(standings: Standings, down: list[int], across: list[int]) -> Iterator[tuple[str, str]]:
+def _heat_rows(
+    standings: Standings, lists: Mapping[str, MatchList], down: list[int], across: list[int]
+) -> Iterator[tuple[str, str]]:
     """Each row's name, and its cells as HTML. A template would take half a second over 10,000 cells."""
-    names, slugs = [escape(printable(row.name)) for row in standings.rows], [slug(row.name) for row in standings.rows]
+    names = [escape(printable(row.name)) for row in standings.rows]
     for bot in down:
-        row = []
+        row, own = [], lists[standings.rows[bot].name]
         for other, patch in zip(across, _patches(standings, bot, across), strict=True):
             if patch is None:
                 row.append("<td></td>")
                 continue
             title = f"{names[bot]} against {names[other]}: {patch.text}{' ' if standings.leads else ', '}{patch.detail}"
-            link = f'a href="bots/{slugs[bot]}-matches.html#{slugs[other]}" title="{title}"'
+            link = f'a href="bots/{own.link(standings.rows[other].name)}" title="{title}"'
             if len(across) <= ROOMY_BOTS:
                 text = f"{patch.text}*" if patch.clear else patch.text
                 text += f"<small>{patch.detail}</small>" if standings.leads else ""
@@ -82,7 +84,7 @@ def _heat_rows(standings: Standings, down: list[int], across: list[int]) -> Iter
         yield standings.rows[bot].name, "".join(row)
 
 
-def context(standings: Standings) -> dict[str, Any]:
+def context(standings: Standings, lists: Mapping[str, MatchList]) -> dict[str, Any]:
     columns, texts = leaderboard.table(standings)
     bots = range(len(standings.rows))
     down = [bot for bot in bots if not standings.rows[bot].reference]
@@ -97,8 +99,9 @@ def context(standings: Standings) -> dict[str, Any]:
         "by_payoff": standings.plan.ranking != "rating",
         "verdict": verdict,
         "notes": notes,
-        "heat": list(_heat_rows(standings, down, across)),
+        "heat": list(_heat_rows(standings, lists, down, across)),
         "payoff_caption": standings.leads and head_to_head.payoff_caption(standings),
+        "against_the_ranks": head_to_head.against_the_ranks(standings, by_payoff=standings.leads is not None),
         "across": [standings.rows[bot].name for bot in across],
         "short": short_names((standings.rows[bot].name for bot in (*down, *across)), _LABEL),
         "roomy": len(across) <= ROOMY_BOTS,

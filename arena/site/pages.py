@@ -15,7 +15,7 @@ from arena.site.replay_page import Audience
 from arena.site.tournament import Snapshot, Tournament
 
 _MATCH = re.compile(r"matches/([0-9a-f]{14})(?:\.html|-([1-9][0-9]{0,4})\.js)")
-_LISTED = 2_000  # roughly the most matches in a bot's match list
+_BOT = re.compile(r"bots/(.*?)(-matches(?:-([2-9]|[1-9][0-9]{1,8}))?)?\.html")
 
 
 @dataclass
@@ -51,7 +51,8 @@ class Site:
             own = ["index.html", "stats.html"]
             if now := tournament.snapshot:
                 own += ["leaderboard.csv"]
-                own += [f"bots/{slug}{part}.html" for slug in now.by_slug for part in ("", "-matches")]
+                own += [f"bots/{slug}.html" for slug in now.by_slug]
+                own += [f"bots/{one.file(page + 1)}" for one in now.lists.values() for page in range(len(one.pages))]
                 own += [f"charts/{figure.key}.{form}" for figure in _figures(tournament) for form in ("svg", "csv")]
             yield from (tournament.folder_name + path for path in own)
 
@@ -81,7 +82,8 @@ class Site:
     ) -> bytes:
         if number:  # a script rather than JSON, because a page that is opened from disk cannot fetch
             return f"arenaChunk({number},{as_script_data(chunk)});\n".encode()
-        now, context = tournament.snapshot, replay_page.context(log, audience, chunk)
+        now = tournament.snapshot
+        context = replay_page.context(log, audience, chunk, now.summary(log) if now else None)
         return self.render("replay.html", path, tournament, ranked=now.appearances if now else (), **context)
 
     def _waiting(self, tournament: Tournament, now: Snapshot | None) -> list[str]:
@@ -120,11 +122,11 @@ class Site:
             tables = [(figure, *statistics.table(figure)) for figure in _figures(tournament)]
             basis, behind = counts and statistics.basis(counts.statistics), counts and counts.version != now.version
             return page("stats.html", tables=tables, counts=counts, basis=basis, behind=behind)
-        if (bot := re.fullmatch(r"bots/(.*?)(-matches)?\.html", own)) and (name := now.by_slug.get(bot[1])):
-            if bot[2]:
-                room = _LISTED if self.live else _LISTED // 4
-                return page("matches.html", **matches_page.context(tournament, now, name, has_replay, room))
-            return page("bot.html", **bot_page.context(tournament, now, name, self.show_output))
+        if (bot := _BOT.fullmatch(own)) and (name := now.by_slug.get(bot[1])):
+            if not bot[2]:
+                return page("bot.html", **bot_page.context(tournament, now, name, self.show_output))
+            if (number := int(bot[3] or 1)) <= len(now.lists[name].pages):
+                return page("matches.html", **matches_page.context(tournament, now, name, number))
         for figure in _figures(tournament):
             if own == f"charts/{figure.key}.csv":
                 return statistics.as_csv(figure).encode("utf-8-sig")

@@ -29,7 +29,7 @@ _ENVIRONMENT = Environment(
     auto_reload=False,
 )
 _ENVIRONMENT.globals.update(policy=POLICY, counted=counted, in_units=in_units, short_names=short_names)
-_ENVIRONMENT.filters.update(slug=cache(slug), grouped="{:,}".format, ordinal=ordinal, script_data=as_script_data)
+_ENVIRONMENT.filters.update(slug=slug, grouped="{:,}".format, ordinal=ordinal, script_data=as_script_data)
 
 
 def render(template: str, path: str, **context: Any) -> bytes:

@@ -3,8 +3,10 @@
 import hashlib
 import re
 import unicodedata
+from functools import cache
 
 
+@cache
 def slug(name: str) -> str:
     """A file name for a bot that is safe anywhere, and differs between names that differ only in case."""
     return f"{plain_name(name)}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"

@@ -17,13 +17,15 @@ from arena.referee.log import Log
 from arena.referee.outcome import match_ending
 from arena.referee.replay import Bookmarks
 from arena.results import store
-from arena.results.by_bot import Appearance, appearances_by_bot, appearances_in
+from arena.results.by_bot import Appearance, Notable, OwnRounds, appearances_by_bot, appearances_in, notable_rounds
 from arena.results.finals import final_of, is_contest, origin_of
 from arena.results.practice import open_sets
 from arena.results.statistics import SAMPLE_ROUNDS, Statistics, statistics
 from arena.results.store import NoResults
+from arena.results.tally import MatchSummary
 from arena.results.targets import Target, read_target
 from arena.site import leaderboard_page
+from arena.site.match_lists import match_lists
 from arena.site.slugs import plain_name
 from arena.site.slugs import slug as slug
 from arena.text import one_line
@@ -61,9 +63,17 @@ class Snapshot:
         if private:  # a reason can quote the bot's own error
             excluded = [Excluded(one.name, "It could not be loaded.") for one in standings.plan.excluded]
             standings.plan = replace(standings.plan, excluded=excluded)
-        self.leaderboard = leaderboard_page.context(standings)  # too slow to leave to each request
+        self.list_matches(None)
         self.bookmarks = lru_cache(_BOOKMARKED)(lambda match_id, rounds: Bookmarks(rounds))
         """A browser asks for a long replay piece by piece."""
+
+    def list_matches(self, most_sets: int | None) -> None:
+        """For each bot, all of its sets or about so many. The heat map links to the pages that they are on."""
+        self.lists = match_lists(list(self.appearances), self.sets, most_sets)
+        self.leaderboard = leaderboard_page.context(self.standings, self.lists)  # too slow to leave to each request
+
+    def summary(self, log: Log) -> MatchSummary | None:
+        return next((one.match for one in self.listed.get(log.bots[0], ()) if one.match.id == log.id), None)
 
     def shows(self, match_id: str) -> bool:
         """Whether the public may see more of a match than its totals and the kinds of its faults."""
@@ -85,6 +95,7 @@ class Tournament:
         self.final: Tournament | None = None
         self._counts: Counts | None = None
         self._places: dict[str, list[int]] = {}
+        self._own_rounds: OwnRounds = {}
         self._config_text = ""
         self._stored_title = ""
         self._private = to_play or is_contest(target.folder)
@@ -209,6 +220,11 @@ class Tournament:
     def log(self, match_id: str) -> Log:
         with store.reading(self.target.folder) as results:
             return results.log(match_id)
+
+    def notable_rounds(self, appearances: list[Appearance]) -> tuple[list[Notable], list[Notable]]:
+        """A bot with many faults needs many logs, so what they say is remembered."""
+        with store.reading(self.target.folder) as results:
+            return notable_rounds(appearances, results.log, self._own_rounds)
 
     def places(self, match_ids: Iterable[str]) -> dict[str, list[int]]:
         """Each seat's finishing place, by match. Only a log has them, so they are remembered."""

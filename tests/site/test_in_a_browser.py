@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from arena.site import replay_page
 from arena.site.tournament import Tournament
 from arena.text import counted
 from tests.support.games import AUCTION, BIDDER
@@ -81,6 +82,58 @@ def test_a_link_leads_to_a_turn_in_one_seats_view_and_nine_seats_fit_a_phone(are
     page.get_by_role("button", name="Play").click()
     expect(page.locator("#story li")).not_to_have_count(14)
     page.get_by_role("button", name="Pause").click()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_long", [False, True])
+def test_the_largest_win_is_one_click_away_and_skipping_keeps_the_address(
+    arena, visit, no_charts, monkeypatch, is_long
+):
+    if is_long:
+        monkeypatch.setattr(replay_page, "_MOST_READ", 10)
+    home = published(arena, game="holdem", rounds=25, bots=["bots/holdem/random.py", "bots/holdem/caller.py"])
+    match = arena.json("matches", "out")[0]["id"]
+    wins = [max(played["payoffs"]) for played in arena.json("replay", "out", match)["rounds"]]
+    page = visit(home.replace("index.html", f"matches/{match}.html#round=3&turn=1&seat=1"))
+    expect(page.locator("#rounds a")).to_have_count(2 if is_long else 25)
+    for link, part in (("Skip to content", "main"), ("25 rounds", "#rounds")):
+        page.get_by_role("link", name=link).press("Enter")
+        expect(page.locator(part)).to_be_focused()
+        assert page.url.endswith("#round=3&turn=1&seat=1")
+
+    page.locator("#largest a").first.click()
+    expect(page.locator(".payoff.best")).to_have_text(f"+{max(wins):,}")
+    assert re.search(f"#round={wins.index(max(wins))}&turn=end&seat=1$", page.url)
+    expect(page.locator("#rounds [aria-current] b")).to_have_text(str(wins.index(max(wins))))
+
+
+@pytest.mark.slow
+def test_the_finishing_order_leads_to_each_exit(arena, visit, no_charts):
+    arena.write("broken.py", bot_source("1 / 0"))
+    bots = ["broken.py", *({"path": "bots/holdem/raiser.py", "name": name} for name in "abc")]
+    keys = {"options": {"format": "freezeout", "stack": 100}, "rounds": 200, "limits": {"faults": 1}}
+    home = published(arena, game="holdem", bots=bots, seats=4, **keys)
+    page = visit(home.replace("index.html", f"matches/{arena.json('matches', 'out')[0]['id']}.html"))
+    expect(page.locator("#order li").last).to_contain_text("4th broken")
+    expect(page.locator("#order a")).to_have_count(3)
+    for row in page.locator("#order li:has(a)").all():
+        place, name = row.locator("span").inner_text().split()
+        row.locator("a").click()
+        expect(page.locator(".outcome")).to_contain_text(f"{name} is out, {place}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rank_by", ["rating", "payoff"])
+def test_a_phone_has_the_payoff_with_its_unit_and_says_that_the_heat_map_scrolls(arena, visit, no_charts, rank_by):
+    bots = [{"path": "bots/holdem/caller.py", "name": name} for name in "abcdefgh"]
+    page = visit(published(arena, game="holdem", rounds=1, bots=bots, rank_by=rank_by))
+    assert page.locator(".more").bounding_box()["width"] == 0
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.locator(".more").bounding_box()["width"] > 250
+    assert re.search(r"0\.0 ± \S+\sbb/100", page.locator(".standings tbody tr").first.inner_text())
+    page.locator(".standings .name a").first.click()
+    expect(page.get_by_role("columnheader", name="bb/100")).to_be_visible()
+    assert fits(page)
 
 
 @pytest.mark.slow

@@ -7,6 +7,8 @@
   const chunks = new Map([[0, Promise.resolve(match.first)]]);
   const arrivals = new Map();
   const at = { round: 0, turn: 0, view: 0 };
+  const moments = document.querySelectorAll("a[href^='#round=']");
+  let linkedFor = null; // the seat whose view those links keep
   let table = null;
   let drawnFor = "";
   let lastTurn = 0;
@@ -75,6 +77,8 @@
     Object.assign(byId("scrub"), { max: lastTurn, value: at.turn });
     byId("where").replaceChildren(`${at.turn} of ${lastTurn}`, element("span", "", lastTurn === 1 ? " turn" : " turns"));
     byId("round").value = at.round;
+    byId("rounds").querySelector("[aria-current]")?.removeAttribute("aria-current");
+    [...byId("rounds").querySelectorAll("b")].find((one) => one.textContent === `${at.round}`)?.parentNode.setAttribute("aria-current", "true");
     byId("view").selectedIndex = at.view;
     const place = `#round=${at.round}&turn=${at.turn}${seatIn(viewer)}`;
     byId("link").href = place;
@@ -86,7 +90,8 @@
   function showPrivate(viewer) {
     for (const one of document.querySelectorAll("[data-private]")) one.hidden = viewer !== null && one.dataset.private !== `${viewer}`;
     byId("faults")?.toggleAttribute("hidden", !byId("faults").querySelector("li:not([hidden])"));
-    for (const link of document.querySelectorAll("#faults a")) link.hash = link.hash.replace(/&seat=.*/, "") + seatIn(viewer);
+    if (linkedFor !== viewer) for (const link of moments) link.hash = link.hash.replace(/&seat=.*/, "") + seatIn(viewer);
+    linkedFor = viewer;
   }
 
   // Browsers limit how often the address may change, and scrubbing would pass that.
@@ -160,11 +165,22 @@
   });
   // A button is pressed when the space bar comes up.
   document.addEventListener("keyup", (event) => event.key === " " && event.target.matches("button") && event.preventDefault());
-  window.addEventListener("hashchange", () => {
-    if (!location.hash.includes("=")) return;
+  function toAddress() {
     pause();
     fromAddress();
     byId("table").scrollIntoView({ block: "nearest" });
-  });
+  }
+  window.addEventListener("hashchange", () => location.hash.includes("=") && toAddress());
+  // The browser reports no change if the address is that of the link already.
+  for (const link of moments) link.onclick = () => void (link.hash === location.hash && toAddress());
+  // A link to a part of the page must not take the place out of the address.
+  for (const link of document.querySelectorAll(".skip, .count")) {
+    link.onclick = (event) => {
+      event.preventDefault();
+      const part = Object.assign(byId(link.hash.slice(1)), { tabIndex: -1 });
+      part.focus({ preventScroll: true });
+      part.scrollIntoView();
+    };
+  }
   fromAddress();
 })();
