@@ -138,6 +138,13 @@ def rounded_above(value: float, limit: float) -> str:
     return f"{float(f'{value:.{digits}g}'):,.10g}"
 
 
+def figures(values: Sequence[float], margin: float = 0) -> list[str]:
+    """All with the same decimals: enough for two digits of the largest, and for one of their `margin` of error."""
+    sizes = [size for size in (max(map(abs, values), default=0) / 10, margin) if size > 0]
+    decimals = next((decimals for decimals in range(4) if min(sizes, default=1) * 10**decimals >= 1), 4)
+    return [f"{value:z,.{decimals}f}" for value in values]
+
+
 def ordinal(number: int) -> str:
     """1st, 2nd, 3rd, 4th."""
     ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")

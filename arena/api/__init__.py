@@ -1,4 +1,4 @@
-"""Card Arena from Python: check and compare bots, play matches and tournaments, read results, step through rounds."""
+"""Card Arena from Python: check, compare and review bots, play matches and tournaments, read results."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,7 @@ from arena.api._compare import Comparison, compare
 from arena.api._env import Env
 from arena.api._matches import Match, Round, load_game, play_match, read_log
 from arena.api._results import MatchEntry, Results, read_results, run_tournament
+from arena.api._review import Review, review
 from arena.checks.decisions import Decision
 from arena.errors import ArenaError
 from arena.games import IllegalAction
@@ -32,6 +33,7 @@ __all__ = [
     "MatchEntry",
     "Problem",
     "Results",
+    "Review",
     "Round",
     "Standing",
     "Table",
@@ -41,5 +43,6 @@ __all__ = [
     "play_match",
     "read_log",
     "read_results",
+    "review",
     "run_tournament",
 ]

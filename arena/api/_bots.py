@@ -29,7 +29,7 @@ def setting_of(config: PathLike | None, adapter: PathLike | None, isolation: Iso
 def lineup_of(bots: Sequence[GivenBot], read: _Reader = read_named) -> Lineup:
     if isinstance(bots, str | os.PathLike | type):
         raise TypeError("give the bots as a list, one for each seat")
-    return numbered([_named(bot, read) for bot in bots])
+    return numbered([named_bot(bot, read) for bot in bots])
 
 
 def factory_for(
@@ -55,7 +55,7 @@ def count_of(name: str, value: object, most: int | None = None) -> int:
     raise InputError(f"{name} must be a whole number {span}, not {value!r}")
 
 
-def _named(bot: GivenBot, read: _Reader) -> tuple[str, Bot]:
+def named_bot(bot: GivenBot, read: _Reader) -> tuple[str, Bot]:
     if isinstance(bot, type) and issubclass(bot, Player):
         return bot.__name__, BotClass(bot)
     if isinstance(bot, str | os.PathLike):

@@ -13,6 +13,9 @@ _BOTS = {
 }
 """They are listed because a checkout may have other bots too."""
 
+STRONGEST = ("adaptive", "equity", "tracker", "memory", "planner")
+"""The samples that a review plays most."""
+
 
 def sample_bots() -> dict[str, str]:
     """The text of each, by its path in a checkout."""
@@ -20,8 +23,16 @@ def sample_bots() -> dict[str, str]:
     return {path: sample_text(path) for path in paths}
 
 
+def sample_paths(game_name: str) -> list[Path]:
+    """Of the samples that are written for this game."""
+    return [_root() / f"bots/{game_name}/{name}.py" for name in _BOTS.get(game_name, ())]
+
+
 def sample_text(path: str) -> str:
-    """A file of the checkout, or the copy of it that an installed package carries."""
+    return (_root() / path).read_text("utf-8")
+
+
+def _root() -> Path:
+    """The checkout, or the copy of its samples that an installed package carries."""
     package = Path(arena.__file__).parent
-    root = package / "_samples" if (package / "_samples").is_dir() else package.parent
-    return (root / path).read_text("utf-8")
+    return package / "_samples" if (package / "_samples").is_dir() else package.parent

@@ -24,6 +24,7 @@ from arena.cli import (
     play,
     record,
     replay,
+    review,
     run,
     serve,
     site,
@@ -92,7 +93,7 @@ def main() -> None:
 
 _SECTIONS = {
     "First steps": (init.init, new.new, check.check, submit.submit, run.run, replay.replay, play.play),
-    "Improving a bot": (match.match, compare.compare, debug.debug, stats.stats, games.games),
+    "Improving a bot": (review.review, match.match, compare.compare, debug.debug, stats.stats, games.games),
     "Looking at results": (
         leaderboard.leaderboard,
         matches.matches,

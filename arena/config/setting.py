@@ -49,6 +49,11 @@ class Setting(NamedTuple):
     def preload(self) -> tuple[str, ...]:
         return self.config.terms.preload if self.config else ()
 
+    @property
+    def batch(self) -> bool | None:
+        """None leaves it to the bots."""
+        return self.config.batch if self.config and "batch" in self.config.places else None
+
     def bot(self, path: Path) -> tuple[str, BotFiles]:
         """The path or the name of one of the config's entries brings that entry's own terms."""
         entries = [entry for entry in (*self.config.bots, *self.config.against) if entry.one_bot] if self.config else []

@@ -6,9 +6,11 @@ from msgspec.structs import replace
 from arena.botfiles.reading import BotFiles
 from arena.config.config_file import RankBy, Settle
 from arena.config.entrants import Excluded
+from arena.errors import InputError
 from arena.limits import BUILD_SECONDS, NO_LIMIT
 from arena.referee.seeds import derive
 from arena.terms import OwnTerms, Terms, identity_of
+from arena.text import suggestion
 
 SCORING = 2
 """Under version 1, a fault could pay what the referee won, and payoffs did not allow for a sample of tables."""
@@ -68,6 +70,12 @@ class Plan(Struct, frozen=True):
     private: bool = False  # kept here so that the folder is private without its config
     scoring: int = 1  # stored results keep their payoffs until they are run again
     notes: dict[str, list[str]] = {}  # by entrant: why what played may not be what its author meant
+
+    def require_entrant(self, bot: str | None) -> None:
+        names = [entrant.name for entrant in self.entrants]
+        if bot is not None and bot not in names:
+            reason = next((one.reason for one in self.excluded if one.name == bot), None)
+            raise InputError(f"{bot} is excluded: {reason}" if reason else f"no bot {bot!r}; {suggestion(bot, names)}")
 
     @property
     def takes_a_sample_as_played(self) -> bool:

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,18 +12,21 @@ from arena.botfiles.names import name_from
 from arena.botfiles.reading import BotFiles
 from arena.config.config_file import Config
 from arena.config.entrants import Entrants, Excluded, read_entrants
+from arena.config.lineup import Lineup
 from arena.config.one_bot_folders import explained
 from arena.errors import InputError, PreloadError
+from arena.hosts.host import BotClass
 from arena.results.plan import Entrant, Plan
 from arena.results.yardsticks import STARTER
 from arena.terms import Terms
 from arena.text import listed, one_line, shorten
 from arena.tournament.batching import Batcher
-from arena.tournament.loading import LoadBot, Loaded
+from arena.tournament.loading import Capacity, LoadBot, Loaded
 from arena.tournament.loop import Each, Pool, play
 from arena.tournament.planning import Field, check_size, terms_to_play
 from arena.tournament.pools.cluster import Cluster
 from arena.tournament.pools.local import LocalPool
+from arena.tournament.pools.this_process import ThisProcess
 from arena.tournament.reporter import Reporter
 
 
@@ -70,6 +73,18 @@ def admit(
         batcher = Batcher(pool, {one.name: one.room for one in tried})
         notes = {one.name: own for one in tried if one.name in bots and (own := [*bots[one.name].notes, *one.notes])}
         yield Admitted(Field(bots, references, excluded, notes, starter), pool, batcher)
+
+
+@contextlib.contextmanager
+def pool_for(terms: Terms, lineup: Lineup, workers: int | None, batch: bool | None) -> Iterator[tuple[Pool, Batcher]]:
+    """For bots that were named in a command or a call, and are known to load. A class plays in this process."""
+    bots: dict[str, Any] = dict(lineup)
+    has_a_class, capacities = any(isinstance(bot, BotClass) for bot in bots.values()), dict.fromkeys(bots, Capacity())
+    with contextlib.closing(ThisProcess(terms, bots) if has_a_class else LocalPool(terms, bots, workers)) as pool:
+        if not has_a_class:
+            loads = [LoadBot(Entrant.of(name, bot), batch) for name, bot in bots.items()]
+            play(Each(loads, lambda loaded: capacities.update({loaded.name: loaded.room})), pool)
+        yield pool, Batcher(pool, capacities)
 
 
 def _as_in(plan: Plan, found: Entrants, folder: Path) -> Entrants:

@@ -1,8 +1,7 @@
 """Playing sets between two bots until it is clear which is better."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.config.config_file import seed_or_new
 from arena.config.lineup import Lineup
@@ -16,12 +15,10 @@ from arena.referee.seeds import secret_from
 from arena.results.plan import Entrant, Keys, SetSpec
 from arena.results.tally import Tally
 from arena.terms import Terms
+from arena.tournament.admission import pool_for
 from arena.tournament.batching import Batcher
 from arena.tournament.jobs import Batch, Done, SetJob
-from arena.tournament.loading import Capacity, LoadBot
-from arena.tournament.loop import Each, Schedule, play
-from arena.tournament.pools.local import LocalPool
-from arena.tournament.pools.this_process import ThisProcess
+from arena.tournament.loop import Schedule, play
 
 _FIRST_SETS = 16
 _MAX_SETS = 500
@@ -77,8 +74,7 @@ class Duel(NamedTuple):
         seed: object,
     ) -> "Duel":
         terms = setting.terms(factory, lineup, game_name, given, rounds, usual_rounds=10)
-        batch = setting.config.batch if setting.config and "batch" in setting.config.places else None
-        return cls(lineup, terms, seed_or_new(seed), max_sets, batch)
+        return cls(lineup, terms, seed_or_new(seed), max_sets, setting.batch)
 
     @property
     def names(self) -> list[str]:
@@ -103,14 +99,10 @@ class Duel(NamedTuple):
 
     def play(self, workers: int | None, on_set: Callable[[Comparison], object] = id) -> Comparison:
         terms, table, keys = self.terms, self._table, Keys.of(secret_from(self.seed), self.terms)
-        bots: dict[str, Any] = dict(self.lineup)
         specs = (SetSpec.of(keys, table, number) for number in range(self.max_sets))
-        with closing(ThisProcess(terms, bots) if self.has_a_class else LocalPool(terms, bots, workers)) as pool:
-            capacities, loads = dict.fromkeys(bots, Capacity()), [LoadBot(one, self.batch) for one in table]
-            if not self.has_a_class:
-                play(Each(loads, lambda loaded: capacities.update({loaded.name: loaded.room})), pool)
+        with pool_for(terms, self.lineup, workers, self.batch) as (pool, batcher):
             jobs = (_CompareSet(spec, spec.deal_key(keys)) for spec in specs)
-            play(schedule := _UntilKnown(self, jobs, Batcher(pool, capacities), on_set), pool)
+            play(schedule := _UntilKnown(self, jobs, batcher, on_set), pool)
         return schedule.so_far
 
 

@@ -19,12 +19,13 @@ from arena.results.standings import Standings
 from arena.results.store import Counted, Store
 from arena.results.yardsticks import STARTER, references_in
 from arena.runtime.python.wire import MOST_MATCHES
-from arena.tournament.admission import Admitted, EntryRules, admit
+from arena.tournament.admission import EntryRules, admit
+from arena.tournament.batching import Batcher
 from arena.tournament.formats import stages_of
 from arena.tournament.formats.stage import Stage
 from arena.tournament.formats.uncounted import practice, yardsticks
 from arena.tournament.jobs import Batch, Done, PlaySet
-from arena.tournament.loop import Schedule, play
+from arena.tournament.loop import Pool, Schedule, play
 from arena.tournament.planning import begin, decided
 from arena.tournament.reporter import Reporter
 from arena.tournament.work import Work
@@ -86,7 +87,7 @@ def run_tournament(
         work = Work(plan, results, flags.redo_faults)
         work.follow(stages_of(plan, work.find, bool(deadline), last))
         on_begin()
-        play(schedule := _InOrder(work, admitted, results, reporter, deadline), admitted.pool)
+        play(schedule := InOrder(work, admitted.pool, admitted.batcher, results, reporter, deadline), admitted.pool)
         for task in list(admitted.pool.tasks):  # guesses at a stage that never came
             admitted.pool.cancel(task)
         played = work.played
@@ -101,7 +102,7 @@ def run_tournament(
         if starter or (flags.grading and plan.keys.same_deals):
             afterwards.append(yardsticks(plan, [*starter, *references_in(plan)]))
         work.follow(chain(*afterwards))
-        play(_InOrder(work, admitted, results, reporter), admitted.pool)
+        play(InOrder(work, admitted.pool, admitted.batcher, results, reporter), admitted.pool)
     per_set = plan.terms.table_size
     reused = standings.sets_played - played
     return Run(standings, counted, played * per_set, reused * per_set, earlier, schedule.pace)
@@ -112,13 +113,19 @@ def _count_what_is_stored(plan: Plan, results: Store, last: Counted | None) -> N
     work.follow(stages_of(plan, work.find, last=last))
 
 
-class _InOrder(Schedule):
+class InOrder(Schedule):
     """Each stage's missing sets, in their format's order."""
 
     def __init__(
-        self, work: Work, admitted: Admitted, results: Store, reporter: Reporter, deadline: float | None = None
+        self,
+        work: Work,
+        pool: Pool,
+        batcher: Batcher,
+        results: Store,
+        reporter: Reporter,
+        deadline: float | None = None,
     ) -> None:
-        self._work, self._admitted, self._results = work, admitted, results
+        self._work, self._pool, self._batcher, self._results = work, pool, batcher, results
         self._reporter, self._deadline = reporter, deadline
         self._batches: Iterator[Batch] | None = None  # of the stage that has begun
         self._ahead: Iterator[PlaySet] | None = None
@@ -139,7 +146,7 @@ class _InOrder(Schedule):
 
     def _guess(self) -> Batch | None:
         """Work for a worker that would wait for the stage's last sets. A short wait is not worth a guess."""
-        if len(self._admitted.pool.tasks) >= self._admitted.pool.size:
+        if len(self._pool.tasks) >= self._pool.size:
             return None
         self._idle_since = min(self._idle_since, perf_counter())
         if perf_counter() < self._idle_since + _IDLE_SECONDS:
@@ -149,7 +156,7 @@ class _InOrder(Schedule):
 
     def done(self, job: Batch, result: Done) -> None:
         work = self._work
-        self._admitted.batcher.time(result)
+        self._batcher.time(result)
         self._times.extend([perf_counter()] * len(result.results))
         self._reporter.advance(sum(map(work.wants, result.results)) * work.plan.terms.table_size)
         if work.done(result.results):
@@ -163,4 +170,4 @@ class _InOrder(Schedule):
         self._reporter.begin(f"{PLAYING} {stage.title}", work.missing * work.plan.terms.table_size)
         if not stage.progress:  # they may differ in their terms, and the starter was not tried for a batch
             return (Batch([job]) for job in work.jobs())
-        return self._admitted.batcher.batches(work.jobs(), 1 if self._deadline else MOST_MATCHES)
+        return self._batcher.batches(work.jobs(), 1 if self._deadline else MOST_MATCHES)

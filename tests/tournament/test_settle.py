@@ -181,7 +181,7 @@ def test_a_redo_that_is_interrupted_leaves_every_set_counting(arena, monkeypatch
         if schedule.pace:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(run._InOrder, "meanwhile", ctrl_c_after_a_set)
+    monkeypatch.setattr(run.InOrder, "meanwhile", ctrl_c_after_a_set)
     arena("run", config, "--redo-faults", status=130)
     assert arena.json("leaderboard", "out") == board
     after = arena.json("matches", "out")

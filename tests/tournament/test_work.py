@@ -66,7 +66,7 @@ def test_a_redo_also_counts_the_sets_that_it_plays_for_the_first_time(arena, mon
     arena.write("shaky.py", bot_source("assert obs.round"))
     config = duels(arena, entry("ann"), "shaky.py", rounds=4, sets=3)
     with monkeypatch.context() as patch:
-        patch.setattr(run._InOrder, "over", property(lambda schedule: schedule.pace, lambda schedule, value: None))
+        patch.setattr(run.InOrder, "over", property(lambda schedule: schedule.pace, lambda schedule, value: None))
         assert arena.json("run", config, "--workers", 1)["sets"]["played"] == 1
     assert arena.json("run", config, "--redo-faults")["sets"]["played"] == 3
 

@@ -96,6 +96,7 @@ class Parts(NamedTuple):
     notations: Callable[[], Sequence[Notation]] = lambda: ()
     sample_world: Callable[[Any, Random], Any] | None = None  # from an observation, a round that agrees with it
     encoding: Callable[[], Any] = lambda: None  # for `arena.rl`
+    judge: Callable[[], Any] = lambda: None  # a new `judging.Judge`, for a review
     shared_types: Sequence[type] = ()  # options, actions and events that a plug-in has without defining them
     # For options and seats that the current rules play just as an older version did: that version.
     rules_unchanged: Callable[[Any, int], int | None] = lambda options, seats: None

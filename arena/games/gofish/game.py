@@ -42,6 +42,12 @@ def _encoding() -> object:
     return ENCODING
 
 
+def _judge() -> object:
+    from arena.games.gofish.review import GoFishJudge  # it needs numpy
+
+    return GoFishJudge()
+
+
 class GoFish(Game[Options, GoFishRound]):
     name = "gofish"
     title = "Go Fish"
@@ -58,6 +64,7 @@ class GoFish(Game[Options, GoFishRound]):
         luck_meter=_luck_meter,
         sample_world=sample_world,
         encoding=_encoding,
+        judge=_judge,
     )
     read_action = staticmethod(read_ask)
 

@@ -24,6 +24,14 @@ def _encoding() -> object:
     return ENCODING
 
 
+def _grader(variant: Variant) -> object:
+    from arena.games.holdem.grades import HoldemGrader  # only a review needs it
+    from arena.games.poker.review.grades import Grader
+
+    is_usual = variant.plain_ranking and variant.hole_cards == 2 and variant.game.steps is Poker.steps
+    return HoldemGrader(variant) if is_usual and len(variant.deck) == 52 else Grader(variant)  # a subclass may differ
+
+
 BOARD_TEXT = (
     "Five shared cards come face up on the board: first three (the flop), then one (the turn), then one more (the "
     "river). Players bet before the flop, and after each of these steps."
@@ -47,7 +55,7 @@ class Holdem(Poker):
     observation_type = types.Observation
     action_types = BETTING_ACTIONS
     event_types = (RoundStarted, Posted, Dealt, Acted, BoardDealt, Returned, Shown, Won, RoundEnded)
-    _tuning = TUNING
+    _tuning = TUNING._replace(grader=_grader)
 
     def __init__(self) -> None:
         super().__init__()

@@ -8,42 +8,27 @@ blinds in the pot. So is the luck of any street before a variant's last own step
 on choices that are still to come.
 """
 
-import hashlib
 import struct
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.cards import Card
 from arena.games.core.parts import LuckMeter
 from arena.games.poker.chips.pots import cut_pots
 from arena.games.poker.chips.spots import BeforeBoard
-from arena.games.poker.hands.bulk import Hands, Ints, Strengths, as_bits, bits_of, one_by_one, strengths
+from arena.games.poker.hands.bulk import Ints, as_bits, bits_of
 from arena.games.poker.rules import PokerRound
+from arena.games.poker.showdowns import Deals, shares, showdowns
 from arena.games.poker.variant import Variant
-
-BOARDS = 32  # the minimum number of board completions for each estimate of the shares
 
 _DEALS_AT_ONCE = 128  # few enough for the arrays to stay in the processor's cache
 
 _POT = np.dtype([("deal", "<i4"), ("rotation", "u1"), ("street", "u1"), ("claimants", "<u2"), ("chips", "<i8")])
 """`claimants` has a bit for each seat that may win it."""
 _PACK_POT = struct.Struct("<iBBHq").pack
-
-_Floats = NDArray[np.float64]
-
-
-class _Deals(NamedTuple):
-    """The cards of some hands, once no step can change them. Each card is its bit."""
-
-    hands: Hands  # by seat and deal
-    added: Hands  # to the board, by the seats
-    rest: Hands  # by deal: all that no seat has held, the board's cards first
-    most: int  # cards in a hand, with the added ones
 
 
 class BoardLuck(LuckMeter):
@@ -84,7 +69,7 @@ class BoardLuck(LuckMeter):
         in_order = pots["deal"][by_deal]
         sizes = {variant.board_size(street - before) for street in variant.lucky_streets for before in (0, 1)}
         for start, numbers, deals in self._batches():
-            ranked = {size: self._showdowns(deals, size, key + f"{start} {size}".encode()) for size in sizes}
+            ranked = {size: showdowns(variant, deals, size, key + f"{start} {size}".encode()) for size in sizes}
             first, last = np.searchsorted(in_order, numbers[0]), np.searchsorted(in_order, numbers[-1], "right")
             in_batch = pots[by_deal[first:last][np.isin(in_order[first:last], numbers)]]
             for street in variant.lucky_streets:
@@ -92,12 +77,12 @@ class BoardLuck(LuckMeter):
                 number, rotation, _, claimants, chips = (chosen[name].astype(np.int64) for name in _POT.names or ())
                 deal = np.searchsorted(numbers, number)
                 after, before = (
-                    _shares(ranked[variant.board_size(one)], deal, claimants) for one in (street, street - 1)
+                    shares(ranked[variant.board_size(one)], deal, claimants) for one in (street, street - 1)
                 )
                 np.add.at(luck, (rotation, number // seats), (chips * (after - before)).T)
         return [[array("d", by_round.tobytes()) for by_round in by_seat] for by_seat in luck.transpose(0, 2, 1)]
 
-    def _batches(self) -> Iterator[tuple[int, Ints, _Deals]]:
+    def _batches(self) -> Iterator[tuple[int, Ints, Deals]]:
         """Groups of deals in which as many cards are left, each with a number of its own and those of its deals."""
         numbers, left, most = np.asarray(self._deals).reshape(-1, 3).T
         hands = np.asarray(self._hands).reshape(-1, self._seats + 1)
@@ -108,21 +93,8 @@ class BoardLuck(LuckMeter):
             for first in range(0, len(group), _DEALS_AT_ONCE):
                 batch = group[first : first + _DEALS_AT_ONCE]
                 rest = bits_of(rests[batch, :count].tobytes()).reshape(len(batch), -1)
-                yield start, numbers[batch], _Deals(hands[batch, :-1].T, hands[batch, -1], rest, most[batch].max())
+                yield start, numbers[batch], Deals(hands[batch, :-1].T, hands[batch, -1], rest, most[batch].max())
                 start += len(batch)
-
-    def _showdowns(self, cards: _Deals, size: int, key: bytes) -> Strengths:
-        """Each hand's strength on some completions of a board of `size` cards, by seat, deal and completion."""
-        variant = self._variant
-        out = variant.board_places[:size]
-        # The burnt cards and the rest of the true board stay among the unseen: nobody knew which they were.
-        to_come = _completions(np.delete(cards.rest, out, axis=1), len(variant.board_places) - size, key)
-        boards = cards.added[:, None] + cards.rest[:, out].sum(axis=1, keepdims=True) + to_come
-        if variant.tuning.bulk:
-            return variant.tuning.bulk(cards.hands, boards)  # type: ignore[no-any-return]
-        if variant.plain_ranking and cards.most + len(variant.board_places) <= 7:
-            return strengths(cards.hands[:, :, None] + boards)
-        return one_by_one(variant.strength, cards.hands, boards)
 
 
 @lru_cache(maxsize=4096)
@@ -135,24 +107,3 @@ def _contested(
         pots = cut_pots(stakes, [seat for seat, out in enumerate(folded) if not out])
         found += [(street, pot.chips, sum(1 << seat for seat in pot.seats)) for pot in pots if len(pot.seats) > 1]
     return [pot for pot in found if pot[0] in streets]
-
-
-def _completions(unseen: Hands, size: int, key: bytes) -> Hands:
-    """Random groups of `size` unseen cards for each deal. One shuffle is cut into as many groups as it holds."""
-    deals, count = unseen.shape
-    if size < 2:  # so few that all are tried
-        return unseen if size else np.zeros((deals, 1), dtype=np.int64)
-    groups = count // size
-    shuffles = -(-BOARDS // groups)
-    noise = np.frombuffer(hashlib.shake_128(key).digest(4 * deals * shuffles * count), dtype="<u4")
-    order = np.sort(noise.reshape(deals, shuffles, count) >> 6 << 6 | np.arange(count, dtype=np.uint32)) & 63
-    drawn = np.take_along_axis(unseen, order[:, :, : groups * size].reshape(deals, -1), axis=1)
-    return np.add.reduce([drawn[:, place::size] for place in range(size)], dtype=np.int64)  # type: ignore[no-any-return]
-
-
-def _shares(ranked: Strengths, deal: Ints, claimants: Ints) -> _Floats:
-    """Each seat's average share of some pots, by seat and pot."""
-    may_win = claimants >> np.arange(len(ranked))[:, None] & 1 > 0
-    claims = ranked[:, deal] * may_win[:, :, None]
-    winners = claims == claims.max(axis=0)
-    return np.asarray((winners / winners.sum(axis=0)).mean(axis=2), dtype=np.float64)

@@ -35,6 +35,7 @@ def poker_parts(variant: Variant, shared_types: Sequence[type]) -> Parts:
         partial(variant.tuning.notations, variant),
         sample_world=partial(sample_world, variant),
         encoding=variant.tuning.encoding,
+        judge=partial(_judge, variant),
         shared_types=shared_types,
     )
 
@@ -67,3 +68,9 @@ def _luck_meter(variant: Variant, options: Options, seats: int, rounds: int) -> 
     from arena.games.poker.luck import BoardLuck  # it needs numpy, which a bot's process should not have to import
 
     return BoardLuck(variant, seats, rounds)
+
+
+def _judge(variant: Variant) -> object:
+    from arena.games.poker.review.judge import PokerJudge  # it needs numpy too
+
+    return PokerJudge(variant)

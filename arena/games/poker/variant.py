@@ -27,6 +27,7 @@ class Tuning(NamedTuple):
     bulk: Callable[[Any, Any], Any] | None = None  # the same for arrays of hands and boards: see `hands.bulk`
     notations: Callable[["Variant"], Sequence[Notation]] = lambda variant: ()
     encoding: Callable[[], Any] = lambda: None
+    grader: Callable[["Variant"], Any] | None = None  # for a review: see `review.grades`
     deal_text: str = ""  # this and the next are paragraphs of the rules for newcomers
     showdown_text: str = ""
 

@@ -1,0 +1,1 @@
+"""Helping an author to make a bot better."""

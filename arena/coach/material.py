@@ -1,0 +1,57 @@
+"""The sets that a review reads."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from arena.results.store import StoredSet
+from arena.results.tally import Tally
+
+_CLEARLY = 3  # standard errors
+_FEWEST_SETS = 4
+
+
+class Met(NamedTuple):
+    """One set of the reviewed bot."""
+
+    ids: tuple[str, ...]  # of its matches
+    opponents: tuple[str, ...]
+    deals: int
+    lead: float  # per round, over the mean of its opponents
+
+    @classmethod
+    def of(cls, name: str, table: Sequence[str], tally: Tally) -> "Met":
+        totals, rounds = list(tally.winnings("adjusted").totals), [match.rounds for match in tally.matches]
+        lead = (totals.pop(table.index(name)) - fmean(totals)) / sum(rounds)
+        opponents = tuple([other for other in table if other != name])
+        return cls(tuple([match.id for match in tally.matches]), opponents, max(rounds), lead)
+
+
+def met_by(sets: Iterable[StoredSet], name: str | None = None) -> Mapping[str, list[Met]]:
+    """The sets of each bot, or of this one alone."""
+    found = defaultdict(list)
+    for spec, _, tally in sets:
+        table = [one.name for one in spec.table]
+        for bot in table:
+            if name in (None, bot):
+                found[bot].append(Met.of(bot, table, tally))
+    return found
+
+
+def easy_opponents(sets: Sequence[Met]) -> list[str]:
+    """With two at a table: those of the easier half that the bot clearly beats.
+
+    Against an opponent that throws its chips away, every cost is huge, and would hide why the bot loses to good ones.
+    """
+    leads = defaultdict(list)
+    for one in sets:
+        if len(one.opponents) == 1:
+            leads[one.opponents[0]].append(one.lead)
+    easier = sorted(leads, key=lambda name: -fmean(leads[name]))[: len(leads) // 2]
+    return sorted(
+        name
+        for name in easier
+        if len(own := leads[name]) >= _FEWEST_SETS and fmean(own) > _CLEARLY * stdev(own) / math.sqrt(len(own))
+    )

@@ -1,0 +1,1 @@
+"""What a review knows about poker: the cost of each decision, and the statistics that players use."""
