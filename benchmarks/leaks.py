@@ -92,3 +92,70 @@ USED_IN_DESIGN = [
         {"mistake": "asks_again"},
     ),
 ]
+
+WRITTEN_AFTERWARDS = [
+    Leak(
+        "gives_up_turns",
+        "holdem/equity",
+        """
+        if obs.street is Street.TURN and obs.to_call and evaluate(obs.hand + obs.board).category < Category.STRAIGHT:
+            return Fold()
+        """,
+        {"street": "turn", "action": "fold"},
+    ),
+    Leak(
+        "chases_flops",
+        "holdem/adaptive",
+        """
+        if obs.street is Street.FLOP and action == Fold():
+            return obs.raise_to(max(obs.bets) + 2 * obs.pot)
+        """,
+        {"street": "flop", "action": "raise"},
+    ),
+    Leak(
+        "shy_on_the_button",
+        "holdem/equity",
+        """
+        if obs.street is Street.PREFLOP and obs.seat == obs.button and not Range.top(0.2).weight(obs.hand):
+            return obs.check_or_fold()
+        """,
+        {"street": "preflop", "action": "fold"},
+    ),
+    Leak(
+        "shoves_any_ace",
+        "holdem/adaptive",
+        """
+        if obs.street is Street.PREFLOP and obs.to_call > obs.blinds[0] and max(card.rank for card in obs.hand) == 14:
+            return obs.raise_to(obs.options.stack)
+        """,
+        {"street": "preflop", "action": "raise"},
+    ),
+    Leak(
+        "bluffs_rivers",
+        "holdem/adaptive",
+        """
+        if obs.street is Street.RIVER and action == Fold():
+            return obs.raise_to(3 * max(obs.bets))
+        """,
+        {"street": "river", "action": "raise"},
+    ),
+    Leak(
+        "forgets_high_ranks",
+        "gofish/memory",
+        """
+        if action in self.sure and action.rank > 8:
+            return self.rng.choice(obs.legal)
+        """,
+        {"mistake": "misses_sure_ask"},
+    ),
+    Leak(
+        "asks_lowest",
+        "gofish/memory",
+        """
+        if action not in self.sure:
+            return obs.legal[0]
+        """,
+        {"mistake": "asks_again"},
+    ),
+]
+"""These were written once the method was fixed, and are kept whatever the review makes of them."""
