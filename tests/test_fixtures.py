@@ -183,6 +183,7 @@ def test_a_class_is_graded_again_to_the_same_points_with_the_same_practice(arena
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_ladder_serves_its_versions_choices_trials_and_final(enter):
     then = enter("ladder-1")
     with serving("ladder.yaml", "--ladder", "--no-play") as server:
@@ -206,6 +207,7 @@ def test_a_ladder_serves_its_versions_choices_trials_and_final(enter):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_ladders_stored_uploads_are_still_the_bots_that_played(enter):
     then = enter("ladder-1")
     with serving("ladder.yaml", "--ladder", "--no-play") as server:

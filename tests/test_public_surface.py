@@ -147,16 +147,21 @@ def names():
     return list(surface())
 
 
+@pytest.fixture(scope="module")
+def in_the_docs(names):
+    return shown(names)
+
+
 def test_nothing_that_was_promised_is_gone(names):
     assert sorted(promised() - {name.line for name in names}) == []
 
 
-def test_all_that_the_docs_show_is_promised(names):
-    assert sorted(shown(names) - promised()) == []
+def test_all_that_the_docs_show_is_promised(in_the_docs):
+    assert sorted(in_the_docs - promised()) == []
 
 
-def test_the_docs_show_all_that_is_promised(names):
-    assert sorted(promised() - shown(names)) == []
+def test_the_docs_show_all_that_is_promised(in_the_docs):
+    assert sorted(promised() - in_the_docs) == []
 
 
 if __name__ == "__main__":

@@ -47,6 +47,7 @@ def test_a_bot_is_never_better_than_itself(arena):
     assert "identical files" in text
 
 
+@pytest.mark.slow
 def test_faults_count_against_a_bot_whatever_the_cards_give(arena):
     late_crash = Path(MEMORY).read_text().replace("hits = [", "assert obs.stock > 2\n        hits = [")
     result = arena.json("compare", arena.write("crashes.py", late_crash), GREEDY, *QUICK)

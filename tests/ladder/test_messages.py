@@ -17,6 +17,7 @@ PAGE = {"accept": "text/html"}
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_an_author_gets_no_advice_about_the_organisers_config(arena):
     config, tokens = ladder(arena)
     with serving(config, "--ladder", "--no-play") as server:
@@ -26,6 +27,7 @@ def test_an_author_gets_no_advice_about_the_organisers_config(arena):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_message_that_cannot_be_read_is_answered_with_an_example(arena):
     config, tokens = ladder(arena)
     with serving(config, "--ladder", "--no-play") as server:
@@ -39,6 +41,7 @@ def test_a_message_that_cannot_be_read_is_answered_with_an_example(arena):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_every_page_has_the_same_links(arena):
     config, _ = ladder(arena)
     with serving(config, "--ladder") as server:
@@ -48,6 +51,7 @@ def test_every_page_has_the_same_links(arena):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_the_start_page_writes_a_list_as_people_do(arena):
     config, _ = ladder(arena, game="holdem", bots=["entries"])
     with serving(config, "--ladder", "--no-play") as server:
@@ -87,7 +91,7 @@ def test_a_tournament_that_is_no_ladder_gets_no_log(arena):
 
 
 @needs_sandbox
-@pytest.mark.parametrize("query", ["?author=ann", ""])
+@pytest.mark.parametrize("query", ["?author=ann", pytest.param("", marks=pytest.mark.slow)])
 def test_a_cookie_acts_only_for_a_page_that_names_its_author(arena, query):
     config, tokens = ladder(arena)
     with serving(config, "--ladder", "--no-play") as server:

@@ -110,6 +110,7 @@ def test_the_key_reaches_the_server_and_is_never_stored(arena, config, server, s
     assert not any(KEY.encode() in path.read_bytes() for path in out.rglob("*") if path.is_file())
 
 
+@pytest.mark.slow
 def test_the_moves_of_a_batch_are_asked_for_together(arena, config, server):
     """After the first set, which is played alone, the server answers nobody until two wait."""
     change(config, "rounds: 2\nsets: 1", "rounds: 1\nsets: 4")

@@ -47,6 +47,7 @@ def test_too_little_play_gives_no_interval():
 
 
 @pytest.mark.parametrize(("sets", "deals"), [(6, 20), (1, 100), (1, 1)], ids=["sets", "deals", "tables"])
+@pytest.mark.slow
 def test_payoff_intervals_cover_the_truth(sets, deals):
     rng, covered = np.random.default_rng(1), []
     for _ in range(600):

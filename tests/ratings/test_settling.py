@@ -117,6 +117,7 @@ def test_a_field_that_starts_from_a_sample_ends_with_the_order_of_all_tables(ran
     assert not any(one.wrong for one in endings) and any(one.settled for one in endings)
 
 
+@pytest.mark.slow
 def test_in_a_contest_the_bots_that_are_far_behind_are_soon_out():
     found = [play_contest(ContestField(seed)) for seed in range(5)]
     assert np.median([one.hands_to_rule_out for one in found]) <= HANDS_TO_RULE_OUT
@@ -124,6 +125,7 @@ def test_in_a_contest_the_bots_that_are_far_behind_are_soon_out():
     assert 0.93 <= np.mean([one.ending.covered for one in found]) <= 0.99
 
 
+@pytest.mark.slow
 def test_noisy_tables_get_more_sets_than_calm_ones():
     field = ContestField(0)
     evidence = next(look for look in Run(field, "payoff", tables=10).looks() if look.sets > 3_000).evidence
@@ -133,6 +135,7 @@ def test_noisy_tables_get_more_sets_than_calm_ones():
 
 
 @pytest.mark.parametrize(("bots", "seats"), [(12, 2), (9, 4)])
+@pytest.mark.slow
 def test_a_tables_chance_is_how_often_it_is_drawn(bots, seats):
     every, rng = np.array(list(combinations(range(bots), seats))), np.random.default_rng(0)
     doubt = Doubt.total(bots)._replace(noise=lambda tables: np.where(tables[:, 0] == 0, 2.0, 0.9))

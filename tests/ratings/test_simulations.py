@@ -22,6 +22,7 @@ def test_they_do_so_where_rounds_are_not_independent(name):
     assert fields.coverage(fields.DEPENDENT[name], 2, 100).mean() >= 0.92
 
 
+@pytest.mark.slow
 def test_without_widening_they_would_not(monkeypatch):
     monkeypatch.setattr(Variance, "student", np.zeros(1))  # the factor on all that the model does not expect
     assert fields.coverage(fields.DEPENDENT["2 of 8 bots forfeit 1 set in 10"], 1, 100).mean() < 0.8

@@ -87,6 +87,7 @@ def test_a_game_may_change_the_previous_round(arena, held):
     assert [match.events(number) for number in order] == [expected[number] for number in order]
 
 
+@pytest.mark.slow
 def test_the_server_goes_on_from_near_the_last_piece_of_a_replay(arena, monkeypatch):
     bots = ["bots/holdem/caller.py", "bots/holdem/random.py"]
     arena("run", config := arena.config(game="holdem", bots=bots, rounds=LENGTH, sets=1, isolation="none"))

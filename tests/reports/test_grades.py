@@ -29,6 +29,7 @@ def memory_with(line):
     return Path(MEMORY).read_text().replace("        hits = [", f"        {line}\n        hits = [")
 
 
+@pytest.mark.slow
 def test_an_exception_or_an_illegal_move_costs_only_its_round(arena):
     arena.write("class/good.py", memory_with("pass"))
     arena.write("class/raises.py", memory_with("assert obs.round % 5"))
@@ -46,6 +47,7 @@ def test_an_exception_or_an_illegal_move_costs_only_its_round(arena):
 
 
 @pytest.mark.parametrize(("limits", "forfeits"), [(None, "4"), ({"faults": 5}, "0"), ({"crashes": 5}, "0")])
+@pytest.mark.slow
 def test_crashes_still_forfeit_unless_the_config_allows_more(arena, limits, forfeits):
     arena.write("class/exits.py", bot_source("os._exit(1)"))
     assert grade(arena, rounds=4, isolation="process", limits=limits)[1]["exits"]["forfeits"] == forfeits
@@ -127,6 +129,7 @@ def test_without_against_classmates_are_anonymous_and_the_teacher_is_told(arena)
         ("build: [make]\nrun: [./bot]", "no-such-cc"),
     ],
 )
+@pytest.mark.slow
 def test_a_tool_that_the_machine_lacks_gives_no_score(arena, manifest, cause):
     arena.write("class/ann/bot.yaml", manifest)
     Path("class/ann/Makefile").write_text("bot:\n\tno-such-cc -o bot bot.c\n")

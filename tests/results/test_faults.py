@@ -11,12 +11,14 @@ from benchmarks.course_sites import read_csv
 from tests.support.duels import DUEL, duels, entry
 from tests.support.tables import ROOT, bot_source
 
+RANKINGS = ["rating", *(pytest.param(name, marks=pytest.mark.slow) for name in ("payoff", "runoff"))]
+
 
 def by_name(board):
     return {row["name"]: row for row in board["bots"]}
 
 
-@pytest.mark.parametrize("rank_by", ["rating", "payoff", "runoff"])
+@pytest.mark.parametrize("rank_by", RANKINGS)
 @pytest.mark.parametrize(
     ("game", "others", "keys"),
     [
@@ -39,7 +41,7 @@ def test_a_bot_that_only_raises_is_last(arena, game, others, keys, rank_by):
 
 
 @pytest.mark.parametrize("settle", [None, 1])
-@pytest.mark.parametrize("rank_by", ["rating", "payoff", "runoff"])
+@pytest.mark.parametrize("rank_by", RANKINGS)
 @pytest.mark.parametrize(("faulted", "rank"), [(10, 1), (11, 3)])
 def test_most_means_more_than_half_however_well_it_does(arena, faulted, rank, rank_by, settle):
     """It wins a stack from a caller in every other hand, and a fault is only a fold."""

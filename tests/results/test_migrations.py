@@ -115,9 +115,10 @@ def as_format_2(path):
 
 FIELD = [entry(name, skill) for name, skill in {"ann": 30, "bob": 22, "cy": 0, "di": -10, "ed": -20}.items()]
 GAUNTLET = {"against": [entry("x", 5), entry("y", 15)]}
+OTHER_FORMATS = [{"seats": 3}, {"tables": 2}, GAUNTLET, GAUNTLET | {"same_deals": False}]
 
 
-@pytest.mark.parametrize("keys", [{}, {"seats": 3}, {"tables": 2}, GAUNTLET, GAUNTLET | {"same_deals": False}], ids=str)
+@pytest.mark.parametrize("keys", [{}, *(pytest.param(keys, marks=pytest.mark.slow) for keys in OTHER_FORMATS)], ids=str)
 def test_the_sets_that_counted_still_count_and_no_others(arena, keys):
     arena("run", duels(arena, *FIELD[:-1], entry("ed", 9), *GAUNTLET["against"], sets=3, rounds=2))
     for sets in (3, 2):

@@ -11,7 +11,7 @@ from arena.api import check
 from tests.support.machine import needs_sandbox
 from tests.support.tables import bot_source
 
-TOP = "import asyncio, multiprocessing, pathlib, shutil, socket, sqlite3, subprocess, tempfile, threading"
+MODULES = ("asyncio", "multiprocessing", "pathlib", "shutil", "socket", "sqlite3", "subprocess", "tempfile")
 REFUSED = {
     "a file in its folder": "open('notes.txt', 'w')",
     "a file elsewhere": "pathlib.Path('{decoy}.new').write_text('x')",
@@ -47,7 +47,8 @@ if not hasattr(self, "done"):
 
 def checked(arena, act, *flags, status=1, **keys):
     decoy = arena.write("elsewhere/decoy.txt", "decoy").absolute()
-    arena.write("mine/bot.py", bot_source(act.replace("{decoy}", str(decoy)), top=TOP))
+    top = "\n".join(f"import {name}" for name in MODULES if name in act)  # a check starts the bot many times
+    arena.write("mine/bot.py", bot_source(act.replace("{decoy}", str(decoy)), top=top))
     arena.write("mine/data.txt", "data")
     config = arena.config(game="holdem", limits={"move_seconds": 20}, **keys)
     report = arena.json("check", "mine", "--config", config, *flags, status=status)

@@ -55,6 +55,7 @@ def test_every_own_match_is_shown_if_the_contest_is_not_private(arena):
     assert [get(path, headers=authors["ann"]).status_code for path in logs] == [200] * 4
 
 
+@pytest.mark.slow
 def test_a_replaced_version_keeps_its_matches_against_replaced_opponents(arena, authors):
     old, before = digest_of("ann"), results(authors).json()
     for name in ("ann", "bob"):
@@ -64,6 +65,7 @@ def test_a_replaced_version_keeps_its_matches_against_replaced_opponents(arena, 
     assert get(before["matches"][0]["replay"].replace("..", "/author"), headers=authors["ann"]).is_success
 
 
+@pytest.mark.slow
 def test_the_final_comes_first_and_is_private_because_its_ladder_is(arena, authors):
     keys = {"game": "holdem", "bots": ["entries"], "sets": 1, "seed": 2, "isolation": "none", "out": "final"}
     arena("run", arena.config("final.yaml", **keys))

@@ -98,6 +98,7 @@ def test_a_plug_in_gets_its_listed_and_unlisted_actions(server):
     assert ann.post(prompt=prompt["number"], text="bid 4").status_code == 200
 
 
+@pytest.mark.slow
 def test_one_seat_cannot_flood_the_server(server):
     ann = sit(server)
     wait_until(lambda: any(ann.post("return").status_code == 429 for _ in range(50)))

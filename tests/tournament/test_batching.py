@@ -125,6 +125,7 @@ def test_with_batches_off_the_sets_that_were_played_in_them_are_played_again(are
 
 
 @pytest.mark.parametrize("command", ["compare a.py b.py", "compare a.py b.py --config small.yaml", "stats a.py"])
+@pytest.mark.slow
 def test_compare_and_stats_batch_as_the_bots_declare(arena, command):
     many = """
         game = "gofish"

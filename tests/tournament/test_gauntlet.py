@@ -85,6 +85,7 @@ def test_feedback_holds_the_authors_own_and_nothing_of_a_rivals(arena, against):
         ]
 
 
+@pytest.mark.slow
 def test_every_author_gets_a_folder_inside_the_output_whatever_their_name(arena):
     names = ["../up", "Ann", "ann", "CON", "grades.csv", "a\x1bb", ".."]
     bots = [{"path": "bots/gofish/greedy.py", "name": name} for name in names]

@@ -135,6 +135,7 @@ def test_the_store_keeps_the_bots_and_replays_without_them(arena):
         assert source in [zlib.decompress(data) for (data,) in database.execute("SELECT compressed FROM contents")]
 
 
+@pytest.mark.slow
 def test_redo_faults_plays_only_those_sets_again_and_keeps_the_old_ones(arena):
     switch = Path("mended").resolve()
     arena.write("bots/gofish/flaky.py", bot_source(f"assert os.path.exists({str(switch)!r})"))

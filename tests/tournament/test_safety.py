@@ -19,6 +19,7 @@ def test_the_seed_flag_is_the_configs_seed(arena):
     assert "--seed: this seed fixes the deals" in arena.error("run", arena.config(**QUICK), "--seed", 7, "--new-deals")
 
 
+@pytest.mark.slow
 def test_new_deals_lose_nothing(arena):
     config, before = arena.config(**QUICK), []
     assert "earlier" not in arena.json("run", config, "--new-deals")

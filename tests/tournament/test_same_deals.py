@@ -75,12 +75,14 @@ def feedback(name):
     "keys",
     [
         {},
-        {"seats": 3},
+        pytest.param({"seats": 3}, marks=pytest.mark.slow),
         pytest.param(
             {"game": "holdem", "sets": 3, "rounds": 12, "batch": True, "same_deals": True}, marks=pytest.mark.slow
         ),
-        {"game": "holdem", "options": {"format": "freezeout"}, "sets": 2, "seats": 3},
-        {"game": "highs.py", "sets": 2},
+        pytest.param(
+            {"game": "holdem", "options": {"format": "freezeout"}, "sets": 2, "seats": 3}, marks=pytest.mark.slow
+        ),
+        pytest.param({"game": "highs.py", "sets": 2}, marks=pytest.mark.slow),
     ],
     ids=["two seats", "three seats", "batch", "freezeout", "teams"],
 )
@@ -116,6 +118,7 @@ def test_a_late_upload_gets_the_same_results_and_changes_no_grade(arena):
     assert feedback("ann")["best-round.txt"].count("ann") == feedback("zed")["best-round.txt"].count("zed") > 0
 
 
+@pytest.mark.slow
 def test_turning_it_on_or_off_mixes_no_sets(arena):
     enter(arena, "ann")
     without = arena.json("run", config(arena, same_deals=False))
@@ -125,12 +128,14 @@ def test_turning_it_on_or_off_mixes_no_sets(arena):
     assert arena.json("run", config(arena, same_deals=False)) == without | {"run": {"played": 0, "reused": 4}}
 
 
+@pytest.mark.slow
 def test_an_entrant_and_a_reference_bot_that_change_places_play_again(arena):
     enter(arena, "ann", "zed")
     arena("run", config(arena, bots="class/ann.py", against="class/zed.py"))
     assert arena.json("run", config(arena, bots="class/zed.py", against="class/ann.py"))["run"]["reused"] == 0
 
 
+@pytest.mark.slow
 def test_a_final_has_new_deals_that_are_the_same_for_all(arena):
     enter(arena, "ann", "zed")
     arena("run", path := config(arena))
@@ -204,6 +209,7 @@ def mode(folder="out"):
     ("keys", "expected"),
     [({}, True), ({"settle": 1, "sets": 1}, False), ({"batch": True}, False), ({"against": None}, False)],
 )
+@pytest.mark.slow
 def test_it_is_a_new_gauntlets_default_and_a_folder_keeps_its_mode(arena, keys, expected):
     enter(arena, "ann", "bob")
     arena("run", config(arena, **keys))
@@ -212,12 +218,14 @@ def test_it_is_a_new_gauntlets_default_and_a_folder_keeps_its_mode(arena, keys, 
         assert arena.json("run", config(arena))["run"]["played"] == 0 and mode() == expected
 
 
+@pytest.mark.slow
 def test_a_folder_with_the_same_deals_cannot_turn_to_settle_in_silence(arena):
     enter(arena, "ann", "bob")
     arena("run", config(arena))
     assert "add `same_deals: false`" in arena.error("run", config(arena, settle=1))
 
 
+@pytest.mark.slow
 def test_a_ladder_and_its_final_do_not_get_it_by_default(arena):
     enter(arena, "ann", "bob")
     arena("token", "issue", "cy", path := config(arena))
@@ -272,6 +280,7 @@ def test_practice_has_none_of_the_graded_decks(arena):
     assert len({played.deck for log in logs for played in log.rounds} - decks("ann")) == 4
 
 
+@pytest.mark.slow
 def test_only_a_fault_that_the_short_set_misses_gets_longer_practice(arena):
     enter(arena, "clean", source=bot_source())
     enter(arena, "early", source=bot_source("assert obs.round != 1"))
@@ -286,6 +295,7 @@ def test_only_a_fault_that_the_short_set_misses_gets_longer_practice(arena):
         assert len(list(results.every_tally())) == 3 + 4 + 1  # and the reference bot as an entrant
 
 
+@pytest.mark.slow
 def test_practice_needs_only_one_crash_a_match_and_is_played_once(arena):
     enter(arena, "ann", source=bot_source("os._exit(1)"))
     grades(arena, path := config(arena, against="bots/gofish/random.py"))
@@ -294,6 +304,7 @@ def test_practice_needs_only_one_crash_a_match_and_is_played_once(arena):
     assert "practice_sets" not in arena.json("run", path, "--dry-run")
 
 
+@pytest.mark.slow
 def test_a_fault_that_practice_never_meets_is_told_by_its_kind_alone(arena):
     enter(arena, "ann", source=bot_source("print(sorted(map(str, obs.hand)))"))
     arena("run", path := config(arena, against="bots/gofish/random.py"))
@@ -307,6 +318,7 @@ def test_a_fault_that_practice_never_meets_is_told_by_its_kind_alone(arena):
     assert not re.search(r"line \d|Assertion|in round", text)
 
 
+@pytest.mark.slow
 def test_redo_faults_plays_practice_again(arena):
     needed = Path("needed").resolve()
     enter(arena, "ann", source=bot_source(f"open({str(needed)!r}).close()"))
@@ -326,6 +338,7 @@ def test_a_run_that_stopped_early_shows_no_graded_deal_either(arena):
     assert not leaks("spy")
 
 
+@pytest.mark.slow
 def test_a_dry_run_counts_the_practice_sets_that_are_due(arena):
     for name in ("ann", "bob"):
         arena.write(f"class/{name}.py", bot_source())
