@@ -111,8 +111,10 @@ def test_the_key_reaches_the_server_and_is_never_stored(arena, config, server, s
 
 
 @pytest.mark.slow
-def test_the_moves_of_a_batch_are_asked_for_together(arena, config, server):
+def test_the_moves_of_a_batch_are_asked_for_together(arena, config, server, monkeypatch):
     """After the first set, which is played alone, the server answers nobody until two wait."""
+    # Each set draws its own seats. If the model were first to act in just one match, it would rightly be asked alone.
+    monkeypatch.setattr("arena.tournament.rotations.seatings", lambda deal_key, seats: [[0, 1], [1, 0]])
     change(config, "rounds: 2\nsets: 1", "rounds: 1\nsets: 4")
     change(config, "  - ../../bots/holdem/tight.py\n", "")
     fourth, calls, had_company = threading.Event(), itertools.count(1), []
