@@ -55,7 +55,7 @@ class Results:
 
     def matches(self, bot: str | None = None) -> list[MatchEntry]:
         """The matches that count towards the standings: all of them, or only one bot's."""
-        matches.require_entrant(self._counted.plan, bot)
+        self._counted.plan.require_entrant(bot)
         found = matches.entries(self._counted.sets(), bot, only_faults=False)
         return [MatchEntry(one["id"], tuple(one["bots"]), tuple(one["payoffs"]), one["faults"]) for one in found]
 

@@ -28,7 +28,7 @@ def matches(target: Path, bot: str | None, faults: bool, trust: bool, form: str)
     with store.reading(results_folder(target)) as results:
         counted = results.counted()
         plan = counted.plan
-        view.require_entrant(plan, bot)
+        plan.require_entrant(bot)
         if bot:
             found = list(view.entries(scored_sets(results, counted), bot, faults, plan.terms.scored))
         else:

@@ -77,9 +77,15 @@ class Review(Struct, frozen=True):
     starting_hands: list[list[StartingHand]]
 
     @property
+    def names_a_decision(self) -> bool:
+        """Then it says more than the bot's best and worst rounds do."""
+        return any(finding.where.get("mistake") != "fault" for finding in self.findings)
+
+    @property
     def examples(self) -> list[Example]:
         """All of them, the most telling first."""
         rows = [row for table in self.by.values() for row in table]
         cells = [cell for row in self.starting_hands for cell in row]
         parts: list[Finding | Habit | Winnings | StartingHand] = [*self.findings, *self.habits.values(), *rows, *cells]
-        return [example for part in parts for example in part.examples]
+        firsts = [finding.examples[0] for finding in self.findings if finding.examples]
+        return [*firsts, *(example for part in parts for example in part.examples)]

@@ -48,6 +48,7 @@ def findings_in(
 ) -> list[Finding]:
     """`rounds` are by slice. The bot has `rivals` at each table. `in_words` takes a cost and its interval."""
     freedom = np.count_nonzero(rounds) - 1.0
+    accounts = [one for one in accounts if len(one.ledger.codes)]
     if freedom + 1 < _FEWEST_SLICES:
         return []
     left = [

@@ -1,6 +1,7 @@
 """The sets that a review reads."""
 
 import math
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean, stdev
@@ -38,6 +39,17 @@ def met_by(sets: Iterable[StoredSet], name: str | None = None) -> Mapping[str, l
             if name in (None, bot):
                 found[bot].append(Met.of(bot, table, tally))
     return found
+
+
+def sample_of(sets: Sequence[Met], rounds: int) -> list[Met]:
+    """Whole sets, with about this many rounds. Only a set that alone has more is cut short."""
+    chosen: list[tuple[int, Met]] = []
+    for place in random.Random(0).sample(range(len(sets)), len(sets)):
+        if (room := rounds // len(sets[place].ids)) <= 0 or (chosen and sets[place].deals > 2 * room):
+            break
+        chosen.append((place, sets[place] if chosen else sets[place]._replace(deals=min(room, sets[place].deals))))
+        rounds -= chosen[-1][1].deals * len(sets[place].ids)
+    return [one for _, one in sorted(chosen)]
 
 
 def easy_opponents(sets: Sequence[Met]) -> list[str]:

@@ -3,7 +3,6 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import zip_longest
 
 import numpy as np
 
@@ -122,8 +121,6 @@ class _Reader:
                     self._differences.see(deal)
             if self._count >= _AT_ONCE:
                 self._add_up()
-        for _ in zip_longest(*replays):  # their last checks
-            pass
 
     def _add_up(self) -> None:
         if not self._count:
@@ -140,7 +137,8 @@ class _Reader:
         verdicts = self._judge.verdicts(Watched(sides, payoffs, for_findings > 0))
         by_bots, every = Places(at, match, number, sides), Places(at, match, number, present)
         self._costs.add(verdicts.costs, by_bots)
-        self._gaps.add(self._differences.costs(), by_bots)
+        if not self._carries_over:
+            self._gaps.add(self._differences.costs() if self._compares else verdicts.differences, by_bots)
         self._fault_costs.add(self._faults.costs(), every)
         self._habits.add(verdicts.habits, by_bots)
         self._chart.add(verdicts.first_actions, by_bots)
@@ -171,11 +169,14 @@ class _Reader:
             amount, least, most = figures([factor * value for value in (cost, low, high)], factor * (high - cost))
             return f"That costs about {amount} {rate} ({least} to {most})."
 
-        accounts = [Account(self._judge, self._costs), Account(self._differences, self._gaps, nets=True)]
-        accounts = [one for one in (*accounts, Account(self._faults, self._fault_costs)) if len(one.ledger.codes)]
         values, times = self._all.of(0)
-        findings = findings_in(accounts, times[OWN], terms.table_size - 1, self._ids, cost_in_words)
-        findings = [one for one in findings if factor == 1 or factor * one.cost >= 1]  # nobody minds half a bb/100
+        gaps = Account(self._differences if self._compares else self._judge, self._gaps, nets=True)
+        direct = [Account(self._judge, self._costs), Account(self._faults, self._fault_costs)]
+        # A gap also holds all that went wrong later in its round, so it is the second choice.
+        for accounts in [[*direct, gaps]] if self._compares else [direct, [gaps]]:
+            findings = findings_in(accounts, times[OWN], terms.table_size - 1, self._ids, cost_in_words)
+            if findings := [one for one in findings if factor == 1 or factor * one.cost >= 1]:  # not half a bb/100
+                break
         self._names["opponent"] = [labels.get(name, name) for name in self._opponents]
         by = {table: list(self._winnings(table)) for table in self._tables}
         by["opponent"].sort(key=lambda row: row.mean)

@@ -8,11 +8,15 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from arena.botfiles.reading import EXECUTABLES
+from arena.coach.document import Example
+from arena.coach.material import Met, met_by, sample_of
+from arena.coach.review import review
 from arena.config.entrants import Excluded
 from arena.course.points import Points
 from arena.referee.log import Fault, Log
 from arena.referee.seeds import derive
 from arena.reports import leaderboard
+from arena.reports import review as review_view
 from arena.reports.checks import with_advice
 from arena.reports.commentary import narrate
 from arena.reports.export import as_json
@@ -20,7 +24,7 @@ from arena.reports.gradebook import GRADEBOOK
 from arena.reports.grades import win_shares
 from arena.reports.output.terminal import Column, plain_table
 from arena.results.by_bot import Appearance, appearances_by_bot, by_opponent, faulty, notable_rounds
-from arena.results.practice import open_sets
+from arena.results.practice import open_sets, sets_to_review
 from arena.results.standings import Standings
 from arena.results.store import Store, StoredSet
 from arena.runtime.faults import Cause, FaultKind, mistake
@@ -29,11 +33,12 @@ from arena.text import counted, listed, one_line, printable, shell_words, wrappe
 GRADES = "grades.csv"
 _MAX_PRINTED = 1_000_000
 _MAX_FAULTS = 10
+_MOST_REVIEWED = 10_000  # rounds
 _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 _FOR_THE_ORGANISER = re.compile(r"\. If it is a whole class's zip, [^.]*$")
 _PRACTICE = (
-    "Every bot is graded on the same deals, so those stay secret. The replays, printed output and fault messages "
-    "here come from practice matches on other deals, which do not count."
+    "Every bot is graded on the same deals, so those stay secret. The review, replays, printed output and fault "
+    "messages here come from practice matches on other deals, which do not count."
 )
 _KINDS: dict[FaultKind, str] = {
     "error": "it raised an exception",
@@ -55,6 +60,9 @@ def feedback_files(
     """The contents of each file, by path. Text has a byte-order mark, so that any editor shows suits and accents."""
     appearances = appearances_by_bot(standings, sets)
     shown = appearances_by_bot(standings, open_sets(results, standings.plan, sets))
+    # A review uses every card of its sets, which a private contest's authors may not see.
+    is_secret = standings.plan.private and not standings.plan.keys.same_deals
+    to_review = met_by([] if is_secret else sets_to_review(results, standings.plan, sets))
     excluded = {one.name: one for one in standings.plan.excluded}
     authors = [*(row.name for row in standings.rows if not row.reference), *excluded]
     files, taken, shares = {}, {GRADES, GRADEBOOK}, win_shares(standings)
@@ -63,7 +71,7 @@ def feedback_files(
         if name in excluded:
             own = {"feedback.txt": _excluded(excluded[name])}
         else:
-            own = _ranked(results, standings, appearances, shown[name], name)
+            own = _ranked(results, standings, appearances, shown[name], to_review.get(name, []), name)
         heading = [f"Feedback for {one_line(name)}", leaderboard.heading(standings)[0], ""]
         if points and name in shares:
             heading += _score(points, shares[name])
@@ -121,7 +129,12 @@ def _labels(standings: Standings, name: str) -> dict[str, str]:
 
 
 def _ranked(
-    results: Store, standings: Standings, appearances: dict[str, list[Appearance]], own: list[Appearance], name: str
+    results: Store,
+    standings: Standings,
+    appearances: dict[str, list[Appearance]],
+    own: list[Appearance],
+    to_review: list[Met],
+    name: str,
 ) -> dict[str, str]:
     """`own` are the matches of which the author may see more than totals."""
     faults: list[tuple[Appearance, Fault]] = []
@@ -139,23 +152,40 @@ def _ranked(
     if room <= 0:
         printed.append("[The rest was left out.]\n")
     files = {"printed.txt": "".join(printed)} if printed else {}
-    notable = zip(("best-round", "worst-round"), notable_rounds(own, results.log), strict=True)
-    rounds = [
-        (title, found[0].appearance, found[0].round, found[0].appearance.seat) for title, found in notable if found
-    ]
-    if faults:
-        rounds.append(("first-fault", faults[0][0], faults[0][1].round, faults[0][1].seat))
+    found = review(name, sample_of(to_review, _MOST_REVIEWED), results.log, labels=labels) if to_review else None
+    findings = found.findings if found else []
+    rounds = {f"finding-{number}": one.examples[0] for number, one in enumerate(findings, 1)}
+    if not (found and found.names_a_decision):
+        for title, notable in zip(("best-round", "worst-round"), notable_rounds(own, results.log), strict=True):
+            for appearance, number, _ in notable[:1]:
+                rounds[title] = Example(appearance.match.id, number, appearance.seat, None)
+    for appearance, fault in faults[:1]:
+        rounds["first-fault"] = Example(appearance.match.id, fault.round, fault.seat, None)
     hints, program = [], is_program(results, standings, name)
     bot = "YOUR_FOLDER --diff" if program else "YOUR_FILE"
-    for title, appearance, number, seat in rounds:
-        log = replace(results.log(appearance.match.id), bots=list(appearance.names))
-        files[f"replays/{title}.txt"] = "\n".join([*narrate(log, number, seat), ""])
+    for title, example in rounds.items():
+        log = results.log(example.match)
+        log = replace(log, bots=[labels[other] for other in log.bots])
+        files[f"replays/{title}.txt"] = "\n".join([*narrate(log, example.round, example.seat), ""])
         if standings.plan.references and title != "best-round":  # a log shows all hands, so only against references
-            files[f"replays/{title}.json"] = as_json(_only_of(log, appearance.seats))
+            seats = [seat for seat, other in enumerate(log.bots) if other == log.bots[example.seat]]
+            files[f"replays/{title}.json"] = as_json(_only_of(log, seats))
+            place = f"--seat {example.seat} --round {example.round}"
+            place += "" if program or example.turn is None else f" --turn {example.turn}"
             game = f" {shell_words(['--game', log.game_file.name])}" if log.game_file else ""
-            hints.append(f"  arena debug replays/{title}.json --bot {bot} --seat {seat} --round {number}{game}")
+            hints.append(f"  arena debug replays/{title}.json --bot {bot} {place}{game}")
+
+    def where_to_look(example: Example) -> list[str]:
+        return [f"See replays/{next(title for title, one in rounds.items() if one == example)}.txt"]
+
+    if found:
+        files["review.txt"] = "\n".join([*review_view.lines(found, where_to_look, with_rounds=False), ""])
 
     lines = list(_results(standings, appearances, name, labels))
+    if findings:
+        lines += ["", "What costs it most (review.txt has more):", ""]
+        lines += review_view.finding_lines(findings, where_to_look, with_rounds=False)
+        lines.pop()
     if standings.plan.keys.same_deals:
         lines += [*_graded_faults(results, faulty(appearances[name])), *_practice(own, faults, appearances[name])]
     else:

@@ -3,24 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from arena.errors import InputError
 from arena.referee.log import Fault
 from arena.referee.outcome import order_in_words
 from arena.reports.output.terminal import Column, plain_table
-from arena.results.plan import Plan
 from arena.results.store import StoredSet
 from arena.results.tally import Tally, forfeiters
 from arena.terms import Score
-from arena.text import counted, listed, one_line, suggestion
+from arena.text import counted, listed, one_line
 
 MatchRow = dict[str, Any]
-
-
-def require_entrant(plan: Plan, bot: str | None) -> None:
-    names = [entrant.name for entrant in plan.entrants]
-    if bot is not None and bot not in names:
-        reason = next((one.reason for one in plan.excluded if one.name == bot), None)
-        raise InputError(f"{bot} is excluded: {reason}" if reason else f"no bot {bot!r}; {suggestion(bot, names)}")
 
 
 def entries(sets: Iterable[StoredSet], bot: str | None, only_faults: bool, score: Score = "raw") -> Iterator[MatchRow]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from arena.coach.document import Example, Review, StartingHand, Winnings
+from arena.coach.document import Example, Finding, Review, StartingHand, Winnings
 from arena.reports.output.terminal import Column, plain_table
 from arena.text import counted, figures, listed, one_line, shorten, wrapped
 
@@ -39,7 +39,7 @@ def basis(review: Review) -> list[str]:
     mean, low, high, theirs = figures([review.factor * (one or 0) for one in values], review.factor * _margin(review))
     interval = "" if review.high is None else f" ({low} to {high})"
     others = "" if review.opponents_mean is None else f", and its opponents {theirs}"
-    found = [f"In {counted(review.rounds, 'round')} it made {mean} {review.rate}{interval}{others}."]
+    found = [f"In {counted(review.rounds, 'round')}, luck included, it made {mean} {review.rate}{interval}{others}."]
     if review.left_out:
         names = shorten(listed(map(one_line, review.left_out)), 200)
         found.append(f"It beats {names} easily, so the findings are about the other opponents.")
@@ -94,15 +94,19 @@ def chart_letter(cell: StartingHand) -> str:
     return " " if not total else letter if times[letter] >= _USUALLY * total else "~"
 
 
-def lines(review: Review, commands: Commands, with_rounds: bool = True) -> Iterator[str]:
-    """`with_rounds` names an example beside each row of the tables."""
-    yield from (one_line(f"Review of {review.bot}, in {review.heading}"), "")
-    for number, finding in enumerate(review.findings, 1):
+def finding_lines(findings: Sequence[Finding], commands: Commands, with_rounds: bool) -> Iterator[str]:
+    for number, finding in enumerate(findings, 1):
         yield from wrapped(finding.text, WIDTH, f"{number}. ", "   ")
         yield from (f"     {line}" for example in finding.examples[:1] for line in commands(example))
         if with_rounds and (more := finding.examples[1:]):
             yield f"     Also in {listed(f'match {one.match} round {one.round}' for one in more)}."
         yield ""
+
+
+def lines(review: Review, commands: Commands, with_rounds: bool = True) -> Iterator[str]:
+    """`with_rounds` names an example beside each row of the tables."""
+    yield from (one_line(f"Review of {review.bot}, in {review.heading}"), "")
+    yield from finding_lines(review.findings, commands, with_rounds)
     if not review.findings:
         yield from (*wrapped(nothing_found(review), WIDTH), "")
     yield from wrapped(" ".join(basis(review)), WIDTH)

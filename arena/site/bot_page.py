@@ -1,13 +1,16 @@
-"""What a bot's pages show: results by opponent, its best and worst rounds, and its faults."""
+"""What a bot's pages show: its review or its best and worst rounds, its results by opponent, and its faults."""
 
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from arena.referee.log import Fault
 from arena.reports import head_to_head, leaderboard
 from arena.results.by_bot import Appearance, by_opponent, faulty
 from arena.results.standings import Standings
+from arena.site import review_section
 from arena.site.leaderboard_page import cells
 from arena.site.replay_page import Audience
 from arena.site.tournament import Snapshot, Tournament
@@ -15,7 +18,7 @@ from arena.site.tournament import Snapshot, Tournament
 _FAULTY_MATCHES = 10
 
 
-def context(tournament: Tournament, now: Snapshot, name: str, show_output: bool = False) -> dict[str, Any]:
+def context(tournament: Tournament, now: Snapshot, name: str, show_output: bool, is_live: bool) -> dict[str, Any]:
     standings, appearances = now.standings, now.listed[name]
     place = list(now.appearances).index(name)
     outcomes = dict(zip(now.appearances, cells(standings, place, list(range(len(standings.rows)))), strict=True))
@@ -35,7 +38,11 @@ def context(tournament: Tournament, now: Snapshot, name: str, show_output: bool 
         faults.append((appearance, first, fault_kinds(own)))
 
     columns, texts = leaderboard.table(standings, [standings.rows[place]])
-    best, worst = tournament.notable_rounds(now.shown_appearances(name))
+    reviewed = tournament.review(now, name, is_live)
+    review = reviewed.review if reviewed else None
+    notable = None if review and review.names_a_decision else tournament.notable_rounds(now.shown_appearances(name))
+    if review:  # the page has a table by opponent, from all its sets
+        review = replace(review, by={table: rows for table, rows in review.by.items() if table != "opponent"})
     return {
         "name": name,
         "row": standings.rows[place],
@@ -44,8 +51,9 @@ def context(tournament: Tournament, now: Snapshot, name: str, show_output: bool 
         "list": now.lists[name],
         "rate": standings.plan.terms.payoff_rate[0],
         "unit": standings.plan.terms.payoff_unit,
-        "best": best,
-        "worst": worst,
+        "review": review and review_section.context(review),
+        "is_sample": reviewed and reviewed.is_sample,
+        "notable": notable,
         "faults": faults,
         "more_faulty": len(with_faults) - len(shown),
     }

@@ -11,7 +11,14 @@ from arena.tournament.reporter import Reporter
 
 T = TypeVar("T")
 
-_ASSETS = ("icon.svg", "replay.js", "site.css", "table.css", "table.js")  # only the server needs the others
+_ASSETS = (
+    "icon.svg",
+    "replay.js",
+    "review.css",
+    "site.css",
+    "table.css",
+    "table.js",
+)  # only the server needs the others
 _MISSES = 3  # stop after this many replays in a row do not fit
 _BYTES_A_FILE = 80  # the size of a file's line in the list of the site's files
 _FOR_LISTS = 0.2  # of the limit: the share that the bots' lists of matches may take
@@ -83,17 +90,23 @@ def _replay_within(site: Site, tournament: Tournament, match_id: str, room: int)
 
 
 def _by_interest(tournament: Tournament) -> list[str]:
-    """Each bot's first fault, best round and worst round; then a match of each pair, a second, and so on."""
+    """Each bot's first fault and the rounds on its page; then a match of each pair, a second, and so on."""
     now = tournament.snapshot
     if now is None:
         return []
     notable, shown = [], {name: now.shown_appearances(name) for name in now.appearances}
-    for appearances in shown.values():
-        best, worst = ([one.appearance for one in rounds] for rounds in tournament.notable_rounds(appearances))
-        notable.append(list(_in_turn([faulty(appearances)[:3], best, worst])))
-    pairs = list(_in_turn([list(by_opponent(shown, name).values()) for name in shown]))
+    for name, appearances in shown.items():
+        reviewed, rounds = tournament.review(now, name, on_demand=False), [faulty(appearances)[:3]]
+        review = reviewed.review if reviewed else None
+        if not (review and review.names_a_decision):
+            rounds += [[one.appearance for one in own] for own in tournament.notable_rounds(appearances)]
+        examples = list(dict.fromkeys(one.match for one in review.examples)) if review else []
+        notable.append(list(_in_turn([*([one.match.id for one in own] for own in rounds), examples])))
+    pairs = list(
+        _in_turn([[[one.match.id for one in met] for met in by_opponent(shown, name).values()] for name in shown])
+    )
     firsts = _in_turn([own[:3] for own in notable])
-    return list(dict.fromkeys(one.match.id for one in chain(firsts, _in_turn([*notable, *pairs]))))
+    return list(dict.fromkeys(chain(firsts, _in_turn([*notable, *pairs]))))
 
 
 def _in_turn(lists: Sequence[Sequence[T]]) -> Iterator[T]:

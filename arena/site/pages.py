@@ -124,7 +124,7 @@ class Site:
             return page("stats.html", tables=tables, counts=counts, basis=basis, behind=behind)
         if (bot := _BOT.fullmatch(own)) and (name := now.by_slug.get(bot[1])):
             if not bot[2]:
-                return page("bot.html", **bot_page.context(tournament, now, name, self.show_output))
+                return page("bot.html", **bot_page.context(tournament, now, name, self.show_output, self.live))
             if (number := int(bot[3] or 1)) <= len(now.lists[name].pages):
                 return page("matches.html", **matches_page.context(tournament, now, name, number))
         for figure in _figures(tournament):

@@ -1,14 +1,15 @@
 """The data that the pages need about a tournament, read once and cached."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.coach.material import Met, met_by
 from arena.config.config_file import MAX_BYTES, config_from, privacy_and_out
 from arena.config.entrants import Excluded
 from arena.errors import InputError
@@ -19,13 +20,14 @@ from arena.referee.replay import Bookmarks
 from arena.results import store
 from arena.results.by_bot import Appearance, Notable, OwnRounds, appearances_by_bot, appearances_in, notable_rounds
 from arena.results.finals import final_of, is_contest, origin_of
-from arena.results.practice import open_sets
+from arena.results.practice import open_sets, sets_to_review
 from arena.results.statistics import SAMPLE_ROUNDS, Statistics, statistics
 from arena.results.store import NoResults
 from arena.results.tally import MatchSummary
 from arena.results.targets import Target, read_target
 from arena.site import leaderboard_page
 from arena.site.match_lists import match_lists
+from arena.site.reviews import Reviewed, Reviews
 from arena.site.slugs import plain_name
 from arena.site.slugs import slug as slug
 from arena.text import one_line
@@ -55,11 +57,11 @@ class Snapshot:
         self.appearances = appearances_by_bot(standings, sets)
         self.listed = appearances_by_bot(standings, self.sets) if self.practice else self.appearances
         self.by_slug = {slug(name): name for name in self.appearances}
+        self._to_review = [] if private else sets_to_review(results, standings.plan, sets)
         self._shown = None
         if private or self.practice:
-            self._shown = {
-                match.id for one in self.sets for match in ([one.tally.shown] if private else one.tally.matches)
-            }
+            every = (*self.sets, *self._to_review)
+            self._shown = {match.id for one in every for match in ([one.tally.shown] if private else one.tally.matches)}
         if private:  # a reason can quote the bot's own error
             excluded = [Excluded(one.name, "It could not be loaded.") for one in standings.plan.excluded]
             standings.plan = replace(standings.plan, excluded=excluded)
@@ -71,6 +73,11 @@ class Snapshot:
         """For each bot, all of its sets or about so many. The heat map links to the pages that they are on."""
         self.lists = match_lists(list(self.appearances), self.sets, most_sets)
         self.leaderboard = leaderboard_page.context(self.standings, self.lists)  # too slow to leave to each request
+
+    @cached_property
+    def to_review(self) -> Mapping[str, list[Met]]:
+        """By bot. A review uses every card, so a private contest has none."""
+        return met_by(self._to_review)
 
     def summary(self, log: Log) -> MatchSummary | None:
         return next((one.match for one in self.listed.get(log.bots[0], ()) if one.match.id == log.id), None)
@@ -96,6 +103,7 @@ class Tournament:
         self._counts: Counts | None = None
         self._places: dict[str, list[int]] = {}
         self._own_rounds: OwnRounds = {}
+        self._reviews = Reviews()
         self._config_text = ""
         self._stored_title = ""
         self._private = to_play or is_contest(target.folder)
@@ -220,6 +228,12 @@ class Tournament:
     def log(self, match_id: str) -> Log:
         with store.reading(self.target.folder) as results:
             return results.log(match_id)
+
+    def review(self, now: Snapshot, name: str, on_demand: bool) -> Reviewed | None:
+        sharers = 1 if on_demand else len(now.appearances)
+        return self._reviews.of(
+            name, now.to_review.get(name, []), now.standings.plan.terms, self.target.folder, sharers
+        )
 
     def notable_rounds(self, appearances: list[Appearance]) -> tuple[list[Notable], list[Notable]]:
         """A bot with many faults needs many logs, so what they say is remembered."""

@@ -23,7 +23,7 @@ from arena.tournament.admission import EntryRules, admit
 from arena.tournament.batching import Batcher
 from arena.tournament.formats import stages_of
 from arena.tournament.formats.stage import Stage
-from arena.tournament.formats.uncounted import practice, yardsticks
+from arena.tournament.formats.uncounted import for_reviews, practice, yardsticks
 from arena.tournament.jobs import Batch, Done, PlaySet
 from arena.tournament.loop import Pool, Schedule, play
 from arena.tournament.planning import begin, decided
@@ -99,6 +99,8 @@ def run_tournament(
         afterwards = (
             [practice(plan, work.find, list(counted.sets()))] if plan.keys.same_deals and not work.stage else []
         )
+        if afterwards and flags.grading:
+            afterwards.append(for_reviews(plan, list(counted.sets())))
         if starter or (flags.grading and plan.keys.same_deals):
             afterwards.append(yardsticks(plan, [*starter, *references_in(plan)]))
         work.follow(chain(*afterwards))

@@ -62,6 +62,7 @@ NO_MARKS = Marks.from_rows([])
 
 class Verdicts(NamedTuple):
     costs: Marks = NO_MARKS  # what a decision lost against another, in the game's unit
+    differences: Marks = NO_MARKS  # like those of `coach.differences`, in the game's own terms
     habits: Marks = NO_MARKS  # codes are places in `Judge.habits`; the value is how often a seat did it
     tables: Mapping[str, Marks] = {}  # codes are places in `Judge.tables`; the value is a payoff
     first_actions: Marks = NO_MARKS  # codes are places in `Judge.chart`, with its actions as the last axis

@@ -109,7 +109,7 @@ class GoFishJudge(Judge):
 
         after_hit = np.where(cards == self._book, 1.0, _share(self._after_hits, kind))
         cost = weight * (after_hit - np.where(weight > 0, got, _share(self._after_passing, kind)))
-        return Verdicts(Marks.of(rounds, seat, turn, mistake, cost, times), habits)
+        return Verdicts(Marks.of(rounds, seat, turn, mistake, cost, times), habits=habits)
 
     def groups(self, codes: Ints) -> Iterator[Groups]:
         def words(place: int, times: Floats) -> Wording:

@@ -6,17 +6,19 @@ hindsight. Only their sum over many decisions that looked alike to the seat says
 
 import numpy as np
 
-from arena.games.core.judging import NEITHER, Bools, Floats, Ints, Marks
+from arena.games.core.judging import NEITHER, OWN, Bools, Floats, Ints, Marks, Watched
 from arena.games.poker.review import lines
 from arena.games.poker.review.grades import GRADES, STRONG
 from arena.games.poker.review.lines import Decision
 
-FOLDING, STAYING, BETTING = range(3)
-"""What a decision is weighed against."""
+FOLDING, STAYING, BETTING, AN_OPPONENTS = range(4)
+"""What a decision is weighed against. To the last, add what an opponent did with the same cards."""
+ALTERNATIVES = AN_OPPONENTS + lines.BETS_LITTLE + 1
 
 TIMES, POT, PRICE, SHARE, UNCONTESTED = range(5)
 """The sums that a finding quotes."""
 
+_MOST_TURNS = 24  # in which a first difference is looked for
 _LATER_BETS = 0.3
 """A hand that calls may have to fold later. So its share s counts as s - 0.3 s (1 - s), unless the betting is over."""
 _USUAL_FOLDS = np.array([0.8, 0.5, 0.3, 0.1, 0.0])
@@ -62,10 +64,39 @@ class Costs:
         }
         result = final_share * made.final_pot - made.final_stake
         found = [
-            Marks.of(rounds, made.seat, made.turn, len(alternatives) * kind + other, worth - result).only(is_open)
+            Marks.of(rounds, made.seat, made.turn, ALTERNATIVES * kind + other, worth - result).only(is_open)
             for other, (is_open, worth) in alternatives.items()
         ]
         return Marks.joined(found)
+
+
+def first_differences(
+    situations: tuple[int, ...], watched: Watched, deal_of: Ints, rounds: Ints, made: Decision, grade: Ints
+) -> Marks:
+    """For two rounds of one deal: the gap between a seat's results goes to the first action of another kind."""
+    kinds, rows = np.full((2, len(deal_of), _MOST_TURNS), -1)
+    early = np.flatnonzero(made.turn < _MOST_TURNS)
+    kinds[rounds[early], made.turn[early]] = np.minimum(made.action[early], lines.BETS_LITTLE)
+    rows[rounds[early], made.turn[early]] = early
+    is_clean, seats, found = watched.for_findings & (watched.sides != NEITHER).all(axis=1), watched.sides.shape[1], []
+    for step in (*range(1 - seats, 0), *range(1, seats)):
+        one = np.arange(max(0, -step), len(deal_of) - max(0, step))
+        one = one[(deal_of[one] == deal_of[one + step]) & is_clean[one] & is_clean[one + step]]
+        turn = (kinds[one] != kinds[one + step]).argmax(axis=1)
+        mine, theirs, row = kinds[one, turn], kinds[one + step, turn], rows[one, turn]
+        seat, where = made.seat[row], (made.street[row], made.facing[row], grade[row], made.position[row])
+        is_own = (mine != theirs) & (np.minimum(mine, theirs) >= 0) & (watched.sides[one, seat] == OWN)
+        gap = watched.payoffs[one + step, seat] - watched.payoffs[one, seat]
+        # The opponent's mark is the other way round, and its sums will be divided by the number of opponents.
+        for number, did, instead, value, times in (
+            (one, mine, theirs, gap / (seats - 1), 1),
+            (one + step, theirs, mine, -gap, seats - 1),
+        ):
+            kind = np.ravel_multi_index((*where, did), situations, mode="clip")
+            found.append(
+                Marks.of(number, seat, turn, ALTERNATIVES * kind + AN_OPPONENTS + instead, value, times).only(is_own)
+            )
+    return Marks.joined(found)
 
 
 def may_bet_for_value(made: Decision, grade: Ints) -> Bools:

@@ -11,7 +11,7 @@ from arena.games.core.judging import NO_MARKS, NO_TURN, Chart, Groups, Ints, Jud
 from arena.games.poker.chips.spots import Spot
 from arena.games.poker.hands.bulk import Hands, as_bits, bits_of
 from arena.games.poker.review import lines
-from arena.games.poker.review.costs import BETTING, Costs, may_bet_for_value
+from arena.games.poker.review.costs import ALTERNATIVES, Costs, first_differences, may_bet_for_value
 from arena.games.poker.review.grades import GRADES, STRONG, Grader
 from arena.games.poker.review.habits import HABITS, WON_AT_SHOWDOWN
 from arena.games.poker.review.leaks import Leaks
@@ -86,7 +86,8 @@ class PokerJudge(Judge):
         won = won.only(part.last_street == len(self.tables["street"]) - 1)
         chance_rounds, chance_columns = _columns(chances, 4)
         habits = Marks.joined([Marks.of(chance_rounds, *chance_columns), won])
-        rows, costs, first_actions = {"position": part.position, "street": part.last_street}, NO_MARKS, NO_MARKS
+        rows = {"position": part.position, "street": part.last_street}
+        costs = differences = first_actions = NO_MARKS
 
         if self.gives_costs:
             hands = np.array(self._hands).reshape(self._deals, -1).T
@@ -94,21 +95,25 @@ class PokerJudge(Judge):
             deals = Deals(hands, np.zeros(self._deals, np.int64), rest, self._variant.hole_cards)
             deal_of = np.array(self._deal_of)
             rows["hand"] = GRADES - 1 - self._grades(np.zeros_like(rounds), deals, deal_of[rounds], part.seat)
-            costs = self._priced(watched, deals, deal_of, *_columns(decisions, len(Decision._fields)))
+            turns, made = _columns(decisions, len(Decision._fields))
+            every = Decision(*made)
+            grade = self._grades(every.street, deals, deal_of[turns], every.seat)
+            costs = self._priced(watched, deals, deal_of, turns, every, grade)
+            differences = first_differences(self._costs.situations, watched, deal_of, turns, every, grade)
             if self.chart.hands:
                 action = np.minimum(part.first_action, lines.BETS_LITTLE)
                 code = _cells(hands[part.seat, deal_of[rounds]]) * len(self.chart.actions) + action
                 first_actions = Marks.of(rounds, part.seat, part.first_turn, code, -payoffs).only(action >= 0)
         self._forget()
         tables = {name: Marks.of(rounds, part.seat, NO_TURN, row, payoffs) for name, row in rows.items()}
-        return Verdicts(costs, habits, tables, first_actions)
+        return Verdicts(costs, differences, habits, tables, first_actions)
 
-    def _priced(self, watched: Watched, deals: Deals, deal_of: Ints, rounds: Ints, columns: Ints) -> Marks:
-        every = Decision(*columns)
-        grade = self._grades(every.street, deals, deal_of[rounds], every.seat)
+    def _priced(
+        self, watched: Watched, deals: Deals, deal_of: Ints, rounds: Ints, every: Decision, grade: Ints
+    ) -> Marks:
         # To throw away the very best hands is a leak against any opponent.
         wanted = watched.for_findings[rounds] | (grade >= np.where(every.street == 0, STRONG, GRADES - 1))
-        rounds, made, grade = rounds[wanted], Decision(*columns[:, wanted]), grade[wanted]
+        rounds, made, grade = rounds[wanted], Decision(*[column[wanted] for column in every]), grade[wanted]
         rival_grade, bets = np.zeros_like(grade), may_bet_for_value(made, grade)
         rival_grade[bets] = self._grades(made.street[bets], deals, deal_of[rounds[bets]], made.rival[bets])
         share, final_share = np.zeros((2, len(rounds)))
@@ -137,7 +142,7 @@ class PokerJudge(Judge):
         return self._leaks.groups(codes)
 
     def decisions(self, codes: Ints) -> Ints:
-        return codes // (BETTING + 1)
+        return codes // ALTERNATIVES
 
 
 def _columns(rows: tuple[bytes, ...], width: int) -> tuple[Ints, Ints]:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
 from arena.games.core.judging import OTHER, OWN, Floats, Groups, Ints, Often, Wording
 from arena.games.poker.review import costs, lines
-from arena.games.poker.review.costs import BETTING, FOLDING, STAYING, Costs
-from arena.games.poker.review.grades import GRADES, Grader
+from arena.games.poker.review.costs import AN_OPPONENTS, BETTING, FOLDING, STAYING, Costs
+from arena.games.poker.review.grades import GRADES, STRONG, Grader
 from arena.games.poker.review.lines import BET, LARGE_BET, LARGE_RAISE, NO_BET, POSITIONS, RAISE
 
 _Values = tuple[int, ...]
@@ -26,6 +27,10 @@ _DEEDS: list[tuple[_Values, int]] = [
     ((lines.BETS_MUCH,), FOLDING),
     ((lines.BETS_MUCH,), BETTING),
     ((lines.BETS_LITTLE,), BETTING),
+    *(
+        ((did,) if did < lines.BETS_LITTLE else _ANY_BET, AN_OPPONENTS + other)
+        for did, other in permutations(range(4), 2)
+    ),
 ]
 """Some actions, and what they are weighed against."""
 _FACING: dict[_Values, tuple[str, str]] = {
@@ -77,7 +82,7 @@ class Leaks:
         ]
 
     def groups(self, codes: Ints) -> Iterator[Groups]:
-        *situation, action, alternative = np.unravel_index(codes, (*self._costs.situations, BETTING + 1))
+        *situation, action, alternative = np.unravel_index(codes, (*self._costs.situations, costs.ALTERNATIVES))
         for actions, other in _DEEDS:
             if (chosen := np.isin(action, actions) & (alternative == other)).any():
                 by_axis = [
@@ -85,16 +90,21 @@ class Leaks:
                     for choices, size, values in zip(self._choices, self._costs.situations, situation, strict=False)
                 ]
                 members = reduce(lambda a, b: (a[:, None] & b).reshape(-1, a.shape[1]), by_axis)
-                yield Groups(codes[chosen], members, partial(self._words, actions, other, codes[chosen], members))
+                yield Groups(codes[chosen], members, partial(self._words, actions, other))
 
-    def _words(
-        self, actions: _Values, other: int, codes: Ints, members: np.ndarray, place: int, times: Floats
-    ) -> Wording:
+    def _words(self, actions: _Values, other: int, place: int, _: Floats) -> Wording:
         places = np.unravel_index(place, [len(choices) for choices in self._choices])
         situation = _Situation(*(choices[int(at)] for choices, at in zip(self._choices, places, strict=True)))
         if other == BETTING:  # only strong hands were weighed against a bet
-            grades = np.unravel_index(codes[members[place]], (*self._costs.situations, BETTING + 1))[2]
-            situation = situation._replace(grades=tuple(range(grades.min(), situation.grades[-1] + 1)))
+            situation = situation._replace(grades=tuple([grade for grade in situation.grades if grade >= STRONG]))
+        # Name no hand and no position in which the bot never does it.
+        times = self._costs.sums[costs.TIMES, OWN][np.ix_(*situation, actions)].sum(axis=(0, 1, 4))
+        grades, positions = (
+            np.array(values)[times.any(axis=axis)] for values, axis in zip(situation[2:], (1, 0), strict=True)
+        )
+        situation = situation._replace(grades=tuple(range(grades[0], grades[-1] + 1)))
+        if len(positions) == 1:
+            situation = situation._replace(positions=(int(positions[0]),))
         sums = self._costs.sums[np.ix_(range(len(self._costs.sums)), (OWN, OTHER), *situation)].sum(axis=(2, 3, 4, 5))
         done, chances = sums[..., actions].sum(axis=-1), sums[costs.TIMES].sum(axis=-1)
         often = Often(*done[costs.TIMES], *chances)
@@ -132,6 +142,11 @@ def _verb(actions: _Values, opens: bool) -> str:
 def _evidence(actions: _Values, other: int, opens: bool, sums: Floats) -> str:
     needed, share = f"{sums[costs.PRICE] / sums[costs.POT]:.0%}", f"{sums[costs.SHARE] / sums[costs.POT]:.0%}"
     bet = "bet" if opens else "raise"
+    if other >= AN_OPPONENTS:
+        instead = ("folded", "checked", "called", "bet" if opens else "raised")[other - AN_OPPONENTS]
+        return (
+            f"Opponents that held the same cards and {instead} instead did better."
+        )
     if other == BETTING:
         return f"These hands win {share} of the time, so a {bet} of {lines.USUAL_BET:.0%} of the pot would earn more."
     if actions == (lines.FOLDS,):
