@@ -25,7 +25,9 @@ class Review:
     def __init__(self, found: document.Review, results: Path, seed: str | None) -> None:
         self._found, self.results, self.seed = found, results.absolute(), seed
         self.bot, self.rounds, self.faults, self.left_out = found.bot, found.rounds, found.faults, found.left_out
-        self.mean, self.low, self.high = found.mean, found.low, found.high
+        self.game, self.heading, self.unit = found.game, found.heading, found.unit
+        self.rate, self.factor = found.rate, found.factor
+        self.mean, self.low, self.high, self.opponents_mean = found.mean, found.low, found.high, found.opponents_mean
         self.findings, self.habits, self.by = found.findings, found.habits, found.by
         self.starting_hands = found.starting_hands
 

@@ -96,7 +96,7 @@ class Differences(_Rows):
                     continue
                 mine, theirs = _move(one.actions[turn]), _move(other.actions[turn])
                 setting = _holding(one.finished, seat), _move(one.actions[turn - 1]).name if turn else ""
-                gap = (other.payoffs[seat] - one.payoffs[seat]) / (len(deal) - 1)
+                gap = (_lead(other.payoffs, seat) - _lead(one.payoffs, seat)) / (len(deal) - 1)
                 ways = [_Difference(*setting, mine, theirs), _Difference(*setting, theirs, mine)]
                 if mine != theirs and (ways[0] in self._codes or len(self._codes) < _MOST_KINDS):
                     codes = [self._codes.setdefault(way, len(self._codes)) for way in ways]
@@ -126,6 +126,10 @@ class Differences(_Rows):
             return Wording(text, {key: value for key, value in where.items() if value})
 
         yield Groups(codes, table, words)
+
+
+def _lead(payoffs: Sequence[float], seat: int) -> float:
+    return payoffs[seat] - sum(payoffs) / len(payoffs)
 
 
 def _deeds(chosen: _Move, instead: _Move) -> Iterator[str]:

@@ -20,7 +20,7 @@ _FEWEST_SLICES, _FEWEST_TIMES = 8, 10
 _MOST_FINDINGS = 4
 _SMALLEST = 0.1  # of the first finding's cost
 _USUAL = 2  # a habit that the opponents have nearly as often is named only if it costs this many times any other
-_CORE = 0.8  # a part of a group is named in its place if it has this much of the cost
+_CORE = 0.9  # a part of a group is named in its place if it has this much of the cost
 
 
 class Account(NamedTuple):

@@ -34,7 +34,7 @@ class HoldemGrader(Grader):
         in_hand, matched = COUNT[ranks] == 1, ranks & board
         paired = np.where(in_hand, ranks, matched)
         best, is_river = strengths(hands | boards), street == 3
-        is_made = (best >> 20 >= Category.STRAIGHT) & (best >> 20 > strengths(boards) >> 20 if is_river else True)
+        is_made = (best >> 20 >= Category.STRAIGHT) & (best > strengths(boards) if is_river else True)
         is_made |= (COUNT[matched] == 2) | (COUNT[(own | common) & matched].sum(axis=0) >= 3)
         is_top = paired > board & ~paired
         has_draw = ((COUNT[own | common] == 4) & (own > 0)).any(axis=0) | (_runs(ranks | board) & ~_runs(board) > 0)

@@ -144,9 +144,7 @@ def _evidence(actions: _Values, other: int, opens: bool, sums: Floats) -> str:
     bet = "bet" if opens else "raise"
     if other >= AN_OPPONENTS:
         instead = ("folded", "checked", "called", "bet" if opens else "raised")[other - AN_OPPONENTS]
-        return (
-            f"Opponents that held the same cards and {instead} instead did better."
-        )
+        return f"Opponents that held the same cards and {instead} instead did better."
     if other == BETTING:
         return f"These hands win {share} of the time, so a {bet} of {lines.USUAL_BET:.0%} of the pot would earn more."
     if actions == (lines.FOLDS,):
