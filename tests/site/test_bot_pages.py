@@ -38,8 +38,7 @@ def listed_matches(tournament, name):
 
 
 def notable(tournament, name):
-    context = bot_page.context(tournament, tournament.snapshot, name)
-    return context["best"], context["worst"]
+    return tournament.notable_rounds(tournament.snapshot.shown_appearances(name))
 
 
 def test_rounds_with_a_fault_or_after_a_forfeit_are_neither_best_nor_worst(arena):
@@ -141,7 +140,7 @@ def test_at_a_table_of_many_each_opponent_has_its_own_payoff_or_none(arena):
     bots = [f"bots/holdem/{name}.py" for name in ("caller", "raiser", "tight")]
     tournament = played(arena, game="holdem", bots=bots, seats=3, rounds=5)
     standings = tournament.snapshot.standings
-    rows = bot_page.context(tournament, tournament.snapshot, standings.rows[0].name)["opponents"]
+    rows = bot_page.context(tournament, tournament.snapshot, standings.rows[0].name, False, False)["opponents"]
     figures = [payoff[0] for *_, payoff in rows]
     assert figures == [f"{10 * lead:z,.0f}" for lead in standings.leads.mean[0, 1:]]
     assert figures[0] != figures[1]

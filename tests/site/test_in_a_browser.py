@@ -132,7 +132,7 @@ def test_a_phone_has_the_payoff_with_its_unit_and_says_that_the_heat_map_scrolls
     assert page.locator(".more").bounding_box()["width"] > 250
     assert re.search(r"0\.0 ± \S+\sbb/100", page.locator(".standings tbody tr").first.inner_text())
     page.locator(".standings .name a").first.click()
-    expect(page.get_by_role("columnheader", name="bb/100")).to_be_visible()
+    expect(page.locator(".scrolls").get_by_role("columnheader", name="bb/100")).to_be_visible()
     assert fits(page)
 
 

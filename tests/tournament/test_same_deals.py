@@ -192,7 +192,9 @@ def test_a_site_shows_only_practice_sets(arena, private):
     enter(arena, "spy", source=bot_source(SPY))
     arena("grade", config(arena, private=private), "--out", "feedback")
     assert "only practice sets" in arena("site", "out", "--out", "site", "--show-output").stdout
-    assert len(list(Path("site/matches").glob("*.html"))) == (1 if private else 2)
+    shown = {path.stem for path in Path("site/matches").glob("*.html")}
+    assert len(shown) in ([1] if private else range(3, 7))  # the short set, and those with the review's examples
+    assert not shown & {log.id for log in graded("spy")}
     pages = {path: html.unescape(path.read_text("utf-8")) for path in Path("site").rglob("*.*")}
     assert not leaks("spy", pages)
     assert ("ValueError" in pages[Path(f"site/bots/{slug('spy')}.html")]) != bool(private)
@@ -292,7 +294,9 @@ def test_only_a_fault_that_the_short_set_misses_gets_longer_practice(arena):
     assert "In 44 rounds of practice it had 2 faults." in texts["late"]
     assert "assert obs.round != 11" in texts["late"]
     with store.reading(Path("out")) as results:
-        assert len(list(results.every_tally())) == 3 + 4 + 1  # and the reference bot as an entrant
+        assert (
+            len(list(results.every_tally())) == 3 + 4 + 3 + 1
+        )  # then for reviews, and the reference bot as an entrant
 
 
 @pytest.mark.slow
