@@ -190,6 +190,12 @@ def _versions_1(db: Connection) -> None:
     db.execute("CREATE TABLE trials (id TEXT PRIMARY KEY, author TEXT, summary TEXT, log BLOB)")
 
 
+def _versions_2(db: Connection) -> None:
+    """Each author's latest review, and the matches of its examples."""
+    db.execute("CREATE TABLE reviews (author TEXT PRIMARY KEY, rules TEXT, review BLOB)")
+    db.execute("CREATE TABLE review_matches (author TEXT, id TEXT, log BLOB, PRIMARY KEY (author, id))")
+
+
 RESULTS = Layout("results.db", (_results_1, _results_2, _results_3), int.from_bytes(b"CArn"))
 TOKENS = Layout("tokens.db", (_tokens_1,))
-VERSIONS = Layout("versions.db", (_versions_1,))
+VERSIONS = Layout("versions.db", (_versions_1, _versions_2))

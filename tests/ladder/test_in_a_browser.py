@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.hurry import hurried
 from tests.support.machine import needs_sandbox
 from tests.support.programs import needs
 from tests.support.proxy import NGINX, behind_nginx
 from tests.support.runs import wait_until
 from tests.support.tables import bot_source
-from tests.support.web import authors, ladder, serving
+from tests.support.web import Author, authors, ladder, serving
 
 pytestmark = [needs_sandbox, pytest.mark.slow]
 
@@ -105,6 +106,32 @@ def press(page, role, name):
     page.keyboard.press("Enter")
 
 
+def test_a_review_by_keyboard_on_a_phone(arena, visit):
+    config, tokens = ladder(arena, game="holdem", bots=["entries", "bots/holdem/tight.py"], rounds=50)
+    with hurried(config, seconds=4) as server:
+        for body in ("return obs.legal[0]", "return obs.legal[1]"):
+            Author(server, tokens["ann"]).upload(bot_source(body).encode()).raise_for_status()
+        with visit(server.home + "author/", viewport={"width": 360, "height": 700}) as page:
+            type_token(page, tokens["ann"] + "\n")
+            press(page, "button", "Review version 1")
+            expect(page.locator("#reviewing")).to_have_text("Reviewing version 1…")
+            expect(page.locator("#reviewing")).to_be_in_viewport()
+            expect(page.locator("#reviewing")).to_have_text("The review of version 1 is ready.")
+            expect(page.locator("#review .findings")).to_contain_text("folds")
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360
+            with page.expect_response(lambda answer: "?shown=" in answer.url) as news:
+                page.reload()
+            assert 'class="findings"' not in news.value.text()
+            expect(page.locator("#reviewed")).to_contain_text("Version 1 against tight")
+            with page.expect_download() as download:
+                page.locator("#review pre a").first.click()
+            assert download.value.suggested_filename.endswith(".json")
+            number = page.locator("#review .findings a").first.inner_text().split()[1]
+            press(page, "link", re.compile(r"^round \d+"))
+            expect(page.locator("#round")).to_have_value(number)
+            expect(page.locator("#view")).to_have_value("all cards")
+
+
 @contextlib.contextmanager
 def two_tabs(arena, visit, first_looks=False):
     """The first tab shows ann's page, and the second has since signed in as Bö b. Gives the first, and both authors."""
@@ -133,7 +160,7 @@ def expect_a_reload_as_the_other(page):
 @pytest.mark.parametrize(
     ("role", "name"),
     [
-        *(("button", name) for name in ("Upload", "Play this one", "Play a trial", "Sign out")),
+        *(("button", name) for name in ("Upload", "Play this one", "Play a trial", "Review", "Sign out")),
         *(("link", name) for name in ("bot.py", "Matches, faults and logs")),
     ],
 )
@@ -147,6 +174,7 @@ def test_a_page_does_nothing_once_another_tab_has_signed_in_as_another_author(ar
         assert downloads == []
         for author in (ann, bob):
             assert [one["chosen"] for one in author.versions()] == [False, True] and not author.get().json()["trials"]
+            assert author.get("review").status_code == 404 and not author.get().json()["reviewing"]
 
         page.wait_for_load_state()
         with page.expect_download() as download:

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from arena.results.finals import note_final
+from tests.support.hurry import hurried
+from tests.support.machine import needs_sandbox
 from tests.support.private import cards_in, contest, crawl, known, leaks, stored_sets
 from tests.support.runs import wait_until
 from tests.support.tables import ROOT
@@ -61,6 +63,27 @@ def test_a_visitor_and_an_author_find_hidden_cards_only_if_the_contest_is_not_pr
             assert "several matches of set 0" in found
     if private:
         assert sum("/matches/" in path for path in public) == len(sets)
+
+
+@needs_sandbox
+def test_a_review_gives_away_nothing_of_the_ladder_and_nothing_to_others(arena):
+    authors = contest(arena)
+    sets = stored_sets()
+    with hurried("small.yaml") as server:
+        server.post("/upload", content=Path("entries/ann.py").read_bytes(), headers=authors["ann"]).raise_for_status()
+        review = server.post("/author/review", json={}, headers=authors["ann"]).json()
+        starts = ["/", "/author/", "/author/review"]
+        for folder in ("", "/author"):
+            starts += [f"{folder}/matches/{match}.{end}" for match in review["matches"] for end in ("html", "json")]
+        public, anns, bobs = (
+            crawl(server, starts, headers | {"accept": "text/html"}) for headers in ({}, authors["ann"], authors["bob"])
+        )
+    assert review["matches"] and not {"bob", "cy"} & set(review["against"])
+    assert not any(log.id in json.dumps(review) for one in sets for log in one)
+    for match in review["matches"]:
+        assert cards_in(anns[f"/author/matches/{match}.html"])
+        assert not any(match in path + text for path, text in (public | bobs).items())
+    assert "/author/review" not in public | bobs
 
 
 def test_both_seats_of_a_team_in_a_plug_in_are_its_authors_and_no_others_are(arena):

@@ -32,9 +32,16 @@ _NOT_SHOWN = (
 
 
 def match_routes(
-    site: Site, authors: Authors, versions: Callable[[str], list[Version]], trial: Callable[[str, str], Log | None]
+    site: Site,
+    authors: Authors,
+    versions: Callable[[str], list[Version]],
+    trial: Callable[[str, str], Log | None],
+    example: Callable[[str, str], Log | None] = lambda author, match_id: None,
 ) -> list[Route]:
-    """Both callables take an author's name. `trial` gives the log if a match's id is of one of that author's trials."""
+    """The callables take an author's name. Given a match's id too, two of them may give its log.
+
+    `trial` does so for that author's trials, and `example` for the matches of their review.
+    """
 
     def results(request: Request, author: str) -> Response:
         ladder, digest, page = site.tournaments[0], request.path_params["digest"], request.query_params.get("page", "1")
@@ -57,6 +64,8 @@ def match_routes(
         match_id, form, number = name[1], name[2], int(name[3] or 0)
         tournament, log = site.tournaments[0], trial(author, match_id)
         is_trial = log is not None
+        log = log or example(author, match_id)
+        is_example = log is not None and not is_trial
         if log is None:
             tournament, log = _own_match(tournament, author, match_id)
         seats = [seat for seat, bot in enumerate(log.bots) if bot == author]
@@ -65,7 +74,7 @@ def match_routes(
             return Response(seat_log.as_json(log, seats), media_type="application/json", headers=download)
         if is_trial:  # the opponent may be theirs too
             seats += [seat for seat, bot in enumerate(log.bots) if bot.startswith(f"{author}, version ")]
-        audience = Audience(seats, with_output=True, is_author=True)
+        audience = Audience([None, *range(len(log.bots))] if is_example else seats, with_output=True, is_author=True)
         content = site.replay_file(tournament, f"author/matches/{name[0]}", log, audience, number)
         if content is None:
             raise Refusal(404, "The match does not have that many rounds.")

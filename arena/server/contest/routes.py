@@ -7,7 +7,7 @@ from pathlib import Path
 
 from starlette.routing import Route
 
-from arena.ladder import trials
+from arena.ladder import reviews, trials
 from arena.ladder.ladder import Ladder
 from arena.reports import leaderboard
 from arena.server.contest.author_page import author_routes
@@ -35,5 +35,7 @@ def contest_routes(site: Site, ladder: Ladder, complain: Callable[[str], object]
         *start_routes(site, ladder),
         *upload_routes(site, ladder, authors, complain),
         *author_routes(site, ladder, authors, complain),
-        *match_routes(site, authors, ladder.versions.of, partial(trials.log_of, ladder)),
+        *match_routes(
+            site, authors, ladder.versions.of, partial(trials.log_of, ladder), partial(reviews.log_of, ladder)
+        ),
     ]

@@ -1,11 +1,11 @@
-// An author's own page: choosing a version, asking for a trial, and keeping the lists up to date.
+// An author's own page: choosing a version, asking for a trial or a review, and keeping the lists up to date.
 "use strict";
 
 (() => {
   const shown = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
 
   function replace(part, fresh) {
-    if (shown.get(part.id) === fresh.innerHTML) return;
+    if (!fresh || shown.get(part.id) === fresh.innerHTML) return;
     shown.set(part.id, fresh.innerHTML);
     const value = (part.dataset.touched ? part : fresh).value;
     const focused = part.contains(document.activeElement) && document.activeElement.id;
@@ -16,7 +16,8 @@
   }
 
   async function refresh() {
-    const response = await fetch("./", { headers: { Accept: "text/html" } }).catch(() => null);
+    const address = `./?shown=${byId("reviewed")?.dataset.id ?? ""}`; // the answer leaves that review out
+    const response = await fetch(address, { headers: { Accept: "text/html" } }).catch(() => null);
     const text = response?.ok && (await response.text().catch(() => null));
     byId("away").hidden = Boolean(text);
     if (!text) return;
@@ -42,6 +43,18 @@
     say(error ?? `Version ${version} is chosen. ${next}`, error ? "warn" : "");
     byId("result").scrollIntoView({ block: "nearest" });
     await refresh();
+  });
+
+  byId("versions").addEventListener("click", async ({ target }) => {
+    const version = Number(target.dataset.review);
+    if (!version) return;
+    const tell = (text, kind = "") => byId("reviewing").replaceChildren(element("p", `callout ${kind}`, text));
+    tell(`Reviewing version ${version}…`);
+    byId("reviews").focus({ preventScroll: true });
+    byId("reviews").scrollIntoView();
+    const { error } = await post("review", JSON.stringify({ version }));
+    await refresh();
+    tell(error ?? `The review of version ${version} is ready.`, error && "warn");
   });
 
   byId("trial").addEventListener("change", ({ target }) => (target.dataset.touched = "yes"));
