@@ -1,6 +1,6 @@
 """`arena review`: whether it names planted leaks, how often it sees one that is not there, and its speed.
 
-python -m benchmarks.review [gallery] [copies] [speed]
+python -m benchmarks.review [gallery] [costs] [copies] [speed]
 """
 
 import json
@@ -54,6 +54,23 @@ def gallery(report: Report, folder: Path) -> None:
     report.check("The most CPU seconds for one", max(seconds), ".0f", most=60)
 
 
+def costs(report: Report, folder: Path) -> None:
+    """Against the sound bot, the whole loss is the leak's, though an opponent that learns adds to it."""
+    for leak in (*USED_IN_DESIGN, *WRITTEN_AFTERWARDS):
+        (sound := folder / "sound.py").write_text(sample_text(f"bots/{leak.sound}.py"), encoding="utf-8")
+        rounds = 20_000 if leak.sound.startswith("holdem") else 2_000
+        found = review(leak.write(folder), against=sound, rounds=rounds, seed=1, out=folder / leak.name)
+        loss, margin = -found.mean, (found.high or 0) - found.mean
+        if found.opponents_mean is not None:
+            loss = (found.opponents_mean - found.mean) / 2
+        stated = next(
+            (f"{found.factor * one.cost:.3g}" for one in found.findings if leak.is_named_by(one.where)), "none"
+        )
+        report.note(
+            f"{leak.name}: it loses {found.factor * loss:.3g} ± {found.factor * margin:.2g} {found.rate}", stated
+        )
+
+
 def copies(report: Report, folder: Path) -> None:
     alarms = 0
     for sample, rounds in _COPIES.items():
@@ -71,8 +88,8 @@ def speed(report: Report, folder: Path) -> None:
         ("holdem/equity", {"rounds": 50, "sets": 100}),
         ("holdem/equity", {"rounds": 50, "sets": 1_000}),
         ("holdem/random", {"rounds": 50_000, "sets": 1}),
-        ("omaha/tight", {"rounds": 50, "sets": 1_000}),
-        ("gofish/memory", {"rounds": 50, "sets": 100}),
+        ("omaha/tight", {"rounds": 50, "sets": 300}),
+        ("gofish/memory", {"rounds": 50, "sets": 50}),
     ]:
         with tournament(sample, **keys) as config:
             ran("run", config)
@@ -89,7 +106,7 @@ def speed(report: Report, folder: Path) -> None:
 
 def main() -> None:
     report = Report()
-    for part in (gallery, copies, speed):
+    for part in (gallery, costs, copies, speed):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as folder:
                 part(report, Path(folder))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -41,6 +41,7 @@ _ROUNDS = 4_000  # where each round is rated; elsewhere a round tells less
 _HANDS = 40_000
 _FAVOUR = 7
 _MOST_TABLES = 1_000
+_BotT = TypeVar("_BotT", bound=Bot)
 _TITLE = "Review of "
 
 
@@ -82,9 +83,9 @@ class Sparring(NamedTuple):
             return setting.terms(factory, lineup[:size], game_name or (None if usual else game.name), given, length, 10)
 
         terms, is_choice = terms_of(None), len(named) == 1 and size == 2
-        favoured = [name for name, _ in lineup[1:] if is_choice and name.removeprefix("other ") in STRONGEST]
+        favoured = [name for name, _ in lineup[1:] if is_choice and is_strong_sample(name)]
         shares = tables + (_FAVOUR - 1) * len(favoured)
-        deals = math.ceil((rounds or (_ROUNDS if terms.rated_unit == "round" else _HANDS)) / (shares * size))
+        deals = math.ceil((rounds or usual_rounds(terms)) / (shares * size))
         sets = math.ceil(deals / (usual or terms).rounds)
         if (length := math.ceil(deals / sets)) != terms.rounds:
             terms = terms_of(length)
@@ -141,13 +142,21 @@ class Sparring(NamedTuple):
         return Stage("matches", len(specs), partial(enumerate, specs), Progress(tables=len(tables)))
 
 
+def usual_rounds(terms: Terms) -> int:
+    return _ROUNDS if terms.rated_unit == "round" else _HANDS
+
+
+def is_strong_sample(name: str) -> bool:
+    return name.removeprefix("other ") in STRONGEST
+
+
 def samples_of(game: AnyGame) -> list[tuple[str, BotFiles]]:
     if game.plug_in or not (paths := sample_paths(game.name)):
         raise InputError(f"{game.title} has no sample bots; name an opponent with --against, or against= in Python")
     return [read_named(path) for path in paths]
 
 
-def opponents_for(name: str, opponents: Sequence[tuple[str, Bot]], table_size: int) -> list[tuple[str, Bot]]:
+def opponents_for(name: str, opponents: Sequence[tuple[str, _BotT]], table_size: int) -> list[tuple[str, _BotT]]:
     """Enough for a table, with copies if need be, and each with a name of its own that is not `name`."""
     enough = list(islice(cycle(opponents), max(len(opponents), table_size - 1)))
     return numbered([(f"other {name}" if other == name else other, bot) for other, bot in enough])

@@ -9,17 +9,16 @@ import time
 from collections.abc import Iterator
 from itertools import cycle
 from sqlite3 import Connection
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.botfiles.reading import BotFiles
-from arena.botfiles.samples import STRONGEST
 from arena.coach.document import Review
 from arena.coach.material import Met
 from arena.coach.review import review
-from arena.coach.sparring import opponents_for, samples_of
+from arena.coach.sparring import is_strong_sample, opponents_for, samples_of, usual_rounds
 from arena.config.config_file import Config
 from arena.config.lineup import require_loading
 from arena.errors import InputError
@@ -38,8 +37,6 @@ from arena.tournament.rotations import DueSet, play_sets
 
 KEPT_BYTES = 10 * 2**20  # of each author's logs
 _HELD_BYTES = 100 * 2**20  # of all logs, while it plays
-_ROUNDS = 4_000  # where each round is rated; elsewhere a round tells less
-_HANDS = 40_000
 _LONGEST_MATCH = 250  # rounds
 _SET_SECONDS, _MOST_SET_SECONDS = 1.0, 10.0
 _PACING_SECONDS = 0.1
@@ -80,7 +77,7 @@ def opponents(ladder: Ladder, config: Config) -> Opponents | None:
 def play(ladder: Ladder, terms: Terms, version: Version, own: BotFiles, others: Opponents) -> Reviewed:
     """Play and review a version, and store that in place of its author's last review."""
     author, sets, packed = version.author, list[Met](), dict[str, bytes]()
-    rounds_left, bytes_left = _ROUNDS if terms.rated_unit == "round" else _HANDS, _HELD_BYTES
+    rounds_left, bytes_left = usual_rounds(terms), _HELD_BYTES
     with trials.timed(ladder) as (factory, elapsed):
         require_loading(factory, [(author, own)], terms)
         for met, logs in _sets(factory, terms, _tables(factory, terms, author, own, others)):
@@ -110,11 +107,11 @@ def _tables(factory: SeatFactory, terms: Terms, author: str, own: BotFiles, othe
     loaded = [one for one in others.bots if trials.loads(factory, terms, *one)]
     if not loaded:
         raise InputError("no reference bot loads; tell the organiser")
-    named, size = cast(_Table, opponents_for(author, loaded, terms.table_size)), terms.table_size - 1
+    named, size = opponents_for(author, loaded, terms.table_size), terms.table_size - 1
     starts = range(len(named) if len(named) > size else 1)
     tables = [[(author, own), *(named * 2)[start : start + size]] for start in starts]
     if others.are_samples and size == 1:
-        tables += [one for one in tables if one[1][0].removeprefix("other ") in STRONGEST] * (_FAVOUR - 1)
+        tables += [one for one in tables if is_strong_sample(one[1][0])] * (_FAVOUR - 1)
     return tables
 
 

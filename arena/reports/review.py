@@ -59,7 +59,7 @@ def nothing_found(review: Review) -> str:
 
 def tables(review: Review) -> Iterator[Table]:
     if habits := list(review.habits.values()):
-        columns = [Column("Habit", "left"), Column("This bot"), Column("Of"), Column("Opponents")]
+        columns = [Column("Habit", "left"), Column("This bot"), Column("Chances"), Column("Opponents")]
         rows = [[one.title, _share(one.share), f"{one.chances:,}", _share(one.opponents_share)] for one in habits]
         examples = [[("example", example) for example in one.examples] for one in habits]
         yield Table("Habits", "", columns, rows, examples, [f"It {one.meaning}." for one in habits])

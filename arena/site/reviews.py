@@ -11,8 +11,8 @@ from arena.coach.review import review
 from arena.results import store
 from arena.terms import Terms
 
-_HANDS, _HANDS_IN_ALL, _FEWEST_HANDS = 10_000, 100_000, 500
-_HANDS_A_ROUND = 10  # where each round is rated, it tells as much as this many hands, and takes as long
+_HANDS, _HANDS_IN_ALL, _FEWEST_HANDS = 8_000, 80_000, 400
+_HANDS_A_ROUND = 20  # where each round is rated, it tells as much as this many hands, and takes as long
 _GROWTH = 1.25  # a review of a sample is made again once the bot has this many times the sets
 
 

@@ -51,7 +51,7 @@ _MISTAKES = (
         "asks again that soon {}, when it has a fresher ask.",
     ),
     _Mistake(
-        Habit("far_from_book", "Far from a book", "asks for a rank that it has fewer of than of another fresh one"),
+        Habit("far_from_book", "Far from a book", "asks for a rank that it has one of, when it has more of another"),
         "When it holds more of one rank than of another, and has had no refusal for either lately, it asks for the one "
         "that is further from a book {}.",
     ),

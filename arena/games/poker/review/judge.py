@@ -43,7 +43,10 @@ class PokerJudge(Judge):
         self._leaks = Leaks(streets, self._grader, self._costs)
         self.tables = {"position": POSITIONS, "street": [*streets, "showdown"]}
         if self.gives_costs:
-            self.tables["hand"] = [self._grader.words(0, grade, grade) for grade in reversed(range(GRADES))]
+            self.tables["hand"] = [
+                self._grader.words(0, grade, grade).replace(" of starting hands", "")
+                for grade in reversed(range(GRADES))
+            ]
         if self.gives_costs and variant.hole_cards == 2 and len(variant.deck) == 4 * len(Rank):
             self.chart = Chart(_STARTING_HANDS, ("fold", "check", "call", "raise"))
         self._spots: list[Spot] = []
