@@ -1,7 +1,6 @@
 """Finding out why a bot loses."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from pathlib import Path
 
@@ -29,24 +28,20 @@ class Review:
         self.rate, self.factor = found.rate, found.factor
         self.mean, self.low, self.high, self.opponents_mean = found.mean, found.low, found.high, found.opponents_mean
         self.findings, self.habits, self.by = found.findings, found.habits, found.by
-        self.starting_hands = found.starting_hands
+        self.starting_hands, self.fault_examples = found.starting_hands, found.fault_examples
 
     def match(self, id: str) -> Match:
         """The match of an example."""
         return read_results(self.results).match(id)
 
     def __str__(self) -> str:
-        return "\n".join(view.lines(self._found, _in_python))
+        return "\n".join(view.lines(self._found, view.shell_commands(self.results, None)))
 
     def __repr__(self) -> str:
         return f"<Review of {self.bot}: {len(self.findings)} findings in {self.rounds:,} rounds>"
 
     def _repr_html_(self) -> str:
-        return for_a_notebook(self._found)
-
-
-def _in_python(example: document.Example) -> list[str]:
-    return [f'print(review.match("{example.match}").commentary({example.round}))']
+        return for_a_notebook(self._found, self.results)
 
 
 def review(
@@ -71,7 +66,7 @@ def review(
 
     If any bot is a class, the sets are played in this process, one at a time.
     """
-    others = [against] if isinstance(against, str | os.PathLike | type) else list(against)
+    others = list(against) if isinstance(against, Iterable) and not isinstance(against, str) else [against]
     if target is not None:
         for_play = (rounds, minutes, seats, out, game, options, seed, workers, isolation, config, adapter)
         if others or not isinstance(bot, str) or any(one is not None for one in for_play):

@@ -1,5 +1,4 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -17,10 +16,8 @@ from arena.cli.common import (
     trust_option,
     workers_option,
 )
+from arena.errors import InputError
 from arena.limits import Isolation
-
-if TYPE_CHECKING:
-    from arena.coach.document import Example
 
 _FOR_PLAY = "against rounds minutes seats out workers game_name assignments seed isolation config_path adapter"
 
@@ -74,7 +71,7 @@ def review(
     from arena.reports.output.terminal import ProgressReporter
     from arena.results.targets import is_bot, trust_games
 
-    own_file: list[object] = []
+    own_file = None
     more: dict[str, object] = {}
     if target:
         if is_bot(target):
@@ -89,6 +86,8 @@ def review(
         from arena.config.setting import Setting
 
         setting, path = Setting.of(config_path, adapter, isolation), Path(bot)
+        if not (config_path or path.exists() or path.suffix):
+            raise InputError(f"{bot} does not exist. For a bot in a tournament, add its config or its results folder")
         named = [setting.bot(one) for one in (path, *against)]
         with seat_factory(setting.isolation, setting.preload) as factory:
             sparring = Sparring.of(
@@ -103,17 +102,21 @@ def review(
                 seed=seed,
             )
         bot, target, more["seed"] = sparring.name, out or sparring.usual_folder(path), sparring.seed
-        own_file = ["--bot", path] if path.exists() else []
-        with ProgressReporter() as reporter:
-            if not sparring.play(target, workers, reporter):
-                remark("The time was up before all the rounds were played. --minutes gives it more.")
+        own_file = path if path.exists() else None
+        try:
+            with ProgressReporter() as reporter:
+                in_time = sparring.play(target, workers, reporter)
+        except KeyboardInterrupt:
+            remark(f"Stopped. To review what was played: {command_line('review', bot, target)}")
+            raise
+        if not in_time:
+            remark("The time was up before all the rounds were played. --minutes gives it more.")
     with ProgressReporter() as reporter:
         found, folder = review_stored(bot, target, reporter)
 
-    def commands(example: "Example") -> list[str]:
-        place = [folder, example.match, "--round", example.round]
-        turn = [] if example.turn is None else ["--turn", example.turn]
-        return [command_line("replay", *place), command_line("debug", *place, "--seat", example.seat, *turn, *own_file)]
-
     ending = ["", f"To see any of these rounds: {command_line('replay', folder)} MATCH --round N"]
-    show(form, view.document(found, results=str(folder), **more), [*view.lines(found, commands), *ending])
+    show(
+        form,
+        view.document(found, results=str(folder), **more),
+        [*view.lines(found, view.shell_commands(folder, own_file)), *ending],
+    )

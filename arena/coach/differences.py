@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from msgspec.structs import astuple
 
 from arena.cards import Card, Rank
 from arena.games import Action, Dealt, Round
-from arena.games.core.judging import OWN, Floats, Groups, Ints, Judge, Marks, Wording
+from arena.games.core.judging import NO_TURN, OWN, Floats, Groups, Ints, Judge, Marks, Wording
 from arena.games.core.words import spaced, word
 from arena.text import counted, one_line
 
@@ -45,13 +46,15 @@ class Faults(_Rows):
     def see(self, deal: Sequence[Played]) -> None:
         for one in deal:
             for seat in one.offenders:
-                if others := [other.payoffs[seat] for other in deal if other is not one]:
-                    self._rows.append((one.place, seat, -1, 0, sum(others) / len(others) - one.payoffs[seat], 1))
+                # With a fault in every match, the others' payoffs come from its faults too, and would count them twice.
+                clean = [other.payoffs[seat] for other in deal if not other.offenders]
+                usual = fmean(clean or [other.payoffs[seat] for other in deal])
+                self._rows.append((one.place, seat, NO_TURN, 0, usual - one.payoffs[seat], 1))
 
     def groups(self, codes: Ints) -> Iterator[Groups]:
         def words(_: int, times: Floats) -> Wording:
             rounds = counted(round(times[OWN]), "round")
-            return Wording(f"It lost {rounds} by a fault or a forfeit; `arena check` says why.", {"mistake": "fault"})
+            return Wording(f"It lost {rounds} by a fault or a forfeit.", {"mistake": "fault"})
 
         yield Groups(codes, np.ones((1, len(codes)), np.bool_), words)
 

@@ -69,6 +69,7 @@ class Review(Struct, frozen=True):
     """None where they lose just what it wins."""
     faults: int
     """The rounds that it lost by a fault or a forfeit."""
+    fault_examples: list[Example]
     findings: list[Finding]
     left_out: list[str]
     """The opponents that it beats easily. What it does against them adds next to nothing to the costs."""
@@ -88,4 +89,4 @@ class Review(Struct, frozen=True):
         cells = [cell for row in self.starting_hands for cell in row]
         parts: list[Finding | Habit | Winnings | StartingHand] = [*self.findings, *self.habits.values(), *rows, *cells]
         firsts = [finding.examples[0] for finding in self.findings if finding.examples]
-        return [*firsts, *(example for part in parts for example in part.examples)]
+        return [*firsts, *self.fault_examples, *(example for part in parts for example in part.examples)]

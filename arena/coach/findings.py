@@ -4,6 +4,7 @@ A group of decisions is a finding if its cost is above zero, and the opponents d
 beyond chance. A habit that all share explains no loss. Many groups are tried, and the tests allow for their number.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
@@ -19,6 +20,7 @@ _RISK = 0.02  # of any finding for a bot that plays just as its opponents do
 _FEWEST_SLICES, _FEWEST_TIMES = 8, 10
 _MOST_FINDINGS = 4
 _SMALLEST = 0.1  # of the first finding's cost
+_MATTERS = 0.2
 _USUAL = 2  # a habit that the opponents have nearly as often is named only if it costs this many times any other
 _CORE = 0.9  # a part of a group is named in its place if it has this much of the cost
 
@@ -43,10 +45,14 @@ def findings_in(
     accounts: Sequence[Account],
     rounds: Floats,
     rivals: int,
+    least: float,
     ids: Sequence[str],
     in_words: Callable[[float, float, float], str],
 ) -> list[Finding]:
-    """`rounds` are by slice. The bot has `rivals` at each table. `in_words` takes a cost and its interval."""
+    """`rounds` are by slice. The bot has `rivals` at each table. A cost of under `least` is worth no finding.
+
+    `in_words` takes a cost and the ends of its interval.
+    """
     freedom = np.count_nonzero(rounds) - 1.0
     accounts = [one for one in accounts if len(one.ledger.codes)]
     if freedom + 1 < _FEWEST_SLICES:
@@ -54,7 +60,7 @@ def findings_in(
     left = [
         one
         for place, account in enumerate(accounts)
-        for one in _candidates(place, account, rounds, rivals, _RISK / len(accounts))
+        for one in _candidates(place, account, rounds, rivals, least, _RISK / len(accounts))
     ]
     bar = _USUAL * max([one.cost for one in left if one.wording.stands_out], default=0)
     left = [one for one in left if one.wording.stands_out or one.cost > bar]
@@ -78,27 +84,40 @@ def findings_in(
     return found
 
 
-def _candidates(number: int, account: Account, rounds: Floats, rivals: int, risk: float) -> Iterator[_Candidate]:
+def _candidates(
+    number: int, account: Account, rounds: Floats, rivals: int, least: float, risk: float
+) -> Iterator[_Candidate]:
     judge, ledger, nets = account
     every = [(groups, _distinct(groups, ledger)) for groups in judge.groups(ledger.codes)]
-    tests = 4 * sum(len(places) for _, places in every)  # two ways to differ, each on either side
-    bar = widened(-NormalDist().inv_cdf(risk / max(1, tests)), np.array(np.count_nonzero(rounds) - 1.0))
+    tests = Counter[bool]()
     for groups, places in every:
+        tests[groups.are_blunders] += 4 * len(places)  # two ways to differ, each on either side
+    for groups, places in every:
+        each = risk / len(tests) / max(1, tests[groups.are_blunders])
+        bar = widened(-NormalDist().inv_cdf(each), np.array(np.count_nonzero(rounds) - 1.0))
         at = np.searchsorted(ledger.codes, groups.codes)
         values, times, members = ledger.values[at], ledger.times[at], groups.members[places].astype(np.float64)
         more_cost, more_times = (sums[:, OWN] - sums[:, OTHER] / rivals for sums in (values, times))
         cost, error = mean_and_error(members @ (more_cost if nets else values[:, OWN]), rounds)
-        costly = np.flatnonzero(cost > bar * error)
-        gaps = [mean_and_error(members[costly] @ sums, rounds) for sums in (more_cost, more_times)]
-        (by_cost, cost_error), (by_times, times_error) = gaps
-        differs = by_times > bar * times_error
+        costly = np.flatnonzero(cost > np.maximum(bar * error, 0 if groups.are_blunders else least))
+        how_often = members[costly] @ times[:, OWN].sum(axis=1) / rounds.sum()
+        more_often = _lead(members[costly] @ more_times, rounds, bar, how_often)
+        differs = more_often > 0
         if not nets:
-            differs |= (-by_times > bar * times_error) | (np.abs(by_cost) > bar * cost_error + 1e-9)
+            differs = (more_often != 0) | (_lead(members[costly] @ more_cost, rounds, bar, cost[costly]) != 0)
         for row in costly[differs].tolist():
             codes = groups.codes[groups.members[places[row]]]
             decisions = frozenset([(number, one) for one in judge.decisions(codes).tolist()])
             count = members[row] @ times.sum(axis=2)
-            yield _Candidate(cost[row], error[row], count, decisions, codes, ledger, groups.words(places[row], count))
+            wording = groups.words(places[row], count)
+            wording = wording._replace(stands_out=wording.stands_out or groups.are_blunders)
+            yield _Candidate(cost[row], error[row], count, decisions, codes, ledger, wording)
+
+
+def _lead(sums: Floats, rounds: Floats, bar: Floats, own: Floats) -> Floats:
+    """Over the opponents. It is 0 unless it is beyond chance, and matters beside the bot's `own` figure."""
+    mean, error = mean_and_error(sums, rounds)
+    return np.where(np.abs(mean) > np.maximum(bar * error, _MATTERS * own), mean, 0)
 
 
 def _distinct(groups: Groups, ledger: Ledger) -> Ints:

@@ -22,6 +22,7 @@ from arena.terms import Terms
 from arena.text import figures, ordinal
 
 _AT_ONCE = 2_000  # rounds
+_LEAST = 0.5  # the smallest cost that is worth a finding, in a unit such as bb/100
 
 
 def review(
@@ -71,7 +72,7 @@ class _Reader:
         self._names |= {table: list(rows) for table, rows in self._judge.tables.items()}
         self._tables = {table: Ledger() for table in self._names}
         self._ids: list[str] = []
-        self._faulted = 0
+        self._faulted = Ledger(1)
         self._theirs = np.zeros(2)  # the sum of the opponents' payoffs, and their number
         self._actors: list[int] = []  # in the round that is being replayed
         self._forget()
@@ -148,7 +149,8 @@ class _Reader:
         own = Marks.of(rounds, seat, NO_TURN, 0, payoffs[rounds, seat])
         self._all.add(own, every)
         self._theirs += payoffs[present == OTHER].sum(), np.count_nonzero(present == OTHER)
-        self._faulted += int(np.count_nonzero(sides[rounds, seat] == NEITHER))
+        earliest = Marks.of(rounds, seat, NO_TURN, 0, -number[rounds])  # later ones may only follow from a forfeit
+        self._faulted.add(earliest.only(sides[rounds, seat] == NEITHER), every)
         places, other = np.nonzero(present[rounds] == OTHER)
         won = _taken(payoffs[rounds], seat)[places, other] if self._judge.is_zero_sum else own.value[places]
         is_first = (opponents[rounds[places]] == opponents[rounds[places], other, None]).argmax(axis=1) == other
@@ -169,13 +171,12 @@ class _Reader:
             amount, least, most = figures([factor * value for value in (cost, low, high)], factor * (high - cost))
             return f"That costs about {amount} {rate} ({least} to {most})."
 
-        values, times = self._all.of(0)
+        (values, times), least = self._all.of(0), 0 if factor == 1 else _LEAST / factor
         gaps = Account(self._differences if self._compares else self._judge, self._gaps, nets=True)
         direct = [Account(self._judge, self._costs), Account(self._faults, self._fault_costs)]
         # A gap also holds all that went wrong later in its round, so it is the second choice.
         for accounts in [[*direct, gaps]] if self._compares else [direct, [gaps]]:
-            findings = findings_in(accounts, times[OWN], terms.table_size - 1, self._ids, cost_in_words)
-            if findings := [one for one in findings if factor == 1 or factor * one.cost >= 1]:  # not half a bb/100
+            if findings := findings_in(accounts, times[OWN], terms.table_size - 1, least, self._ids, cost_in_words):
                 break
         self._names["opponent"] = [labels.get(name, name) for name in self._opponents]
         by = {table: list(self._winnings(table)) for table in self._tables}
@@ -195,7 +196,8 @@ class _Reader:
             low=low,
             high=high,
             opponents_mean=None if self._judge.is_zero_sum else round(float(self._theirs[0] / self._theirs[1]), 6),
-            faults=self._faulted,
+            faults=round(self._faulted.times.sum()),
+            fault_examples=self._faulted.highest.of([0], self._ids, 1),
             findings=findings,
             left_out=sorted(labels.get(name, name) for name in easy),
             habits=dict(self._habit_rows()),

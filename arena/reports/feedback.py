@@ -176,7 +176,7 @@ def _ranked(
             hints.append(f"  arena debug replays/{title}.json --bot {bot} {place}{game}")
 
     def where_to_look(example: Example) -> list[str]:
-        return [f"See replays/{next(title for title, one in rounds.items() if one == example)}.txt"]
+        return [f"See replays/{title}.txt" for title, one in rounds.items() if one == example][:1]
 
     if found:
         files["review.txt"] = "\n".join([*review_view.lines(found, where_to_look, with_rounds=False), ""])

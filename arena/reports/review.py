@@ -1,13 +1,14 @@
 """A review in words and tables. The terminal, feedback, notebooks and pages all show these."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
 from arena.coach.document import Example, Finding, Review, StartingHand, Winnings
 from arena.reports.output.terminal import Column, plain_table
-from arena.text import counted, figures, listed, one_line, shorten, wrapped
+from arena.text import counted, figures, listed, one_line, shell_words, shorten, wrapped
 
 WIDTH = 100
 MOST_ROWS = 20
@@ -43,17 +44,32 @@ def basis(review: Review) -> list[str]:
     if review.left_out:
         names = shorten(listed(map(one_line, review.left_out)), 200)
         found.append(f"It beats {names} easily, so the findings are about the other opponents.")
-    if review.faults:
-        found.append(
-            f"It lost {counted(review.faults, 'round')} by a fault or a forfeit, and no decision in those is judged."
-        )
     return found
+
+
+def faults_first(review: Review) -> str:
+    rounds = counted(review.rounds, "round")
+    return (
+        f"It lost {review.faults:,} of its {rounds} by a fault or a forfeit. Mend that first: `arena check` says how."
+    )
+
+
+def shell_commands(folder: Path, bot: Path | None) -> Commands:
+    """`bot` is the author's own file, if it was that which played."""
+
+    def commands(example: Example) -> list[str]:
+        place = [folder, example.match, "--round", example.round]
+        turn = [] if example.turn is None else ["--turn", example.turn]
+        debug = ["debug", *place, "--seat", example.seat, *turn, *(["--bot", bot] if bot else [])]
+        return [shell_words(["arena", *words]) for words in (["replay", *place], debug)]
+
+    return commands
 
 
 def nothing_found(review: Review) -> str:
     return (
-        f"Nothing was found beyond chance in {counted(review.rounds, 'round')}: no costly habit that its "
-        "opponents do not share. More rounds or a stronger opponent may show one."
+        f"Nothing {'else ' * bool(review.faults)}was found beyond chance in {counted(review.rounds, 'round')}: "
+        "no costly habit that its opponents do not share. More rounds or a stronger opponent may show one."
     )
 
 
@@ -61,7 +77,7 @@ def tables(review: Review) -> Iterator[Table]:
     if habits := list(review.habits.values()):
         columns = [Column("Habit", "left"), Column("This bot"), Column("Chances"), Column("Opponents")]
         rows = [[one.title, _share(one.share), f"{one.chances:,}", _share(one.opponents_share)] for one in habits]
-        examples = [[("example", example) for example in one.examples] for one in habits]
+        examples = [[("see", example) for example in one.examples] for one in habits]
         yield Table("Habits", "", columns, rows, examples, [f"It {one.meaning}." for one in habits])
     for name, every in review.by.items():
         shown, note = every[:MOST_ROWS], ""
@@ -106,6 +122,8 @@ def finding_lines(findings: Sequence[Finding], commands: Commands, with_rounds: 
 def lines(review: Review, commands: Commands, with_rounds: bool = True) -> Iterator[str]:
     """`with_rounds` names an example beside each row of the tables."""
     yield from (one_line(f"Review of {review.bot}, in {review.heading}"), "")
+    for example in review.fault_examples:
+        yield from (*wrapped(faults_first(review), WIDTH), *(f"     {line}" for line in commands(example)), "")
     yield from finding_lines(review.findings, commands, with_rounds)
     if not review.findings:
         yield from (*wrapped(nothing_found(review), WIDTH), "")

@@ -1,16 +1,20 @@
 """A review as a part of a page."""
 
+from pathlib import Path
 from typing import Any
 
 from arena.coach.document import Example, Review, StartingHand
 from arena.reports import review as view
 from arena.site.rendering import assets, render
+from arena.text import shell_words
 
 
 def context(review: Review) -> dict[str, Any]:
     """What the macro in `review.html` takes. Its page needs `review.css`."""
     return {
         "findings": review.findings,
+        "faults": view.faults_first(review),
+        "fault_examples": review.fault_examples,
         "basis": " ".join(view.basis(review)),
         "nothing": view.nothing_found(review),
         "tables": list(view.tables(review)),
@@ -33,6 +37,13 @@ def _cell(cell: StartingHand) -> dict[str, Any]:
     return {"hand": cell.hand, "title": f"{cell.hand}: {deeds}", "examples": cell.examples, **shares}
 
 
-def for_a_notebook(review: Review) -> str:
+def for_a_notebook(review: Review, folder: Path) -> str:
     style = assets()["assets/review.css"].decode()
-    return render("review_in_a_notebook.html", "", review=context(review), bot=review.bot, style=style).decode()
+    return render(
+        "review_in_a_notebook.html",
+        "",
+        review=context(review),
+        bot=review.bot,
+        folder=shell_words([folder]),
+        style=style,
+    ).decode()

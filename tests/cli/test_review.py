@@ -86,6 +86,7 @@ def test_bad_input_is_refused_and_a_tournament_is_left_as_it_was(arena):
         "review", "bots/gofish/random.py", "bots/gofish/memory.py"
     )
     assert "--seed is for a bot that plays" in arena.error("review", "memory", config, "--seed", 1)
+    assert "add its config" in arena.error("review", "memory")
     quick = ("review", "bots/gofish/random.py", "--isolation", "none")
     assert "Go Fish takes 2 to 6 seats, not 7" in arena.error(*quick, "--seats", 7)
     assert "different games" in arena.error(*quick, "--against", "bots/holdem/tight.py")

@@ -8,10 +8,12 @@ from arena import Player
 from arena.cards import Rank
 from arena.checks.decisions import decisions
 from arena.coach.material import Met, easy_opponents, sample_of
+from arena.games.core.judging import Often
 from arena.games.crazy_eights import Draw, Play
 from arena.games.gofish import Asked, Laid
 from arena.games.holdem import Call, Category, Fold, Street, evaluate
 from arena.referee.replay import moments
+from arena.reports.review import lines
 from arena.search import sample_world
 from tests.support.reviews import duplicate
 
@@ -185,6 +187,55 @@ def test_the_referees_folds_are_a_fault_and_not_the_bots_decisions():
     assert [finding.where for finding in review.findings] == [{"mistake": "fault"}]
     assert review.faults == review.findings[0].times == faults and not review.names_a_decision
     assert not any(review.starting_hands[0][0].actions.values())
+
+
+def test_a_bot_that_always_faults_is_charged_what_it_lost_and_told_so_in_a_freezeout_too():
+    class Fails(Player):
+        def act(self, obs):
+            raise ValueError
+
+    review, _ = duplicate(Fails, [BetsGoodRivers], 100)
+    assert review.findings[0].cost == pytest.approx(-review.mean)
+    review, _ = duplicate(Fails, [BetsGoodRivers], 20, format="freezeout")
+    assert list(lines(review, lambda example: [f"round {example.round}"]))[2:4] == [
+        "It lost 40 of its 40 rounds by a fault or a forfeit. Mend that first: `arena check` says how.",
+        "     round 0",
+    ]
+
+
+@pytest.mark.parametrize("game", ["holdem", "omaha"])
+def test_hands_in_which_nobody_has_a_turn_are_reviewed(game):
+    review, _ = duplicate(AtRandom, [AtRandom], 20, game, stack=5)
+    assert review.findings == [] and [row.name for row in review.by["street"]] == ["showdown"]
+
+
+@pytest.mark.slow
+def test_a_few_dozen_folds_of_aces_and_kings_are_named():
+    class RaisesOnce(Player):
+        def act(self, obs):
+            return obs.raise_to(3 * max(obs.bets)) if not obs.board and max(obs.bets) < 90 else obs.check_or_call()
+
+    class FoldsAces(RaisesOnce):
+        def act(self, obs):
+            is_best = {card.rank for card in obs.hand} in ({Rank.ACE}, {Rank.KING})
+            return Fold() if is_best and not obs.board and max(obs.bets) == 90 else super().act(obs)
+
+    first = duplicate(FoldsAces, [RaisesOnce], 3_000)[0].findings[0]
+    assert first.times < 40 and first.where == {
+        "street": "preflop",
+        "position": "button",
+        "hand": "AA or KK",
+        "action": "fold",
+    }
+    assert "facing a re-raise" in first.text
+
+
+@pytest.mark.parametrize(
+    ("own", "others", "others_chances", "expected"),
+    [(98, 96, 100, False), (94, 70, 100, True), (12, 5, 100, True), (60, 50, 100, False), (90, 0, 3, False)],
+)
+def test_a_habit_stands_out_only_if_the_opponents_are_seen_to_have_it_less(own, others, others_chances, expected):
+    assert Often(own, others, 100, others_chances).stands_out == expected
 
 
 def met(opponent, lead, deals=10):

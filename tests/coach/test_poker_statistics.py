@@ -70,7 +70,7 @@ def test_winnings_by_street_and_hand_and_the_chart(heads_up):
     }
     assert by["street"] == {"preflop": (2, -35), "flop": (1, 30), "showdown": (4, 80 + 1000 - 40)}
     assert by["position"] == {"button": (7, 1035)} and by["opponent"] == {"seat1": (7, 1035)}
-    assert by["hand"]["the best 3%, such as AA and KK"] == (5, 1075)
+    assert by["hand"]["AA or KK"] == (5, 1075)
     assert by["hand"]["the worst 45%"] == (1, -40)
     chart = {cell.hand: cell.actions for row in review.starting_hands for cell in row if any(cell.actions.values())}
     assert chart == {

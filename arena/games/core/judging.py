@@ -97,9 +97,10 @@ class Often(NamedTuple):
 
     @property
     def stands_out(self) -> bool:
-        """By the odds, so that 95% stands out against 85%, as 15% does against 5%."""
-        own_odds = self.own * (self.others_chances - self.others)
-        return self.others_chances < _FEW or own_odds > 2 * self.others * (self.own_chances - self.own)
+        if self.others_chances < _FEW:
+            return False
+        own, others = self.own / self.own_chances, self.others / self.others_chances
+        return own > min(2 * others, others + 0.15)
 
     def __str__(self) -> str:
         theirs = f" (its opponents: {self.others / self.others_chances:.0%})" if self.others_chances >= _FEW else ""
@@ -112,6 +113,7 @@ class Groups(NamedTuple):
     codes: Ints
     members: Bools  # by group and place in `codes`
     words: Callable[[int, Floats], Wording]  # from a group's place, and how many marks it has for each side
+    are_blunders: bool = False  # wrong against anyone. So few groups are that they are tested apart, and show sooner
 
 
 class Judge:

@@ -8,7 +8,7 @@ from arena.games.poker.hands.bulk import COUNT, SUIT, Hands, Ints, as_bits, stre
 from arena.games.poker.hands.evaluator import Category
 from arena.games.poker.review.grades import GRADES, Grader
 
-_TOP = (1, 0.55, 0.25, 0.1, 0.03, 0)
+_TOP = (1, 0.55, 0.25, 0.08, 0.01, 0)
 """A starting hand of each grade is in `Range.top` of this share, and not of the next."""
 _AFTER_THE_FLOP = (
     ("no pair and no draw", "less than a pair", "a low pair or less", "one pair or less"),
@@ -44,7 +44,7 @@ class HoldemGrader(Grader):
         if street:
             return _AFTER_THE_FLOP[low][high - low]
         if high == GRADES - 1:
-            return f"the best {_TOP[low]:.0%} of starting hands" + (", such as AA and KK" if low == high else "")
+            return "AA or KK" if low == high else f"the best {_TOP[low]:.0%} of starting hands"
         if low == 0:
             return f"the worst {1 - _TOP[high + 1]:.0%} of starting hands"
         return f"the best {_TOP[high + 1]:.0%} to {_TOP[low]:.0%} of starting hands"

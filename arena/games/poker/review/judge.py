@@ -102,7 +102,8 @@ class PokerJudge(Judge):
             every = Decision(*made)
             grade = self._grades(every.street, deals, deal_of[turns], every.seat)
             costs = self._priced(watched, deals, deal_of, turns, every, grade)
-            differences = first_differences(self._costs.situations, watched, deal_of, turns, every, grade)
+            if len(turns):  # the blinds may put every seat all in
+                differences = first_differences(self._costs.situations, watched, deal_of, turns, every, grade)
             if self.chart.hands:
                 action = np.minimum(part.first_action, lines.BETS_LITTLE)
                 code = _cells(hands[part.seat, deal_of[rounds]]) * len(self.chart.actions) + action

@@ -14,6 +14,7 @@ from arena.games.poker.review.grades import GRADES, STRONG, Grader
 from arena.games.poker.review.lines import BET, LARGE_BET, LARGE_RAISE, NO_BET, POSITIONS, RAISE
 
 _Values = tuple[int, ...]
+_Choices = list[Sequence[_Values]]  # for each field of a situation
 
 _ANY_BET = (lines.BETS_LITTLE, lines.BETS, lines.BETS_MUCH)
 _DEEDS: list[tuple[_Values, int]] = [
@@ -38,8 +39,8 @@ _FACING: dict[_Values, tuple[str, str]] = {
     (BET, LARGE_BET): ("facing a raise", "facing a bet"),
     (RAISE, LARGE_RAISE): ("facing a re-raise", "facing a raise"),
     (BET, LARGE_BET, RAISE, LARGE_RAISE): ("facing a raise or a re-raise", "facing a bet or a raise"),
-    (LARGE_BET, LARGE_RAISE): ("facing a raise of more than the pot", "facing a bet of more than the pot"),
-    (BET, RAISE): ("facing a raise of up to the pot", "facing a bet of up to the pot"),
+    (LARGE_BET, LARGE_RAISE): ("facing any raise of more than the pot", "facing a bet or raise of more than the pot"),
+    (BET, RAISE): ("facing any raise of up to the pot", "facing a bet or raise of up to the pot"),
     (NO_BET, BET, LARGE_BET, RAISE, LARGE_RAISE): ("", ""),
 }
 """The words in the first round of betting, and after it."""
@@ -74,27 +75,25 @@ class _Situation(NamedTuple):
 class Leaks:
     def __init__(self, streets: Sequence[str], grader: Grader, priced: Costs) -> None:
         self._streets, self._grader, self._costs = streets, grader, priced
-        self._choices: list[Sequence[_Values]] = [
-            [(one,) for one in range(len(streets))],
-            list(_FACING),
-            _GRADES,
-            _POSITIONS,
-        ]
+        every: _Choices = [[(one,) for one in range(len(streets))], list(_FACING), _GRADES, _POSITIONS]
+        best_hands: _Choices = [*every[:2], [(GRADES - 1,)], _POSITIONS[:1]]
+        self._searches = [(actions, other, every, False) for actions, other in _DEEDS]
+        self._searches.insert(0, ((lines.FOLDS,), STAYING, best_hands, True))
 
     def groups(self, codes: Ints) -> Iterator[Groups]:
         *situation, action, alternative = np.unravel_index(codes, (*self._costs.situations, costs.ALTERNATIVES))
-        for actions, other in _DEEDS:
+        for actions, other, axes, are_blunders in self._searches:
             if (chosen := np.isin(action, actions) & (alternative == other)).any():
                 by_axis = [
                     np.array([[value in one for value in range(size)] for one in choices])[:, values[chosen]]
-                    for choices, size, values in zip(self._choices, self._costs.situations, situation, strict=False)
+                    for choices, size, values in zip(axes, self._costs.situations, situation, strict=False)
                 ]
                 members = reduce(lambda a, b: (a[:, None] & b).reshape(-1, a.shape[1]), by_axis)
-                yield Groups(codes[chosen], members, partial(self._words, actions, other))
+                yield Groups(codes[chosen], members, partial(self._words, actions, other, axes), are_blunders)
 
-    def _words(self, actions: _Values, other: int, place: int, _: Floats) -> Wording:
-        places = np.unravel_index(place, [len(choices) for choices in self._choices])
-        situation = _Situation(*(choices[int(at)] for choices, at in zip(self._choices, places, strict=True)))
+    def _words(self, actions: _Values, other: int, axes: _Choices, place: int, _: Floats) -> Wording:
+        places = np.unravel_index(place, [len(choices) for choices in axes])
+        situation = _Situation(*(choices[int(at)] for choices, at in zip(axes, places, strict=True)))
         if other == BETTING:  # only strong hands were weighed against a bet
             situation = situation._replace(grades=tuple([grade for grade in situation.grades if grade >= STRONG]))
         # Name no hand and no position in which the bot never does it.
