@@ -21,7 +21,7 @@ _FEWEST_SLICES, _FEWEST_TIMES = 8, 10
 _MOST_FINDINGS = 4
 _SMALLEST = 0.1  # of the first finding's cost
 _MATTERS = 0.2
-_USUAL = 2  # a habit that the opponents have nearly as often is named only if it costs this many times any other
+_USUAL = 2  # a habit that does not stand out is named only if its `excess` is this many times any other cost
 _CORE = 0.9  # a part of a group is named in its place if it has this much of the cost
 
 
@@ -34,6 +34,7 @@ class Account(NamedTuple):
 class _Candidate(NamedTuple):
     cost: float
     error: float
+    excess: float  # over what the same decisions cost the opponents
     times: Floats  # by side
     decisions: frozenset[tuple[int, int]]  # each with its account's place
     codes: Ints
@@ -63,7 +64,7 @@ def findings_in(
         for one in _candidates(place, account, rounds, rivals, least, _RISK / len(accounts))
     ]
     bar = _USUAL * max([one.cost for one in left if one.wording.stands_out], default=0)
-    left = [one for one in left if one.wording.stands_out or one.cost > bar]
+    left = [one for one in left if one.wording.stands_out or one.excess > bar]
     chosen: list[_Candidate] = []
     while left and len(chosen) < _MOST_FINDINGS:
         widest = max(left, key=lambda one: one.cost)
@@ -111,7 +112,8 @@ def _candidates(
             count = members[row] @ times.sum(axis=2)
             wording = groups.words(places[row], count)
             wording = wording._replace(stands_out=wording.stands_out or groups.are_blunders)
-            yield _Candidate(cost[row], error[row], count, decisions, codes, ledger, wording)
+            excess = members[row] @ more_cost.sum(axis=1) / rounds.sum()
+            yield _Candidate(cost[row], error[row], excess, count, decisions, codes, ledger, wording)
 
 
 def _lead(sums: Floats, rounds: Floats, bar: Floats, own: Floats) -> Floats:
