@@ -4,7 +4,6 @@ python -m benchmarks.review [gallery] [costs] [copies] [speed]
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -24,6 +23,13 @@ _COPIES = {
     "crazy_eights/random": 400,
 }
 _RUNS = 40  # for each
+# A process starts with its parent's peak of memory, so the parent must be a small one.
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, file=sys.stderr)
+"""
 
 
 class Ran(NamedTuple):
@@ -33,12 +39,9 @@ class Ran(NamedTuple):
 
 
 def ran(*arguments: object) -> Ran:
-    command = [sys.executable, "-m", "arena", *map(str, arguments), "--format", "json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        assert process.stdout
-        document = json.load(process.stdout)
-        usage = os.wait4(process.pid, 0)[2]
-    return Ran(document, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    command = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "arena", *map(str, arguments), "--format", "json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return Ran(json.loads(done.stdout), *map(float, done.stderr.split()))
 
 
 def gallery(report: Report, folder: Path) -> None:

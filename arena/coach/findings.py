@@ -21,7 +21,11 @@ _FEWEST_SLICES, _FEWEST_TIMES = 8, 10
 _MOST_FINDINGS = 4
 _SMALLEST = 0.1  # of the first finding's cost
 _MATTERS = 0.2
-_USUAL = 2  # a habit that does not stand out is named only if its `excess` is this many times any other cost
+_USUAL = 3
+"""A habit that does not stand out is named only if its `excess` is this many times any other cost.
+
+A mistake that follows it can show twice in that: as the bot's loss, and as the opponents' gain.
+"""
 _CORE = 0.9  # a part of a group is named in its place if it has this much of the cost
 
 

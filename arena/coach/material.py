@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
 
@@ -30,15 +30,18 @@ class Met(NamedTuple):
         return cls(tuple([match.id for match in tally.matches]), opponents, max(rounds), lead)
 
 
-def met_by(sets: Iterable[StoredSet], name: str | None = None) -> Mapping[str, list[Met]]:
-    """The sets of each bot, or of this one alone."""
+def sets_by_bot(sets: Iterable[StoredSet]) -> dict[str, list[StoredSet]]:
     found = defaultdict(list)
-    for spec, _, tally in sets:
-        table = [one.name for one in spec.table]
-        for bot in table:
-            if name in (None, bot):
-                found[bot].append(Met.of(bot, table, tally))
-    return found
+    for stored in sets:
+        for one in stored.spec.table:
+            found[one.name].append(stored)
+    return dict(found)
+
+
+def met_by(name: str, sets: Iterable[StoredSet]) -> list[Met]:
+    """Those of the sets in which this bot played."""
+    tables = (([one.name for one in spec.table], tally) for spec, _, tally in sets)
+    return [Met.of(name, table, tally) for table, tally in tables if name in table]
 
 
 def sample_of(sets: Sequence[Met], rounds: int) -> list[Met]:

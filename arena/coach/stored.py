@@ -17,7 +17,7 @@ def review_stored(name: str, path: Path, reporter: Reporter) -> tuple[Review, Pa
     with store.reading(target.folder) as results:
         counted = target.counted(results)
         counted.plan.require_entrant(name)
-        if not (sets := met_by(counted.sets(), name).get(name)):
+        if not (sets := met_by(name, counted.sets())):
             raise InputError(f"{name} has not finished a set in {target.folder} yet")
         reporter.begin("Reviewing sets", len(sets))
         return review(name, sets, results.log, reporter.advance), target.folder

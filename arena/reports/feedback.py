@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from arena.botfiles.reading import EXECUTABLES
 from arena.coach.document import Example
-from arena.coach.material import Met, met_by, sample_of
+from arena.coach.material import Met, met_by, sample_of, sets_by_bot
 from arena.coach.review import review
 from arena.config.entrants import Excluded
 from arena.course.points import Points
@@ -62,7 +62,7 @@ def feedback_files(
     shown = appearances_by_bot(standings, open_sets(results, standings.plan, sets))
     # A review uses every card of its sets, which a private contest's authors may not see.
     is_secret = standings.plan.private and not standings.plan.keys.same_deals
-    to_review = met_by([] if is_secret else sets_to_review(results, standings.plan, sets))
+    to_review = sets_by_bot([] if is_secret else sets_to_review(results, standings.plan, sets))
     excluded = {one.name: one for one in standings.plan.excluded}
     authors = [*(row.name for row in standings.rows if not row.reference), *excluded]
     files, taken, shares = {}, {GRADES, GRADEBOOK}, win_shares(standings)
@@ -71,7 +71,7 @@ def feedback_files(
         if name in excluded:
             own = {"feedback.txt": _excluded(excluded[name])}
         else:
-            own = _ranked(results, standings, appearances, shown[name], to_review.get(name, []), name)
+            own = _ranked(results, standings, appearances, shown[name], met_by(name, to_review.get(name, [])), name)
         heading = [f"Feedback for {one_line(name)}", leaderboard.heading(standings)[0], ""]
         if points and name in shares:
             heading += _score(points, shares[name])

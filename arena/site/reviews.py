@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.coach.document import Review
-from arena.coach.material import Met, sample_of
+from arena.coach.material import Met, met_by, sample_of
 from arena.coach.review import review
 from arena.results import store
 from arena.terms import Terms
@@ -27,16 +27,19 @@ class Reviews:
         self._kept: dict[tuple[Path, str], Reviewed] = {}
         self._lock = threading.Lock()  # many readers may ask for one page at once
 
-    def of(self, name: str, sets: Sequence[Met], terms: Terms, folder: Path, sharers: int) -> Reviewed | None:
+    def of(
+        self, name: str, stored: Sequence[store.StoredSet], terms: Terms, folder: Path, sharers: int
+    ) -> Reviewed | None:
         """A static site has to review all its bots, so they are `sharers` of the time and the space."""
         hands = min(_HANDS, _HANDS_IN_ALL // sharers)
-        if not sets or hands < _FEWEST_HANDS:
+        if not stored or hands < _FEWEST_HANDS:
             return None
+        sets = met_by(name, stored)
         with self._lock:
             kept, now = self._kept.get((folder, name)), frozenset(sets)
             if not (kept and kept.sets <= now and len(now) < (_GROWTH if kept.is_sample else 1) * len(kept.sets) + 1):
                 sample = sample_of(sets, hands // (_HANDS_A_ROUND if terms.rated_unit == "round" else 1))
                 with store.reading(folder) as results:
-                    kept = Reviewed(review(name, sample, results.log), now, sample != list(sets))
+                    kept = Reviewed(review(name, sample, results.log), now, sample != sets)
                 self._kept[folder, name] = kept
             return kept

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.coach.material import Met, met_by
+from arena.coach.material import sets_by_bot
 from arena.config.config_file import MAX_BYTES, config_from, privacy_and_out
 from arena.config.entrants import Excluded
 from arena.errors import InputError
@@ -75,9 +75,9 @@ class Snapshot:
         self.leaderboard = leaderboard_page.context(self.standings, self.lists)  # too slow to leave to each request
 
     @cached_property
-    def to_review(self) -> Mapping[str, list[Met]]:
+    def to_review(self) -> Mapping[str, list[store.StoredSet]]:
         """By bot. A review uses every card, so a private contest has none."""
-        return met_by(self._to_review)
+        return sets_by_bot(self._to_review)
 
     def summary(self, log: Log) -> MatchSummary | None:
         return next((one.match for one in self.listed.get(log.bots[0], ()) if one.match.id == log.id), None)
