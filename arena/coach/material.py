@@ -12,6 +12,7 @@ from arena.results.tally import Tally
 
 _CLEARLY = 3  # standard errors
 _FEWEST_SETS = 4
+_MOST_SAMPLED = 100  # sets; very short ones take far longer than their rounds would
 
 
 class Met(NamedTuple):
@@ -47,7 +48,7 @@ def met_by(name: str, sets: Iterable[StoredSet]) -> list[Met]:
 def sample_of(sets: Sequence[Met], rounds: int) -> list[Met]:
     """Whole sets, with about this many rounds. Only a set that alone has more is cut short."""
     chosen: list[tuple[int, Met]] = []
-    for place in random.Random(0).sample(range(len(sets)), len(sets)):
+    for place in random.Random(0).sample(range(len(sets)), min(len(sets), _MOST_SAMPLED)):
         if (room := rounds // len(sets[place].ids)) <= 0 or (chosen and sets[place].deals > 2 * room):
             break
         chosen.append((place, sets[place] if chosen else sets[place]._replace(deals=min(room, sets[place].deals))))
