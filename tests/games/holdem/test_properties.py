@@ -95,7 +95,7 @@ def test_an_exported_hand_verifies(dealt):
     list(turns(hand, rng))
     for viewer in (None, 0):
         (entry,) = Phh(find_game("holdem").variant).read(
-            "\n".join(Phh(find_game("holdem").variant).write([hand], ["bot"] * hand.seats, viewer)), "x"
+            "\n".join(Phh(find_game("holdem").variant).write("id", [hand], ["bot"] * hand.seats, viewer)), "x"
         )
         record = entry.read()
         assert record.play().payoffs == tuple(hand.payoffs[seat] for seat in hand.order)
