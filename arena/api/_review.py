@@ -1,12 +1,13 @@
 """Finding out why a bot loses."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from numbers import Real
 from pathlib import Path
 
 from arena.api._bots import MAX_WORKERS, GivenBot, PathLike, count_of, factory_for, named_bot, setting_of
 from arena.api._matches import Match
-from arena.api._results import read_results
+from arena.api._results import Results, read_results
 from arena.coach import document
 from arena.coach.sparring import MOST_ROUNDS, Sparring
 from arena.coach.stored import review_stored
@@ -32,7 +33,11 @@ class Review:
 
     def match(self, id: str) -> Match:
         """The match of an example."""
-        return read_results(self.results).match(id)
+        return self._stored.match(id)
+
+    @cached_property
+    def _stored(self) -> Results:
+        return read_results(self.results)
 
     def __str__(self) -> str:
         return "\n".join(view.lines(self._found, view.shell_commands(self.results, None)))

@@ -14,12 +14,11 @@ from msgspec.structs import replace
 from arena.botfiles.reading import BotFiles
 from arena.botfiles.samples import STRONGEST, sample_paths
 from arena.config.config_file import seed_or_new
-from arena.config.lineup import Lineup, game_for, numbered, read_named, require_loading
+from arena.config.lineup import Lineup, default_terms, game_for, numbered, read_named, require_loading
 from arena.config.setting import Setting
 from arena.config.typed_values import GivenOptions
 from arena.errors import InputError
 from arena.games import AnyGame
-from arena.games.core.teams import teams_of
 from arena.hosts.factory import SeatFactory
 from arena.hosts.host import Bot, BotClass
 from arena.referee.seeds import derive, new_secret, secret_from
@@ -27,7 +26,6 @@ from arena.results import store
 from arena.results.plan import SCORING, Entrant, Keys, Plan, Progress, SetSpec
 from arena.results.tables import tables_of
 from arena.terms import Terms
-from arena.text import span
 from arena.tournament.admission import pool_for
 from arena.tournament.formats.stage import Stage
 from arena.tournament.loop import play
@@ -71,10 +69,7 @@ class Sparring(NamedTuple):
         """`named` has the bot, and then any opponents that the user chose."""
         usual = setting.config.terms if setting.config else None
         game = usual.game if usual else game_for(factory, named, game_name)
-        seats = seats or (usual.seats if usual else game.seats[0])
-        if seats not in game.seats:
-            raise InputError(f"{game.title} takes {span(game.seats)} seats, not {seats}")
-        size = len(teams_of(game, seats)) or seats
+        size = default_terms(game, {}, seats or (usual.seats if usual else None)).table_size
         lineup = [named[0], *opponents_for(named[0][0], named[1:] or samples_of(game), size)]
         if (tables := math.comb(len(lineup) - 1, size - 1)) > _MOST_TABLES:
             raise InputError(f"these opponents make {tables:,} tables, and the limit is {_MOST_TABLES:,}; name fewer")

@@ -12,7 +12,6 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from arena.botfiles.reading import BotFiles
 from arena.coach.document import Review
@@ -27,7 +26,7 @@ from arena.hosts.factory import SeatFactory
 from arena.ladder import trials
 from arena.ladder.ladder import Ladder
 from arena.ladder.versions import Version, now
-from arena.referee.log import Fault, Log, pack, unpack
+from arena.referee.log import Log, pack, unpack, without_others_words
 from arena.referee.match import Stop, play_match
 from arena.referee.seeds import Deals, derive
 from arena.results.database import Damage, sealed, unsealed
@@ -85,7 +84,9 @@ def play(ladder: Ladder, terms: Terms, version: Version, own: BotFiles, others: 
                 break
             sets.append(met)
             for log in logs:
-                packed[log.id] = pack(_without_others_words(log, author))
+                # The author is shown every seat, so what a reference bot printed or raised is never stored.
+                own_seats = [seat for seat, bot in enumerate(log.bots) if bot == author]
+                packed[log.id] = pack(without_others_words(log, own_seats))
                 rounds_left, bytes_left = rounds_left - len(log.rounds), bytes_left - len(packed[log.id])
             if elapsed() >= trials.SECONDS or rounds_left <= 0 or bytes_left <= 0:
                 break
@@ -142,16 +143,6 @@ def _match_length(factory: SeatFactory, terms: Terms, table: _Table) -> int:
     pace = (times[-1] - times[1]) / later if later else first
     seconds = min(max(_SET_SECONDS / len(table), 2 * first), _MOST_SET_SECONDS / len(table))
     return longest if pace * longest <= seconds else max(1, int(seconds / pace))
-
-
-def _without_others_words(log: Log, author: str) -> Log:
-    """The author is shown every seat, so what a reference bot printed or raised is never stored."""
-    faults = [
-        one if log.bots[one.seat] == author else Fault(one.seat, one.round, one.turn, one.kind, "")
-        for one in log.faults
-    ]
-    output = [text if bot == author else "" for bot, text in zip(log.bots, log.output, strict=True)]
-    return replace(log, faults=faults, output=output)
 
 
 def _worth_keeping(found: Review, packed: dict[str, bytes]) -> list[str]:

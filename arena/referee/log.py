@@ -1,7 +1,7 @@
 """The record of a match, and its two encodings: JSON for people, compressed MessagePack for the store."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cache, partial
 from types import ModuleType
 from typing import Any, Generic, TypeVar
@@ -128,6 +128,12 @@ def terms_of(log: Log) -> Terms:
     game, options, rounds = game_of(log), msgspec.to_builtins(log.options), log.planned_rounds
     terms = Terms(game.name, options, len(log.bots), rounds, log.limits or Limits.default(rounds), game_file=game.file)
     return terms.changed(rules_version=log.rules_version, teams=log.teams)
+
+
+def without_others_words(log: Log, seats: Container[int]) -> Log:
+    """With the output and the fault messages of these seats alone."""
+    faults = [one if one.seat in seats else Fault(one.seat, one.round, one.turn, one.kind, "") for one in log.faults]
+    return replace(log, faults=faults, output=[text if seat in seats else "" for seat, text in enumerate(log.output)])
 
 
 def _no_file(wanted: GameRef) -> AnyGame:

@@ -13,7 +13,7 @@ from arena.coach.material import Met, met_by, sample_of, sets_by_bot
 from arena.coach.review import review
 from arena.config.entrants import Excluded
 from arena.course.points import Points
-from arena.referee.log import Fault, Log
+from arena.referee.log import Fault, Log, without_others_words
 from arena.referee.seeds import derive
 from arena.reports import leaderboard
 from arena.reports import review as review_view
@@ -268,11 +268,8 @@ def _mistakes(faults: list[tuple[Appearance, Fault]]) -> Iterator[str]:
 
 
 def _only_of(log: Log, seats: list[int]) -> Log:
-    def own(values: list[str]) -> list[str]:
-        return [value if place in seats else "" for place, value in enumerate(values)]
-
-    faults = [one if one.seat in seats else Fault(one.seat, one.round, one.turn, one.kind, "") for one in log.faults]
-    return replace(log, output=own(log.output), seeds=own(log.seeds), faults=faults)
+    seeds = [seed if seat in seats else "" for seat, seed in enumerate(log.seeds)]
+    return replace(without_others_words(log, seats), seeds=seeds)
 
 
 def _others(appearance: Appearance) -> str:

@@ -11,14 +11,8 @@ from arena.tournament.reporter import Reporter
 
 T = TypeVar("T")
 
-_ASSETS = (
-    "icon.svg",
-    "replay.js",
-    "review.css",
-    "site.css",
-    "table.css",
-    "table.js",
-)  # only the server needs the others
+# Only the server needs the others.
+_ASSETS = ("icon.svg", "replay.js", "review.css", "site.css", "table.css", "table.js")
 _MISSES = 3  # stop after this many replays in a row do not fit
 _BYTES_A_FILE = 80  # the size of a file's line in the list of the site's files
 _FOR_LISTS = 0.2  # of the limit: the share that the bots' lists of matches may take

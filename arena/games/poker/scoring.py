@@ -72,14 +72,16 @@ class PokerScoring(Scoring):
         return {seat: lasted for seat, (lasted, _) in enumerate(order) if lasted < len(payoffs)}
 
 
-def _pots(finished: PokerRound) -> Iterator[tuple[int, list[int]]]:
-    """The size and the winners of each pot, the main pot first. Its shares were announced in that order."""
-    shares = (event for event in finished.seen(None) if isinstance(event, Won))
+def pot_shares(finished: PokerRound) -> Iterator[tuple[int, list[Won]]]:
+    """The size and the shares of each pot, the main pot first. They were announced in that order."""
+    announced = (event for event in finished.seen(None) if isinstance(event, Won))
     for pot in finished.spot.settlement.pots:
-        winners, paid = [], 0
-        while paid < pot.chips:
-            share = next(shares)
-            winners.append(share.seat)
-            paid += share.amount
-        if winners:
-            yield pot.chips, winners
+        shares: list[Won] = []
+        while sum(share.amount for share in shares) < pot.chips:
+            shares.append(next(announced))
+        yield pot.chips, shares
+
+
+def _pots(finished: PokerRound) -> Iterator[tuple[int, list[int]]]:
+    """The size and the winners of each pot that has any."""
+    return ((chips, [share.seat for share in shares]) for chips, shares in pot_shares(finished) if shares)

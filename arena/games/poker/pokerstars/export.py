@@ -1,12 +1,13 @@
 """Writing a finished hand, from its list of seats to its summary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from arena.cards import Card
 from arena.games.core.base import parts_of
 from arena.games.poker.pokerstars.hand_names import hand_name
 from arena.games.poker.rules import PokerRound
-from arena.games.poker.types import Acted, BoardDealt, Call, Fold, RaiseTo, Won
+from arena.games.poker.scoring import pot_shares
+from arena.games.poker.types import Acted, BoardDealt, Call, Fold, RaiseTo
 from arena.text import ordinal
 
 _STREETS = ("", "FLOP", "TURN", "RIVER")
@@ -77,7 +78,8 @@ class _Text:
         self.lines.append("*** SHOW DOWN ***")
         self.lines += [f"{names[seat]}: shows {_cards(hand.hands[seat])} ({holds[seat]})" for seat in hand.shown]
         won = dict.fromkeys(hand.shown, 0)
-        for pot_name, shares in reversed(list(self._shares())):
+        pots = list(pot_shares(hand))
+        for pot_name, (_, shares) in reversed(list(zip(_pot_names(len(pots)), pots, strict=True))):
             for share in shares:
                 self.lines.append(f"{names[share.seat]} collected {share.amount} from {pot_name}")
                 won[share.seat] += share.amount
@@ -124,16 +126,6 @@ class _Text:
     def _pay(self, seat: int, chips: int, words: str) -> None:
         self.stacks[seat] -= chips
         self.lines.append(f"{self.names[seat]}: {words}{'' if self.stacks[seat] else ' and is all-in'}")
-
-    def _shares(self) -> Iterator[tuple[str, list[Won]]]:
-        """Each pot's name and shares, the main pot first. The rules announce them in that order."""
-        pots = self.hand.spot.settlement.pots
-        announced = (event for event in self.events if isinstance(event, Won))
-        for name, pot in zip(_pot_names(len(pots)), pots, strict=True):
-            shares: list[Won] = []
-            while sum(share.amount for share in shares) < pot.chips:
-                shares.append(next(announced))
-            yield name, shares
 
 
 def _pot_names(count: int) -> list[str]:

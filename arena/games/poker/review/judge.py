@@ -48,7 +48,7 @@ class PokerJudge(Judge):
                 for grade in reversed(range(GRADES))
             ]
         if self.gives_costs and variant.hole_cards == 2 and len(variant.deck) == 4 * len(Rank):
-            self.chart = Chart(_STARTING_HANDS, ("fold", "check", "call", "raise"))
+            self.chart = Chart(_STARTING_HANDS, lines.KINDS)
         self._spots: list[Spot] = []
         self._known: dict[Spot, Line] = {}  # by a hand's last spot
         self._batch = 0

@@ -109,7 +109,7 @@ class Leaks:
         often = Often(*done[costs.TIMES], *chances)
         opens = situation.facing == (NO_BET,) and situation.streets != (0,)
         setting, where = self._setting(situation)
-        where["action"] = ("fold", "check", "call", "raise")[min(actions[0], lines.BETS_LITTLE)]
+        where["action"] = lines.KINDS[min(actions[0], lines.BETS_LITTLE)]
         evidence = _evidence(actions, other, opens, done[:, OWN])
         return Wording(f"{setting}, it {_verb(actions, opens)} {often}. {evidence}", where, often.stands_out)
 

@@ -17,6 +17,8 @@ NO_BET, BET, LARGE_BET, RAISE, LARGE_RAISE = range(5)
 """What a seat faces. A large one is more than the pot. In the first round, the blinds are no bet."""
 FOLDS, CHECKS, CALLS, BETS_LITTLE, BETS, BETS_MUCH = range(6)
 NO_ACTION = -1
+KINDS = ("fold", "check", "call", "raise")
+"""By action, once every size of bet counts as the smallest."""
 
 USUAL_BET = 0.7  # of the pot after a call
 _LITTLE, _MUCH = 0.45, 2.2  # of the usual bet: about a third of the pot, and one and a half pots
